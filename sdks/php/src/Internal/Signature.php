@@ -1,0 +1,98 @@
+<?php
+
+declare(strict_types=1);
+
+namespace Arauto\Internal;
+
+use Arauto\Exception\SignatureException;
+
+/**
+ * What a signature header claims, in any of the three schemes.
+ *
+ * @internal
+ */
+final class Signature
+{
+    /**
+     * @param list<string> $digests There are two while a secret is being rotated.
+     * @param string $signedPrefix What was signed ahead of the body.
+     */
+    private function __construct(
+        private readonly array $digests,
+        private readonly string $signedPrefix = '',
+        public readonly ?int $timestamp = null,
+        public readonly ?string $standardId = null,
+    ) {
+    }
+
+    public static function read(Headers $headers): self
+    {
+        $value = $headers->signature;
+        if ($value === '') {
+            throw new SignatureException('The signature is missing or empty.');
+        }
+        if ($digests = self::valuesAfter('v1=', $value)) {
+            $timestamp = self::oneTimestamp(self::valuesAfter('t=', $value), 't= in the signature');
+
+            return new self($digests, "$timestamp.", (int) $timestamp);
+        }
+        if ($digests = self::valuesAfter('sha256=', $value)) {
+            return new self($digests);
+        }
+        if ($digests = self::valuesAfter('v1,', $value)) {
+            $id = $headers->get('webhook-id') ?? throw new SignatureException(
+                'A Standard Webhooks signature also covers webhook-id and webhook-timestamp. Pass all the headers.',
+            );
+            $timestamp = self::oneTimestamp([$headers->get('webhook-timestamp') ?? ''], 'webhook-timestamp');
+
+            return new self($digests, "$id.$timestamp.", (int) $timestamp, $id);
+        }
+        throw new SignatureException(
+            'The signature has no known form: "t=<time>,v1=<hex>", "sha256=<hex>" or "v1,<base64>".',
+        );
+    }
+
+    /** @param list<string> $secrets */
+    public function matches(string $body, #[\SensitiveParameter] array $secrets): bool
+    {
+        foreach ($secrets as $secret) {
+            $expected = $this->digest($this->signedPrefix . $body, $secret);
+            foreach ($this->digests as $digest) {
+                if ($expected !== null && hash_equals($expected, $digest)) {
+                    return true;
+                }
+            }
+        }
+
+        return false;
+    }
+
+    /** Null when the secret cannot be of this scheme. The sender picks the scheme, so that is only a mismatch. */
+    private function digest(string $content, #[\SensitiveParameter] string $secret): ?string
+    {
+        if ($this->standardId === null) {
+            return hash_hmac('sha256', $content, $secret);
+        }
+        $key = base64_decode(preg_replace('/^whsec_/', '', $secret), true);
+
+        return $key === false || $key === '' ? null : base64_encode(hash_hmac('sha256', $content, $key, true));
+    }
+
+    /** @return list<string> */
+    private static function valuesAfter(string $label, string $header): array
+    {
+        preg_match_all('/(?<![^\s,])' . $label . '([^\s,]+)/', $header, $found);
+
+        return $found[1];
+    }
+
+    /** @param list<string> $values */
+    private static function oneTimestamp(array $values, string $source): string
+    {
+        if (count($values) !== 1 || preg_match('/^\d{1,15}$/D', $values[0]) !== 1) {
+            throw new SignatureException("The timestamp ($source) must be one whole number of Unix seconds.");
+        }
+
+        return $values[0];
+    }
+}
