@@ -1,0 +1,48 @@
+namespace Arauto;
+
+public sealed class EndpointsResource
+{
+    private const string Root = "webhooks/endpoints";
+
+    // The server answers these two only once the receiver has.
+    private const int TestSeconds = 10;
+    private const int CheckSeconds = 120;
+
+    private readonly Transport transport;
+
+    internal EndpointsResource(Transport transport) => this.transport = transport;
+
+    /// <summary>The answer holds the secret, which is never shown again.</summary>
+    public Task<CreatedWebhookEndpoint> CreateAsync(
+        CreateEndpointRequest request, CancellationToken cancellationToken = default) =>
+        transport.PostAsync<CreatedWebhookEndpoint>(Root, request, cancellationToken);
+
+    public Task<EndpointList> ListAsync(CancellationToken cancellationToken = default) =>
+        transport.GetAsync<EndpointList>(Root, null, cancellationToken);
+
+    public Task<WebhookEndpoint> GetAsync(string id, CancellationToken cancellationToken = default) =>
+        transport.GetAsync<WebhookEndpoint>(PathOf(id), null, cancellationToken);
+
+    public Task<WebhookEndpoint> UpdateAsync(
+        string id, UpdateEndpointRequest request, CancellationToken cancellationToken = default) =>
+        transport.SendAsync<WebhookEndpoint>(HttpMethod.Patch, PathOf(id), request, cancellationToken);
+
+    public Task<DeletedEndpoint> DeleteAsync(string id, CancellationToken cancellationToken = default) =>
+        transport.SendAsync<DeletedEndpoint>(HttpMethod.Delete, PathOf(id), null, cancellationToken);
+
+    /// <param name="graceSeconds">Both secrets sign for this long. By default the change is instant.</param>
+    public Task<RotatedSecret> RotateSecretAsync(
+        string id, int? graceSeconds = null, CancellationToken cancellationToken = default) =>
+        transport.PostAsync<RotatedSecret>($"{PathOf(id)}/rotate-secret", new { graceSeconds }, cancellationToken);
+
+    /// <summary>Sends one sample delivery, marked as a test, and tells how the receiver answered.</summary>
+    public Task<EndpointTestResult> TestAsync(
+        string id, string? type = null, CancellationToken cancellationToken = default) =>
+        transport.PostAsync<EndpointTestResult>($"{PathOf(id)}/test", new { type }, cancellationToken, TestSeconds);
+
+    /// <summary>Tries the receiver against the production checklist.</summary>
+    public Task<EndpointCheckResult> CheckAsync(string id, CancellationToken cancellationToken = default) =>
+        transport.PostAsync<EndpointCheckResult>($"{PathOf(id)}/check", null, cancellationToken, CheckSeconds);
+
+    private static string PathOf(string id) => $"{Root}/{Urls.Segment(id)}";
+}

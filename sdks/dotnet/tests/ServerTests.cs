@@ -1,0 +1,200 @@
+using System.Net.Http.Json;
+using System.Text.Json;
+using static Arauto.Tests.LoopbackServer;
+
+namespace Arauto.Tests;
+
+/// <summary>Drives the Arauto at ARAUTO_URL, with ARAUTO_ADMIN_KEY to make a tenant for each test.</summary>
+internal static class ServerTests
+{
+    private static readonly string Url = Setting("ARAUTO_URL");
+
+    public static async Task ReceivesAndVerifiesEveryDialect()
+    {
+        foreach (var brand in new[] { "moonip", "moneyfly", "standard" })
+        {
+            var type = brand == "moneyfly" ? "deposit.paid" : "charge.paid";
+            var (client, _) = await TenantAsync(brand);
+            await using var receiver = await StartAsync(Answer(200));
+            var endpoint = await client.Webhooks.Endpoints.CreateAsync(new() { Url = receiver.Url, Events = [type] });
+            var charge = await PaidChargeAsync(client);
+
+            var request = await receiver.NextAsync();
+            var parsed = client.Webhooks.Parse(request.Body, request.Headers, endpoint.Secret);
+            var delivery = (await client.Webhooks.Deliveries.ListAsync()).Data.Single();
+            Equal((delivery.EventId, type, true), (parsed.Id, parsed.Type, parsed.Test));
+            Equal(brand == "moonip" ? delivery.Id : null, parsed.DeliveryId);
+            Equal((charge.Id, 1050L), brand == "moneyfly"
+                ? (parsed.DataAs<MoneyflyEventData>().InternalId, parsed.DataAs<MoneyflyEventData>().AmountCents)
+                : (parsed.DataAs<ChargeEventData>().Id, parsed.DataAs<ChargeEventData>().Amount));
+            Equal(brand, (await client.AccountAsync()).Brand.Dialect);
+            True((await client.Webhooks.EventCatalogAsync()).Any(entry => entry.Name == type));
+        }
+    }
+
+    public static async Task ReadsTheDataOfEachEventFamily()
+    {
+        var (client, _) = await TenantAsync();
+        await using var receiver = await StartAsync(Answer(200));
+        string[] types = ["charge.refunded", "payout.failed", "med_case.created", "med.resolved"];
+        var endpoint = await client.Webhooks.Endpoints.CreateAsync(new() { Url = receiver.Url, Events = types });
+        var charge = await PaidChargeAsync(client);
+        await client.Sandbox.RefundChargeAsync(charge.Id, 50, "troca");
+        await client.Sandbox.DisputeChargeAsync(charge.Id, outcome: MoneyOutcome.Lost);
+        await client.Sandbox.CreatePayoutAsync(new() { Outcome = "failed", FailureCode = "invalid_pix_key" });
+
+        var events = new Dictionary<string, WebhookEvent>();
+        while (events.Count < types.Length)
+        {
+            var request = await receiver.NextAsync();
+            var parsed = Webhook.Parse(request.Body, request.Headers, endpoint.Secret);
+            events[parsed.Type] = parsed;
+        }
+        Equal("troca", events["charge.refunded"].DataAs<ChargeEventData>().Refund?.Reason);
+        Equal("invalid_pix_key", events["payout.failed"].DataAs<PayoutEventData>().FailureCode);
+        Equal(charge.Id, events["med_case.created"].DataAs<MedCase>().ChargeId);
+        Equal(MoneyOutcome.Lost, events["med.resolved"].DataAs<MedResolvedEventData>().Outcome);
+        Contains("evt_", events["med.resolved"].Id);
+    }
+
+    public static async Task ManagesEndpoints()
+    {
+        var (client, live) = await TenantAsync();
+        var endpoints = client.Webhooks.Endpoints;
+        await using var receiver = await StartAsync(Answer(200, "obrigado"));
+        var created = await endpoints.CreateAsync(
+            new() { Url = receiver.Url, Events = ["charge.paid"], Description = "Loja" });
+        await endpoints.UpdateAsync(created.Id, new() { Events = ["charge.paid", "charge.failed"] });
+        var endpoint = await endpoints.GetAsync(created.Id);
+        Sequence(["charge.failed", "charge.paid"], endpoint.Events);
+        Equal(("Loja", EndpointMode.Test), (endpoint.Description, endpoint.Mode));
+
+        var rotated = await endpoints.RotateSecretAsync(created.Id, graceSeconds: 60);
+        True(!$"{created} {rotated}".Contains(created.Secret) && !$"{rotated}".Contains(rotated.Secret));
+        var result = await endpoints.TestAsync(created.Id, "charge.failed");
+        Equal((true, 200, "obrigado"), (result.Success, result.StatusCode, result.ResponseBody));
+        var sample = await receiver.NextAsync();
+        Equal("charge.failed", Webhook.Parse(sample.Body, sample.Headers, rotated.Secret).Type);
+        True(Webhook.Verify(sample.Body, sample.Headers, created.Secret));
+
+        var checkUp = await endpoints.CheckAsync(created.Id);
+        True(!checkUp.Passed);
+        True(checkUp.Checks.Any(check => check is { Code: "rejects_wrong_signature", Advice: not null }));
+
+        Equal(created.Id, (await endpoints.ListAsync()).Data.Single().Id);
+        True((await endpoints.DeleteAsync(created.Id)).Deleted);
+        Equal(0, (await endpoints.ListAsync()).Data.Count);
+        Equal(64, (await live.Webhooks.RotateSecretAsync()).Secret.Length);
+    }
+
+    public static async Task PagesAndReplays()
+    {
+        var (client, _) = await TenantAsync("moneyfly");
+        var deliveries = client.Webhooks.Deliveries;
+        await using var receiver = await StartAsync(Answer(500), Answer(500), Answer(500), Answer(200));
+        var endpoint = await client.Webhooks.Endpoints.CreateAsync(
+            new() { Url = receiver.Url, Events = ["deposit.paid"] });
+        Charge[] charges =
+            [await PaidChargeAsync(client), await PaidChargeAsync(client), await PaidChargeAsync(client)];
+        await UntilAsync(client, stats => stats.Failed == 3);
+
+        var since = DateTimeOffset.UtcNow.AddHours(-1).ToOffset(TimeSpan.FromHours(-3));
+        var all = await deliveries.IterateAsync(
+            new() { Limit = 1, Since = since, Status = DeliveryStatus.Failed }).ToListAsync();
+        Sequence(charges.Select(charge => charge.Id).Order(), all.Select(delivery => delivery.ResourceId!).Order());
+        Equal(3, await client.Webhooks.IterateEventsAsync(new() { Limit = 2 }).CountAsync());
+        Equal(all[1].Id, (await deliveries.ListAsync(new() { Limit = 1, Offset = 1 })).Data.Single().Id);
+        Equal(1, (await client.Webhooks.EventsAsync(new() { Status = "lost" })).Warnings.Count);
+        await Rejects<ArautoConfigurationException>(
+            async () => await deliveries.IterateAsync(new() { Status = "lost" }).CountAsync());
+
+        Equal(all[0].Id, (await deliveries.ReplayAsync(all[0].Id)).Id);
+        Equal(2, (await deliveries.ReplayBulkAsync(new() { EndpointId = endpoint.Id })).Replayed);
+        await UntilAsync(client, stats => stats.Delivered == 3);
+        Sequence([500, 200], (await deliveries.GetAsync(all[0].Id)).Logs.Select(attempt => attempt.StatusCode));
+        var overview = await client.Webhooks.OverviewAsync(hours: 2);
+        Equal((2, endpoint.Id), (overview.Series.Count, overview.Endpoints.Single().Id));
+    }
+
+    public static async Task ResumesAndFollowsTheFeed()
+    {
+        var (client, _) = await TenantAsync();
+        var run = await client.Sandbox.RunScenarioAsync("late-payment", amount: 700);
+        var feed = client.Webhooks.IterateFeed(limit: 2);
+        Sequence(run.Events.Select(item => item.Id), (await feed.ToListAsync()).Select(item => item.Id));
+
+        var next = client.Webhooks.IterateFeed(feed.Cursor, follow: true).FirstAsync();
+        var metadata = new Dictionary<string, object> { ["OrderId"] = 9007199254740993 };
+        await client.Sandbox.CreateChargeAsync(new() { Amount = 1, Metadata = metadata });
+        Contains("""{"OrderId":9007199254740993}""", (await next).Payload.GetRawText());
+    }
+
+    public static async Task DrivesTheSandboxAndReadsPayments()
+    {
+        var (client, _) = await TenantAsync();
+        var sandbox = client.Sandbox;
+        var created = await sandbox.CreateChargeAsync(
+            new() { Amount = 900, ExternalId = "pedido 1", Customer = new() { Name = "Ação 🎉" } });
+        Contains("000201", created.Pix?.QrCode);
+        Equal("expired", (await sandbox.ExpireChargeAsync(created.Id)).Status);
+        await sandbox.PayChargeAsync(created.Id);
+        await sandbox.RefundChargeAsync(created.Id);
+        var charge = await client.Charges.GetAsync(created.Id);
+        Equal(("refunded", "pedido 1", "Ação 🎉"), (charge.Status, charge.ExternalId, charge.Customer?.Name));
+        Equal(900, charge.Refunds.Single().Amount);
+        Equal(
+            "failed", (await sandbox.FailChargeAsync((await sandbox.CreateChargeAsync(new() { Amount = 1 })).Id)).Status);
+        Equal("paid", (await client.Payouts.GetAsync((await sandbox.CreatePayoutAsync()).Id)).Status);
+
+        True((await sandbox.ScenariosAsync()).Data.Any(scenario => scenario.Name == "med-won"));
+        await sandbox.RunScenarioAsync("med-won");
+        var dispute = await sandbox.DisputeChargeAsync((await PaidChargeAsync(client)).Id, "golpe");
+        Equal("golpe", (await client.MedCases.GetAsync(dispute.Id)).Reason);
+        Equal(dispute.Id, (await client.MedCases.ListAsync(new() { ChargeId = dispute.ChargeId })).Data.Single().Id);
+        Equal(2, await client.MedCases.IterateAsync(new() { Limit = 1 }).CountAsync());
+    }
+
+    public static async Task ErrorsCarryWhatTheServerSaid()
+    {
+        var (client, _) = await TenantAsync();
+        var invalid = await Rejects<ArautoApiException>(() => client.Sandbox.CreateChargeAsync(new() { Amount = -1 }));
+        Equal(400, invalid.Status);
+        Contains("cents", invalid.FieldErrors["amount"][0]);
+        True(invalid.RequestId is { Length: > 0 });
+
+        await using var receiver = await StartAsync(Answer(200));
+        var retired = await Rejects<ArautoApiException>(() =>
+            client.Webhooks.Endpoints.CreateAsync(new() { Url = receiver.Url, Events = ["payment.completed"] }));
+        Equal(
+            ("LEGACY_WEBHOOK_EVENT", "payment.completed", "charge.paid"), (retired.Code, retired.Event, retired.Replacement));
+        Equal(404, (await Rejects<ArautoApiException>(() => client.Charges.GetAsync("a/b c"))).Status);
+        Equal(
+            401, (await Rejects<ArautoApiException>(() => new ArautoClient("ak_test_wrong", Url).AccountAsync())).Status);
+    }
+
+    private static string Setting(string name) =>
+        Environment.GetEnvironmentVariable(name) ?? throw new InvalidOperationException($"Set {name}.");
+
+    private static async Task<(ArautoClient Test, ArautoClient Live)> TenantAsync(string brand = "moonip")
+    {
+        using var admin = new HttpClient();
+        admin.DefaultRequestHeaders.Authorization = new("Bearer", Setting("ARAUTO_ADMIN_KEY"));
+        using var response = await admin.PostAsJsonAsync($"{Url}/admin/v1/tenants", new { name = "Loja", brand });
+        var keys = (await response.EnsureSuccessStatusCode().Content.ReadFromJsonAsync<JsonElement>())
+            .GetProperty("keys");
+        return (new($"{keys.GetProperty("test")}", Url), new($"{keys.GetProperty("live")}", Url));
+    }
+
+    private static async Task<Charge> PaidChargeAsync(ArautoClient client) =>
+        await client.Sandbox.PayChargeAsync((await client.Sandbox.CreateChargeAsync(new() { Amount = 1050 })).Id);
+
+    // The API gives no signal that an outcome has been recorded.
+    private static async Task UntilAsync(ArautoClient client, Func<DeliveryStats, bool> reached)
+    {
+        using var timer = new PeriodicTimer(TimeSpan.FromMilliseconds(25));
+        while (!reached(await client.Webhooks.StatsAsync()))
+        {
+            await timer.WaitForNextTickAsync();
+        }
+    }
+}
