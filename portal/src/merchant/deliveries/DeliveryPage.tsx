@@ -1,0 +1,153 @@
+import type { ReactNode } from 'react';
+import { request } from '../../api/client';
+import { LIVE_MS, useRead, useWrite } from '../../api/queries';
+import type { Delivery, DeliveryDetail } from '../../api/types';
+import { t } from '../../i18n';
+import { explainCancellation } from '../../i18n/failures';
+import { formatRelative, formatTime } from '../../lib/format';
+import { toJsonText } from '../../lib/json-text';
+import { Link, navigate } from '../../lib/router';
+import { path, withQuery } from '../../lib/url';
+import { Button } from '../../ui/Button';
+import { Code } from '../../ui/Code';
+import { CopyableId } from '../../ui/Copy';
+import { Card, Facts, Page, Time } from '../../ui/Layout';
+import { Badge, Notice, Refusal } from '../../ui/Notice';
+import { Loaded } from '../../ui/States';
+import { DeliveryBadge, TestBadge } from '../../ui/Statuses';
+import { toast } from '../../ui/Toasts';
+import { useAccount } from '../account';
+import { Attempts } from './Attempts';
+import { FailureNotice } from './FailureNotice';
+import { amountOf } from './payload';
+
+export function DeliveryPage({ id }: { id: string }): ReactNode {
+  const { canManage } = useAccount().access;
+  const query = useRead<DeliveryDetail>(`/v1/webhooks/deliveries/${id}`, { refreshMs: LIVE_MS });
+  const delivery = query.data;
+  const replay = useWrite(
+    () => request<Delivery>('POST', `/v1/webhooks/deliveries/${id}/replay`),
+    (replayed) => {
+      toast(t('Queued again'));
+      if (replayed.id !== delivery?.id) navigate(path`/deliveries/${replayed.id}`);
+    },
+  );
+  const canReplay = canManage && (delivery?.status === 'FAILED' || delivery?.status === 'CANCELLED');
+
+  return (
+    <Page
+      back={['/deliveries', t('Deliveries')]}
+      title={delivery?.eventType ?? t('Delivery')}
+      badges={
+        delivery && (
+          <>
+            <DeliveryBadge delivery={delivery} />
+            {delivery.test && <TestBadge />}
+          </>
+        )
+      }
+      actions={
+        canReplay && (
+          <Button variant="primary" icon="replay" busy={replay.isPending} onClick={() => replay.mutate()}>
+            {t('Replay')}
+          </Button>
+        )
+      }
+    >
+      <Refusal error={replay.error} />
+      <Loaded query={query}>
+        {(delivery) => (
+          <div className="columns">
+            <div className="stack">
+              {delivery.status !== 'DELIVERED' && (
+                <FailureNotice
+                  code={delivery.lastErrorCode}
+                  statusCode={delivery.lastStatusCode}
+                  detail={delivery.lastError}
+                />
+              )}
+              <WhatNext delivery={delivery} />
+              <Card title={t('Attempts')} flush>
+                <Attempts attempts={delivery.logs} />
+              </Card>
+              {delivery.logs.length === 0 && <Code title={t('Request body')} text={toJsonText(delivery.payload)} />}
+            </div>
+            <Details delivery={delivery} />
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function WhatNext({
+  delivery: { status, nextRetryAt, supersededById, cancelReason, exhausted },
+}: {
+  delivery: Delivery;
+}): ReactNode {
+  if (status === 'FAILED' && nextRetryAt) {
+    const when = Date.parse(nextRetryAt) > Date.now() ? formatRelative(nextRetryAt) : t('as soon as possible');
+    return (
+      <Notice tone="neutral" title={t('Next attempt {when}', { when })}>
+        {t('Scheduled for {time}.', { time: formatTime(nextRetryAt) })}
+      </Notice>
+    );
+  }
+  if (status !== 'CANCELLED') return null;
+  const successor = supersededById && (
+    <Link className="button" to={path`/deliveries/${supersededById}`}>
+      {t('Open the new delivery')}
+    </Link>
+  );
+  return (
+    <Notice
+      tone={successor ? 'info' : 'neutral'}
+      title={successor ? t('Moved to another endpoint') : t('No more attempts will be made')}
+      action={successor}
+    >
+      {cancelReason
+        ? explainCancellation(cancelReason)
+        : exhausted && t('Every attempt failed. Mend the cause, then replay it.')}
+    </Notice>
+  );
+}
+
+function Destination({ delivery: { endpointId, endpoint, url } }: { delivery: DeliveryDetail }): ReactNode {
+  if (!endpointId)
+    return (
+      <>
+        {url} <Badge>webhook_url</Badge>
+      </>
+    );
+  if (endpoint.status === 'DELETED')
+    return (
+      <>
+        {url} <Badge>{t('Deleted')}</Badge>
+      </>
+    );
+  return <Link to={path`/endpoints/${endpointId}`}>{endpoint.url}</Link>;
+}
+
+function Details({ delivery }: { delivery: DeliveryDetail }): ReactNode {
+  const { resourceId, externalId, attempts, maxAttempts } = delivery;
+  return (
+    <Card title={t('Details')}>
+      <Facts
+        facts={[
+          [t('Endpoint'), <Destination delivery={delivery} />],
+          [t('Amount'), amountOf(delivery)],
+          [t('Order'), externalId && <CopyableId value={externalId} />],
+          [t('Payment'), resourceId && <CopyableId value={resourceId} />],
+          [t('Event'), <CopyableId value={delivery.eventId} />],
+          [t('Delivery'), <CopyableId value={delivery.id} />],
+          [t('Attempts'), t('{attempts} of {maxAttempts}', { attempts, maxAttempts })],
+          [t('Created'), <Time at={delivery.createdAt} />],
+          [t('Delivered'), delivery.deliveredAt && <Time at={delivery.deliveredAt} />],
+        ]}
+      />
+      {resourceId && (
+        <Link to={withQuery('/deliveries', { q: resourceId })}>{t('All deliveries of this payment')}</Link>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,129 @@
+import { type ReactNode, useState } from 'react';
+import { request } from '../../api/client';
+import { useWrite } from '../../api/queries';
+import type { Check, CheckResult, Endpoint, TestResult } from '../../api/types';
+import { language, t } from '../../i18n';
+import { explainCheck } from '../../i18n/failures';
+import { formatDuration } from '../../lib/format';
+import { path } from '../../lib/url';
+import { Button } from '../../ui/Button';
+import { Code } from '../../ui/Code';
+import { Select } from '../../ui/Fields';
+import { Icon } from '../../ui/Icon';
+import { Card } from '../../ui/Layout';
+import { Badge, Notice, Refusal } from '../../ui/Notice';
+import { HttpBadge } from '../../ui/Statuses';
+import { FailureNotice } from '../deliveries/FailureNotice';
+
+export function TestCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const [type, setType] = useState('');
+  const test = useWrite(() =>
+    request<TestResult>('POST', path`/v1/webhooks/endpoints/${endpoint.id}/test`, {
+      body: { type: type || undefined },
+    }),
+  );
+  return (
+    <Card
+      title={t('Test delivery')}
+      actions={
+        <>
+          <Select
+            bare
+            label={t('Sample event')}
+            value={type}
+            onChange={setType}
+            options={[['', t('Default sample')], ...endpoint.events.map((name) => [name, name] as const)]}
+          />
+          <Button variant="primary" icon="send" busy={test.isPending} onClick={() => test.mutate()}>
+            {t('Send test')}
+          </Button>
+        </>
+      }
+    >
+      <div className="stack" aria-live="polite">
+        {test.data ? (
+          <TestOutcome result={test.data} />
+        ) : (
+          <p className="muted">{t('Sends one signed sample, marked as a test, and shows what your server answers.')}</p>
+        )}
+        <Refusal error={test.error} />
+      </div>
+    </Card>
+  );
+}
+
+function TestOutcome({ result }: { result: TestResult }): ReactNode {
+  return (
+    <>
+      <p className="row">
+        <HttpBadge statusCode={result.statusCode} />
+        <span className="muted">{formatDuration(result.duration)}</span>
+        {result.success && t('Your server accepted the test.')}
+      </p>
+      <FailureNotice code={result.errorCode} statusCode={result.statusCode} detail={result.error} />
+      {result.responseBody && <Code title={t('Response')} text={result.responseBody} />}
+    </>
+  );
+}
+
+export function CheckUpCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
+  const checkUp = useWrite(() => request<CheckResult>('POST', path`/v1/webhooks/endpoints/${endpoint.id}/check`));
+  return (
+    <Card
+      title={t('Check-up')}
+      actions={
+        <Button icon="shield" busy={checkUp.isPending} onClick={() => checkUp.mutate()}>
+          {t('Run check-up')}
+        </Button>
+      }
+    >
+      <div className="stack" aria-live="polite">
+        {checkUp.data ? (
+          <CheckUpOutcome result={checkUp.data} />
+        ) : (
+          <p className="muted">
+            {t(
+              'Tries your server against the production checklist, with good, repeated and wrongly signed test deliveries.',
+            )}
+          </p>
+        )}
+        <Refusal error={checkUp.error} />
+      </div>
+    </Card>
+  );
+}
+
+function CheckUpOutcome({ result: { passed, checks } }: { result: CheckResult }): ReactNode {
+  const count = checks.filter((check) => !check.passed).length;
+  return (
+    <>
+      <Notice
+        tone={passed ? 'good' : 'bad'}
+        title={
+          passed ? t('Every check passed') : t('Checks to fix: {count} of {total}', { count, total: checks.length })
+        }
+      />
+      <ul className="checks">
+        {checks.map((check) => (
+          <CheckLine key={`${check.scheme} ${check.code}`} check={check} />
+        ))}
+      </ul>
+    </>
+  );
+}
+
+function CheckLine({ check }: { check: Check }): ReactNode {
+  const { title, advice } = explainCheck(check.code);
+  return (
+    <li className={check.passed ? 'good' : 'bad'}>
+      <Icon name={check.passed ? 'check' : 'close'} />
+      <div>
+        <span>
+          <span className="unseen">{check.passed ? t('Passed') : t('Failed')}: </span>
+          {title} {check.scheme === 'legacy' && <Badge>sha256=</Badge>}
+        </span>
+        {!check.passed && <span className="hint">{(language.get() === 'en' && check.advice) || advice}</span>}
+      </div>
+    </li>
+  );
+}

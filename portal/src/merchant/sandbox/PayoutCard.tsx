@@ -1,0 +1,57 @@
+import { type ReactNode, useState } from 'react';
+import { request } from '../../api/client';
+import { useWrite } from '../../api/queries';
+import type { Payout } from '../../api/types';
+import { t } from '../../i18n';
+import { fieldError } from '../../i18n/errors';
+import { formatMoney } from '../../lib/format';
+import { Button } from '../../ui/Button';
+import { Select } from '../../ui/Fields';
+import { Card } from '../../ui/Layout';
+import { Refusal } from '../../ui/Notice';
+import { PaymentBadge } from '../../ui/Statuses';
+import { AmountField, useAmount } from './AmountField';
+
+export function PayoutCard({ onCreated }: { onCreated(id: string): void }): ReactNode {
+  const amount = useAmount(t('250.00'));
+  const [outcome, setOutcome] = useState('paid');
+  const simulate = useWrite(
+    (cents: number) => request<Payout>('POST', '/v1/sandbox/payouts', { body: { amount: cents, outcome } }),
+    ({ id }) => onCreated(id),
+  );
+  const payout = simulate.data;
+  return (
+    <Card title={t('Test payout')}>
+      <form
+        className="inline-form"
+        onSubmit={(event) => {
+          event.preventDefault();
+          amount.submit(simulate.mutate);
+        }}
+      >
+        <AmountField amount={amount} error={fieldError(simulate.error, 'amount')} />
+        <Select
+          label={t('Outcome')}
+          value={outcome}
+          onChange={setOutcome}
+          options={[
+            ['paid', t('Paid')],
+            ['failed', t('Failed')],
+            ['cancelled', t('Called off')],
+          ]}
+        />
+        <Button type="submit" busy={simulate.isPending}>
+          {t('Simulate payout')}
+        </Button>
+      </form>
+      <Refusal error={simulate.error} fields={['amount']} />
+      {payout && (
+        <p className="row" role="status">
+          <strong>{formatMoney(payout.amount, payout.currency)}</strong>
+          <PaymentBadge status={payout.status} />
+          <code className="muted">{payout.id}</code>
+        </p>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,112 @@
+import { type ReactNode, useEffect, useRef } from 'react';
+import { t } from '../i18n';
+import { formatDate, formatTime } from '../lib/format';
+import { Link } from '../lib/router';
+import { Icon } from './Icon';
+
+interface PageProps {
+  title: string;
+  subtitle?: ReactNode;
+  badges?: ReactNode;
+  back?: [to: string, label: string];
+  actions?: ReactNode;
+  children: ReactNode;
+}
+
+export function Page({ title, subtitle, badges, back, actions, children }: PageProps): ReactNode {
+  const heading = useRef<HTMLHeadingElement>(null);
+  // What a page load would do: start at the top, and have a screen reader say where we are.
+  useEffect(() => {
+    scrollTo(0, 0);
+    if (document.hasFocus()) heading.current?.focus({ preventScroll: true });
+  }, []);
+  return (
+    <div className="page">
+      <header className="page-head">
+        <div className="page-title">
+          {back && (
+            <Link to={back[0]} className="back">
+              <Icon name="back" />
+              {back[1]}
+            </Link>
+          )}
+          <div className="row">
+            <h1 ref={heading} tabIndex={-1}>
+              {title}
+            </h1>
+            {badges}
+          </div>
+          {subtitle && <p className="muted">{subtitle}</p>}
+        </div>
+        {actions && <div className="row">{actions}</div>}
+      </header>
+      {children}
+    </div>
+  );
+}
+
+interface CardProps {
+  title?: string;
+  actions?: ReactNode;
+  /** For a table or list that runs from edge to edge. */
+  flush?: boolean;
+  children: ReactNode;
+}
+
+export function Card({ title, actions, flush, children }: CardProps): ReactNode {
+  return (
+    <section className="card" aria-label={title}>
+      {title && (
+        <header>
+          <h2>{title}</h2>
+          {actions && <div className="row">{actions}</div>}
+        </header>
+      )}
+      <div className={flush ? 'card-flush' : 'card-body stack'}>{children}</div>
+    </section>
+  );
+}
+
+/** A fact without a value is left out. */
+export function Facts({ facts }: { facts: [name: string, value: ReactNode][] }): ReactNode {
+  return (
+    <dl className="facts">
+      {facts
+        .filter(([, value]) => value)
+        .map(([name, value]) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
+export function Figures({ figures }: { figures: [name: string, value: string, note?: ReactNode][] }): ReactNode {
+  return (
+    <dl className="figures">
+      {figures.map(([name, value, note]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>
+            <strong>{value}</strong>
+            {note && <span className="hint">{note}</span>}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function Time({ at }: { at: string }): ReactNode {
+  return (
+    <time dateTime={at} title={formatDate(at, { dateStyle: 'full', timeStyle: 'long' })}>
+      {formatTime(at)}
+    </time>
+  );
+}
+
+export function LiveMark(): ReactNode {
+  return <span className="live">{t('Live updates')}</span>;
+}

@@ -1,0 +1,43 @@
+import type { ReactNode } from 'react';
+import type { Delivery, DeliveryStatus } from '../api/types';
+import { t } from '../i18n';
+import { Badge, type Tone } from './Notice';
+
+export function DeliveryBadge({ delivery }: { delivery: Delivery }): ReactNode {
+  if (delivery.status === 'CANCELLED' && delivery.supersededById) return <Badge>{t('Moved')}</Badge>;
+  if (delivery.status === 'CANCELLED' && delivery.exhausted) return <Badge tone="bad">{t('Exhausted')}</Badge>;
+  const looks: Record<DeliveryStatus, [Tone, string]> = {
+    PENDING: ['neutral', t('Pending')],
+    PROCESSING: ['info', t('Sending')],
+    DELIVERED: ['good', t('Delivered')],
+    FAILED: ['warn', t('Failing')],
+    CANCELLED: ['neutral', t('Cancelled')],
+  };
+  const [tone, label] = looks[delivery.status];
+  return <Badge tone={tone}>{label}</Badge>;
+}
+
+export function HttpBadge({ statusCode }: { statusCode: number | null }): ReactNode {
+  if (statusCode === null) return <Badge tone="bad">{t('No answer')}</Badge>;
+  return <Badge tone={statusCode >= 200 && statusCode < 300 ? 'good' : 'bad'}>HTTP {statusCode}</Badge>;
+}
+
+export function TestBadge(): ReactNode {
+  return <span className="badge outline">{t('Test')}</span>;
+}
+
+/** The status of a charge, payout or MED case. One that we have no word for shows as the API spells it. */
+export function PaymentBadge({ status }: { status: string }): ReactNode {
+  const looks = new Map<string, [Tone, string]>([
+    ['pending', ['neutral', t('Pending')]],
+    ['processing', ['info', t('Processing')]],
+    ['paid', ['good', t('Paid')]],
+    ['failed', ['bad', t('Failed')]],
+    ['cancelled', ['neutral', t('Cancelled')]],
+    ['expired', ['neutral', t('Expired')]],
+    ['refunded', ['info', t('Refunded')]],
+    ['disputed', ['warn', t('Disputed')]],
+  ]);
+  const [tone, label] = looks.get(status) ?? ['neutral', status];
+  return <Badge tone={tone}>{label}</Badge>;
+}

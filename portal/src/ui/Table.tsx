@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react';
+
+export interface Column<Row> {
+  header: string;
+  cell(row: Row): ReactNode;
+  /** Takes the spare width, and cuts long text short. */
+  grow?: boolean;
+  numeric?: boolean;
+  /** The narrowest screen that shows it. */
+  from?: 'tablet' | 'desktop';
+}
+
+interface TableProps<Row> {
+  label: string;
+  rows: Row[];
+  columns: Column<Row>[];
+  rowKey(row: Row): string;
+  empty?: ReactNode;
+}
+
+function classesOf<Row>({ grow, numeric, from }: Column<Row>): string {
+  return [grow && 'grow', numeric && 'numeric', from && `from-${from}`].filter(Boolean).join(' ');
+}
+
+/** A link of class `row-link` in any cell makes its whole row clickable. */
+export function Table<Row>({ label, rows, columns, rowKey, empty }: TableProps<Row>): ReactNode {
+  if (rows.length === 0) return empty;
+  return (
+    <table aria-label={label}>
+      <thead>
+        <tr>
+          {columns.map((column) => (
+            <th key={column.header} scope="col" className={classesOf(column)}>
+              {column.header}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((row) => (
+          <tr key={rowKey(row)}>
+            {columns.map((column) => (
+              <td key={column.header} className={classesOf(column)}>
+                {column.cell(row) ?? <span className="muted">—</span>}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
