@@ -26,12 +26,12 @@ export function OperationsPage(): ReactNode {
             <Figures
               figures={[
                 [
-                  t('Waiting'),
+                  t('Pending|plural'),
                   formatCount(stats.PENDING + stats.PROCESSING),
                   oldestDueAt && t('Oldest due {when}', { when: formatRelative(oldestDueAt) }),
                 ],
                 [t('Failing'), formatCount(stats.FAILED), t('Awaiting a retry')],
-                [t('Given up'), formatCount(stats.CANCELLED), t('Exhausted, moved or ended')],
+                [t('Cancelled|plural'), formatCount(stats.CANCELLED), t('Exhausted, moved or ended')],
                 [t('Successful deliveries'), formatCount(stats.DELIVERED), t('Within retention')],
               ]}
             />
@@ -49,6 +49,7 @@ function FailingEndpoints({ rows }: { rows: OperatorOverview['failingEndpoints']
   return (
     <Card flush title={title}>
       <Table
+        roomy
         label={title}
         rows={rows}
         rowKey={({ tenant, endpointId }) => `${tenant} ${endpointId}`}
@@ -82,6 +83,7 @@ function Backlog({ rows }: { rows: OperatorOverview['backlog'] }): ReactNode {
   return (
     <Card flush title={title}>
       <Table
+        roomy
         label={title}
         rows={rows}
         rowKey={({ tenant }) => tenant}
@@ -96,7 +98,12 @@ function Backlog({ rows }: { rows: OperatorOverview['backlog'] }): ReactNode {
               </Link>
             ),
           },
-          { header: t('Waiting'), from: 'tablet', numeric: true, cell: ({ stats }) => formatCount(stats.PENDING) },
+          {
+            header: t('Pending|plural'),
+            from: 'tablet',
+            numeric: true,
+            cell: ({ stats }) => formatCount(stats.PENDING),
+          },
           { header: t('Sending'), from: 'tablet', numeric: true, cell: ({ stats }) => formatCount(stats.PROCESSING) },
           { header: t('Failing'), numeric: true, cell: ({ stats }) => formatCount(stats.FAILED) },
           { header: t('In the queue'), numeric: true, cell: ({ stats }) => formatCount(queued(stats)) },

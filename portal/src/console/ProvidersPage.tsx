@@ -32,6 +32,7 @@ export function ProvidersPage(): ReactNode {
         <Loaded query={providers}>
           {({ data }) => (
             <Table
+              roomy
               label={t('Providers')}
               rows={data}
               rowKey={({ id }) => id}

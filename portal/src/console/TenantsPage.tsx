@@ -44,6 +44,7 @@ export function TenantsPage(): ReactNode {
         <Paged<Tenant> route="/admin/v1/tenants" filters={{ q }}>
           {(tenants) => (
             <Table
+              roomy
               label={t('Tenants')}
               rows={tenants}
               rowKey={({ id }) => id}

@@ -2,7 +2,7 @@ import { createSavedStore } from '../lib/store';
 import portuguese from './pt-BR.json';
 
 export type Language = 'en' | 'pt-BR';
-/** English text is its own key, so text without a translation does not compile. */
+/** English text is its own key, so text without a translation does not compile. `|…` tells two uses of a word apart. */
 export type Message = keyof typeof portuguese;
 
 const spoken = navigator.languages.find((tag) => /^(pt|en)\b/i.test(tag)) ?? 'en';
@@ -14,6 +14,6 @@ export function locale(): string {
 }
 
 export function t(message: Message, values: Record<string, string | number> = {}): string {
-  const text = language.get() === 'en' ? message : portuguese[message];
+  const text = language.get() === 'en' ? message.replace(/\|.*/, '') : portuguese[message];
   return text.replace(/\{(\w+)\}/g, (slot, name: string) => values[name]?.toLocaleString(locale()) ?? slot);
 }

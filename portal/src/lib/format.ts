@@ -33,7 +33,7 @@ export function formatTime(at: Moment): string {
     year,
     month: 'short',
     day: 'numeric',
-    hour: 'numeric',
+    hour: '2-digit',
     minute: '2-digit',
     second: '2-digit',
   });

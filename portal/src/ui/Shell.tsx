@@ -85,12 +85,12 @@ export function Shell({ name, detail, logo, sections, current, footer, children 
             </Link>
           ))}
         </nav>
-        <div className="sidebar-foot">
-          {footer}
-          <Preferences />
-        </div>
       </header>
       <main id="content">{children}</main>
+      <footer className="sidebar-foot">
+        {footer}
+        <Preferences />
+      </footer>
     </div>
   );
 }

@@ -33,7 +33,7 @@ export function PaymentBadge({ status }: { status: string }): ReactNode {
     ['processing', ['info', t('Processing')]],
     ['paid', ['good', t('Paid')]],
     ['failed', ['bad', t('Failed')]],
-    ['cancelled', ['neutral', t('Cancelled')]],
+    ['cancelled', ['neutral', t('Cancelled|payment')]],
     ['expired', ['neutral', t('Expired')]],
     ['refunded', ['info', t('Refunded')]],
     ['disputed', ['warn', t('Disputed')]],

@@ -16,6 +16,8 @@ interface TableProps<Row> {
   columns: Column<Row>[];
   rowKey(row: Row): string;
   empty?: ReactNode;
+  /** Widens a few short columns, which would otherwise huddle at one edge. */
+  roomy?: boolean;
 }
 
 function classesOf<Row>({ grow, numeric, from }: Column<Row>): string {
@@ -23,10 +25,10 @@ function classesOf<Row>({ grow, numeric, from }: Column<Row>): string {
 }
 
 /** A link of class `row-link` in any cell makes its whole row clickable. */
-export function Table<Row>({ label, rows, columns, rowKey, empty }: TableProps<Row>): ReactNode {
+export function Table<Row>({ label, rows, columns, rowKey, empty, roomy }: TableProps<Row>): ReactNode {
   if (rows.length === 0) return empty;
   return (
-    <table aria-label={label}>
+    <table aria-label={label} className={roomy ? 'roomy' : undefined}>
       <thead>
         <tr>
           {columns.map((column) => (

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { request } from '../../api/client';
 import { useWrite } from '../../api/queries';
-import type { BulkReplayResult, DeliveryPage } from '../../api/types';
+import type { BulkReplayResult, DeliveryPage, DeliveryStatus, Overview, Stats } from '../../api/types';
 import { t } from '../../i18n';
 import { withQuery } from '../../lib/url';
 import { Dialog } from '../../ui/Dialog';
@@ -14,8 +14,19 @@ interface BulkReplayProps {
   onClose(): void;
 }
 
+/** How many will be walked, where the counters can tell: they are kept by status and endpoint only. */
+async function countMatches({ status, endpointId, ...others }: Record<string, string>): Promise<number | undefined> {
+  if (Object.keys(others).length > 0) return undefined;
+  const stats = endpointId
+    ? (await request<Overview>('GET', '/v1/webhooks/overview?hours=1')).endpoints.find(({ id }) => id === endpointId)
+        ?.stats
+    : await request<Stats>('GET', '/v1/webhooks/stats');
+  return stats && (status ? stats[status as DeliveryStatus] : stats.FAILED + stats.CANCELLED);
+}
+
 export function BulkReplay({ filters, onClose }: BulkReplayProps): ReactNode {
   const [progress, setProgress] = useState<BulkReplayResult>({ replayed: 0, skipped: 0, nextCursor: null });
+  const [expected, setExpected] = useState<number>();
   const isOpen = useRef(true);
   useEffect(() => {
     isOpen.current = true;
@@ -26,10 +37,11 @@ export function BulkReplay({ filters, onClose }: BulkReplayProps): ReactNode {
 
   // Starts from `progress`, so that trying again after an error sends nothing twice.
   const replay = useWrite(async () => {
-    // A replay can make new deliveries that match too. Ending at today's newest keeps the walk from chasing them.
+    // A replay can make new deliveries that match too. Ending at the newest so far keeps the walk from chasing them.
     const newest = await request<DeliveryPage>('GET', withQuery('/v1/webhooks/deliveries', { ...filters, limit: 1 }));
     const until = newest.data[0]?.createdAt;
     if (!until) return;
+    setExpected(expected ?? (await countMatches(filters)));
     let total = progress;
     do {
       const body = { ...filters, until, limit: BATCH_SIZE, cursor: total.nextCursor ?? undefined };
@@ -61,7 +73,9 @@ export function BulkReplay({ filters, onClose }: BulkReplayProps): ReactNode {
           )}
         </p>
       )}
-      {replay.isPending && <progress aria-label={t('Replaying')} />}
+      {replay.isPending && (
+        <progress max={expected} value={expected && progress.replayed + progress.skipped} aria-label={t('Replaying')} />
+      )}
       {!replay.isIdle && (
         <Notice tone={replay.isSuccess ? 'good' : 'neutral'} role="status" title={counts}>
           {progress.skipped > 0 &&

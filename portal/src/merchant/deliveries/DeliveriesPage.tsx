@@ -91,10 +91,10 @@ function StatusTiles({ filters, onChange }: FilterProps): ReactNode {
   const stats = useStats().data;
   const names = {
     total: t('All'),
-    DELIVERED: t('Succeeded'),
+    DELIVERED: t('Delivered|plural'),
     FAILED: t('Failing'),
-    CANCELLED: t('Given up'),
-    PENDING: t('Waiting'),
+    CANCELLED: t('Cancelled|plural'),
+    PENDING: t('Pending|plural'),
     PROCESSING: t('Sending'),
   };
   const tile = (name: keyof typeof names): ReactNode => (
@@ -124,7 +124,7 @@ function FilterBar({ filters, onChange }: FilterProps): ReactNode {
   const eventNames = new Set([...catalog.map(({ name }) => name), ...endpoints.flatMap(({ events }) => events)]);
   return (
     <search className="filters">
-      <Search label={t('Search by order, payment or event id')} value={filters.q} onSearch={(q) => onChange({ q })} />
+      <Search label={t('Order or payment id')} value={filters.q} onSearch={(q) => onChange({ q })} />
       <Select
         bare
         label={t('Event')}

@@ -43,8 +43,14 @@ export function EndpointPage({ id }: { id: string }): ReactNode {
     <Page
       back={['/endpoints', t('Endpoints')]}
       title={endpoint ? shortUrl(endpoint.url) : t('Endpoint')}
-      subtitle={endpoint?.description}
-      badges={endpoint && <HealthBadge endpoint={endpoint} activity={activity} />}
+      subtitle={
+        endpoint && (
+          <span className="row">
+            <HealthBadge endpoint={endpoint} activity={activity} />
+            {endpoint.description}
+          </span>
+        )
+      }
       actions={actions}
     >
       <Loaded query={query}>

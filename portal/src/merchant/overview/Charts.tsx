@@ -17,7 +17,7 @@ interface FrameProps extends ChartProps {
 }
 
 const DAY = { month: 'short', day: 'numeric' } as const;
-const CLOCK = { hour: 'numeric', minute: '2-digit' } as const;
+const CLOCK = { hour: '2-digit', minute: '2-digit' } as const;
 
 function Frame({ spans, hoursPerSpan, top, format, describe, bars, children }: FrameProps): ReactNode {
   const when = ({ at }: Activity): string => formatDate(at, hoursPerSpan < 24 ? { ...DAY, ...CLOCK } : DAY);

@@ -116,11 +116,11 @@ function Trends({ overview: { series } }: { overview: Overview }): ReactNode {
     <>
       <span className="legend">
         <i className="series-delivered" />
-        {t('Succeeded')}
+        {t('Delivered|plural')}
       </span>
       <span className="legend">
         <i className="series-failed" />
-        {t('With errors')}
+        {t('Failed|plural')}
       </span>
     </>
   );

@@ -37,7 +37,7 @@ export function PayoutCard({ onCreated }: { onCreated(id: string): void }): Reac
           options={[
             ['paid', t('Paid')],
             ['failed', t('Failed')],
-            ['cancelled', t('Called off')],
+            ['cancelled', t('Cancelled|payment')],
           ]}
         />
         <Button type="submit" busy={simulate.isPending}>

@@ -45,13 +45,9 @@ export function SandboxPage(): ReactNode {
         </Notice>
       )}
       {access.canManage ? (
-        <div className="halves">
-          <div className="stack">
-            <ChargeCard chargeId={charge} onCreated={(id) => remember({ charge: id, watch: id })} />
-            <PayoutCard onCreated={(id) => remember({ watch: id })} />
-            <Scenarios onRun={(id) => remember({ watch: id })} />
-          </div>
-          <div className="sticky">
+        <div className="stack sandbox">
+          <ChargeCard chargeId={charge} onCreated={(id) => remember({ charge: id, watch: id })} />
+          <div className="sandbox-arrivals">
             <Card flush title={t('Test deliveries')} actions={<LiveMark />}>
               {watch ? (
                 <Arrivals resourceId={watch} />
@@ -61,6 +57,10 @@ export function SandboxPage(): ReactNode {
                 </Empty>
               )}
             </Card>
+          </div>
+          <div className="stack">
+            <PayoutCard onCreated={(id) => remember({ watch: id })} />
+            <Scenarios onRun={(id) => remember({ watch: id })} />
           </div>
         </div>
       ) : (
