@@ -1,0 +1,47 @@
+// Installs the dependencies if they are missing, and builds the server and the portal.
+// With --if-stale it does nothing when no input has changed since the last build.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const INPUTS = ['src', 'portal', 'tsconfig.json', 'package-lock.json'];
+const STAMP = 'dist/.inputs';
+
+function run(program, args) {
+  const { status } = spawnSync(program, args, {
+    stdio: ['ignore', 2, 2],
+    shell: program === 'npm' && process.platform === 'win32',
+  });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+const filesIn = (path) =>
+  statSync(path).isDirectory() ? readdirSync(path).flatMap((name) => filesIn(join(path, name))) : [path];
+
+function hashOfInputs() {
+  const hash = createHash('sha256');
+  for (const file of INPUTS.filter(existsSync).flatMap(filesIn)) hash.update(file).update(readFileSync(file));
+  return hash.digest('hex');
+}
+
+process.chdir(join(import.meta.dirname, '..'));
+if (!existsSync('node_modules/typescript')) {
+  console.error('Installing dependencies. Where SQLite has to be compiled, this takes a few minutes.');
+  run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund', '--global=false']);
+}
+const inputs = hashOfInputs();
+if (!(process.argv.includes('--if-stale') && existsSync(STAMP) && readFileSync(STAMP, 'utf8') === inputs)) {
+  console.error('Building Arauto.');
+  rmSync('dist', { recursive: true, force: true });
+  run(process.execPath, ['node_modules/typescript/bin/tsc']);
+  run(process.execPath, [
+    'node_modules/vite/bin/vite.js',
+    'build',
+    '--config',
+    'portal/vite.config.ts',
+    '--logLevel',
+    'warn',
+  ]);
+  writeFileSync(STAMP, inputs);
+}
