@@ -1,0 +1,33 @@
+import type { CustomType } from '../dialects/catalog.js';
+
+const endpoint = {
+  tenant: 'shop',
+  endpointId: '5b0e7c1a-8f0d-4f5e-9d53-0c2f6a1e7b44',
+  url: 'https://shop.example/hooks',
+};
+const pix = {
+  provider: '0d6c3b52-61f4-4c0e-8a57-3e9b1f2d4c68',
+  endToEndId: 'E00000000202607231431example0001',
+  txid: 'order10442',
+  amount: 9990,
+};
+
+const ALERTS = {
+  'endpoint.failing': {
+    description: 'An endpoint has failed several attempts in a row.',
+    example: { ...endpoint, failures: 5, failingSince: '2026-07-23T14:31:00.000Z' },
+  },
+  'endpoint.recovered': { description: 'A failing endpoint has accepted a delivery.', example: endpoint },
+  'delivery.exhausted': {
+    description: "An endpoint's deliveries ran out of attempts. One alert sums up many.",
+    example: { ...endpoint, count: 12 },
+  },
+  'pix.held': {
+    description: 'A Pix reached a charge that it cannot pay.',
+    example: { ...pix, tenant: 'shop', chargeId: 'ch_01JEXAMPLE', reason: 'wrong_amount' },
+  },
+  'pix.unmatched': { description: 'A Pix matches no charge.', example: pix },
+};
+
+export type AlertType = keyof typeof ALERTS;
+export const ALERT_TYPES: ReadonlyMap<string, CustomType> = new Map(Object.entries(ALERTS));

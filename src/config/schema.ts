@@ -1,0 +1,78 @@
+import { type Static, type TSchema, Type } from '@sinclair/typebox';
+import { Choice, Line, Whole } from '../core/schema.js';
+import { DIALECTS, type DialectName } from '../dialects/brand.js';
+
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+export const DEFAULT_LIMITS = {
+  reportBytes: 256 * KIB,
+  reportDepth: 32,
+  batchReports: 500,
+  batchBytes: 8 * MIB,
+  urlLength: 2048,
+  endpointsPerTenant: 1000,
+  responseBodyBytes: 16 * KIB,
+  requestsPerSecond: 100,
+  testsPerMinute: 60,
+  offset: 10_000,
+  waitingReports: 20_000,
+  waitingBytes: 32 * MIB,
+  endpointConcurrency: 32,
+  totalConcurrency: 2048,
+  requestSeconds: 30,
+};
+export type Limits = typeof DEFAULT_LIMITS;
+
+export const DEFAULT_ALERTS = { failingAfterAttempts: 5, unmatchedAfterSeconds: 2, exhaustedEverySeconds: 60 };
+
+const { Optional } = Type;
+const closed = { additionalProperties: false };
+const Named = <T extends TSchema>(value: T) =>
+  Type.Unsafe<Record<string, Static<T>>>({ type: 'object', additionalProperties: value });
+const Positive = (maximum: number) =>
+  Type.Number({ exclusiveMinimum: 0, maximum, 'x-expected': `a number above 0, up to ${maximum}` });
+
+function Settings<T extends Record<string, number>>(defaults: T) {
+  const properties = Object.fromEntries(Object.keys(defaults).map((name) => [name, Whole(1, 2 ** 31 - 1)]));
+  return Type.Unsafe<Partial<T>>({ type: 'object', properties, ...closed });
+}
+
+const BrandFile = Type.Object(
+  {
+    dialect: Optional(Choice(Object.keys(DIALECTS) as DialectName[])),
+    name: Optional(Line(64)),
+    timeoutSeconds: Optional(Positive(300)),
+    retryDelaysSeconds: Optional(Type.Array(Type.Number({ minimum: 0, maximum: 30 * 86_400 }), { maxItems: 100 })),
+    moveDeliveries: Optional(Type.Boolean()),
+    defaultMode: Optional(Choice(['all', 'live'])),
+    retiredEvents: Optional(Named(Line(128, { 'x-case': 'lower' }))),
+    color: Optional(
+      Line(7, { pattern: '^#[0-9a-f]{6}$', 'x-case': 'lower', 'x-expected': 'a colour such as #4f46e5' }),
+    ),
+    logo: Optional(Line(300_000, { 'x-expected': 'the path of an image file, or a data: URL' })),
+  },
+  closed,
+);
+export type BrandFile = Static<typeof BrandFile>;
+
+export const ConfigFile = Type.Object(
+  {
+    defaultBrand: Optional(Line(64, { 'x-case': 'lower' })),
+    brands: Optional(Named(BrandFile)),
+    eventTypes: Optional(Named(Line(500))),
+    retentionDays: Optional(Positive(36_500)),
+    limits: Optional(Settings(DEFAULT_LIMITS)),
+    alerts: Optional(Settings(DEFAULT_ALERTS)),
+    portalOrigins: Optional(
+      Type.Array(
+        Line(255, {
+          pattern: '^https?://(\\*\\.)?[a-z0-9.-]+(:\\d+)?/?$',
+          'x-case': 'lower',
+          'x-expected': 'an origin such as https://app.example.com',
+        }),
+      ),
+    ),
+  },
+  closed,
+);

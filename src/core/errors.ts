@@ -1,0 +1,44 @@
+import { STATUS_CODES } from 'node:http';
+
+export type FieldErrors = Record<string, string[]>;
+
+interface ErrorDetails {
+  fieldErrors?: FieldErrors;
+  event?: string;
+  replacement?: string;
+}
+
+/** A refusal that the caller can act on. Anything else that is thrown is our own fault. */
+export class ApiError extends Error {
+  constructor(
+    readonly statusCode: number,
+    readonly code: string,
+    message: string,
+    readonly details: ErrorDetails = {},
+  ) {
+    super(message);
+  }
+
+  toBody(requestId: string) {
+    const { statusCode, code, message, details } = this;
+    return { statusCode, error: STATUS_CODES[statusCode] ?? 'Error', code, message, requestId, ...details };
+  }
+}
+
+/** A mistake in the flags, variables, config or database that whoever runs a command must mend. */
+export class SetupError extends Error {}
+
+export function fieldError(statusCode: number, code: string, field: string, reason: string): ApiError {
+  return new ApiError(statusCode, code, `${field} ${reason}`, { fieldErrors: { [field]: [reason] } });
+}
+
+export const invalid = (field: string, reason: string): ApiError => fieldError(400, 'VALIDATION_ERROR', field, reason);
+
+export const conflict = (field: string, reason: string): ApiError => fieldError(409, 'CONFLICT', field, reason);
+
+export const notFound = (what: string): ApiError => new ApiError(404, 'NOT_FOUND', `No such ${what}`);
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export const codeOf = (error: unknown): string =>
+  error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : '';

@@ -1,0 +1,57 @@
+// The fixed words that the API, the rules and the store share.
+
+export const DELIVERY_STATUSES = ['PENDING', 'PROCESSING', 'DELIVERED', 'FAILED', 'CANCELLED'] as const;
+export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
+
+export const CANCEL_REASONS = ['ENDPOINT_REPLACED', 'ENDPOINT_INACTIVE', 'ENDPOINT_DELETED', 'DATA_ERASED'] as const;
+export type CancelReason = (typeof CANCEL_REASONS)[number];
+
+export const ENDPOINT_MODES = ['all', 'live', 'test'] as const;
+export type EndpointMode = (typeof ENDPOINT_MODES)[number];
+
+export const PIX_STATUSES = ['applied', 'unmatched', 'held', 'invalid'] as const;
+export type PixStatus = (typeof PIX_STATUSES)[number];
+
+export const FAILURE_CODES = [
+  'HTTP_STATUS',
+  'REDIRECT',
+  'RATE_LIMITED',
+  'TIMEOUT',
+  'DNS_FAILURE',
+  'CONNECTION_REFUSED',
+  'CONNECTION_BROKEN',
+  'INVALID_RESPONSE',
+  'TARGET_NOT_ALLOWED',
+  'TLS_INCOMPLETE_CHAIN',
+  'TLS_EXPIRED',
+  'TLS_WRONG_HOST',
+  'TLS_UNTRUSTED',
+  'TLS_FAILURE',
+] as const;
+export type FailureCode = (typeof FAILURE_CODES)[number];
+
+export const CHECK_CODES = [
+  'accepts_signed',
+  'accepts_odd_body',
+  'accepts_repeat',
+  'accepts_unknown_type',
+  'rejects_wrong_signature',
+  'rejects_missing_signature',
+  'rejects_stale_signature',
+  'answers_in_time',
+] as const;
+export type CheckCode = (typeof CHECK_CODES)[number];
+
+export const SCENARIO_NAMES = [
+  'late-payment',
+  'partial-refunds',
+  'payer-mismatch',
+  'med-won',
+  'med-lost',
+  'med-corrected',
+  'payout-failed',
+] as const;
+export type ScenarioName = (typeof SCENARIO_NAMES)[number];
+
+/** The reserved tenant whose events are the alerts. */
+export const OPERATOR_TENANT = 'operator';

@@ -1,0 +1,76 @@
+import { randomHex } from '../core/ids.js';
+import { toJson } from '../core/json.js';
+import type { ChargeFact, PayoutFact } from '../payments/facts.js';
+import type { Dialect } from './dialect.js';
+import { timestampedSignature } from './signatures.js';
+
+const NAMES: Record<ChargeFact['type'] | PayoutFact['type'], string> = {
+  'charge.created': 'deposit.pending',
+  'charge.paid': 'deposit.paid',
+  'charge.failed': 'deposit.cancelled',
+  'charge.cancelled': 'deposit.cancelled',
+  'charge.expired': 'deposit.cancelled',
+  'charge.refunded': 'deposit.refunded',
+  'payout.created': 'payout.pending_approval',
+  'payout.approved': 'payout.pending',
+  'payout.paid': 'payout.paid',
+  'payout.failed': 'payout.failed',
+  'payout.cancelled': 'payout.cancelled',
+};
+
+/** A Moneyfly event states the resource's status, so one that is not true of the charge as a whole is not sent. */
+function isSent({ type, resource: charge, refund }: ChargeFact): boolean {
+  if (type === 'charge.created') return charge.status === 'pending';
+  return !refund || (charge.status === 'refunded' && refund.origin !== 'AUTOMATIC_PAYER_RESTRICTION');
+}
+
+export const moneyfly: Dialect = {
+  defaults: {
+    name: 'Moneyfly',
+    timeoutSeconds: 10,
+    retryDelaysSeconds: [60, 300, 900, 3600, 21_600, 86_400],
+    moveDeliveries: false,
+    defaultMode: 'live',
+    retiredEvents: {},
+  },
+  sendsOnce: ['deposit.refunded'],
+
+  render({ id, at, fact }) {
+    const ending = { timestamp: at.replace(/\.\d+Z$/, 'Z'), attempt: 1 };
+    if (fact.kind === 'custom') {
+      return [{ name: fact.type, body: toJson({ event: fact.type, event_id: id, data: fact.resource, ...ending }) }];
+    }
+    if (fact.kind !== 'payout' && !(fact.kind === 'charge' && isSent(fact))) return [];
+    const name = NAMES[fact.type];
+    const body = JSON.stringify({
+      event: name,
+      event_id: id,
+      internal_id: fact.resource.id,
+      external_id: fact.resource.external_id,
+      status: name.split('.')[1],
+      amount_cents: fact.resource.amount,
+      utm: fact.resource.utm,
+      ...ending,
+    });
+    return [{ name, body }];
+  },
+
+  bodyOfAttempt: (body, attempt) => (attempt === 1 ? body : body.replace(/"attempt":1}$/, `"attempt":${attempt}}`)),
+
+  headers({ sender, name, body, eventId, attempt, test, nowMs, secret, oldSecret }) {
+    return {
+      'Content-Type': 'application/json',
+      'User-Agent': `${sender}-Webhooks/1.0`,
+      // Verifiers written from Moneyfly's document keep only the last v1, so the old secret's goes last.
+      [`X-${sender}-Signature`]: timestampedSignature([secret, oldSecret], nowMs, body),
+      [`X-${sender}-Event-Id`]: eventId,
+      [`X-${sender}-Event-Type`]: name,
+      [`X-${sender}-Attempt`]: String(attempt),
+      ...(test && { [`X-${sender}-Test`]: 'true' }),
+    };
+  },
+
+  schemeOf: () => 'timestamped',
+  headerNames: (sender) => ({ signature: `X-${sender}-Signature`, test: `X-${sender}-Test` }),
+  newSecret: () => randomHex(32),
+};

@@ -1,0 +1,21 @@
+import { createHmac } from 'node:crypto';
+
+export const STANDARD_SECRET_PREFIX = 'whsec_';
+
+const hmac = (key: string | Buffer, content: string) => createHmac('sha256', key).update(content);
+
+export const unixSeconds = (ms: number): number => Math.floor(ms / 1000);
+
+export function timestampedSignature(secrets: (string | undefined)[], nowMs: number, body: string): string {
+  const seconds = unixSeconds(nowMs);
+  let header = `t=${seconds}`;
+  for (const secret of secrets) if (secret) header += `,v1=${hmac(secret, `${seconds}.${body}`).digest('hex')}`;
+  return header;
+}
+
+export const legacySignature = (secret: string, body: string): string => `sha256=${hmac(secret, body).digest('hex')}`;
+
+export function standardSignature(secret: string, id: string, nowMs: number, body: string): string {
+  const key = Buffer.from(secret.replace(STANDARD_SECRET_PREFIX, ''), 'base64');
+  return `v1,${hmac(key, `${id}.${unixSeconds(nowMs)}.${body}`).digest('base64')}`;
+}

@@ -1,0 +1,179 @@
+import { conflict, invalid } from '../core/errors.js';
+import { toJson } from '../core/json.js';
+import { applyPix, overrideHold, type ReceivedPix, wentBackWhole } from './charge-pix.js';
+import {
+  addRefund,
+  amountRefunded,
+  announceOnce,
+  type ChargeState,
+  findRefund,
+  followRefunds,
+  holdsOrHeldMoney,
+  type Refund,
+} from './charge-state.js';
+import { firstAmount, refuseOtherMoney } from './common.js';
+import type { ChargeFact, ChargeType, Decision } from './facts.js';
+import type { ChargeData } from './schemas.js';
+
+export interface ChargeReport {
+  type: ChargeType;
+  data: ChargeData;
+  /** When it happened, as an ISO time. */
+  at: string;
+}
+
+export interface ChargeDecision extends Decision<ChargeState> {
+  /** The Pix that were passed in, each with its verdict. */
+  pix: ReceivedPix[];
+}
+
+type Ruling = { facts: ChargeFact[]; reported?: string; ignored?: string };
+
+const PLAIN_FIELDS = [
+  'payment_method',
+  'external_id',
+  'utm',
+  'expires_at',
+  'expected_payer_document',
+  'created_at',
+] as const;
+
+const ENDED_STATUS = {
+  'charge.failed': 'failed',
+  'charge.cancelled': 'cancelled',
+  'charge.expired': 'expired',
+} as const;
+
+function newCharge({ data, at }: ChargeReport): ChargeState {
+  const { id, currency = 'BRL' } = data;
+  const amount = firstAmount(data);
+  return { id, amount, currency, status: 'pending', payment_method: 'pix', created_at: at, announced: [] };
+}
+
+function copyOf(charge: ChargeState): ChargeState {
+  return { ...charge, announced: [...charge.announced], refunds: charge.refunds?.map((refund) => ({ ...refund })) };
+}
+
+function mergeDetails(charge: ChargeState, { type, data }: ChargeReport): void {
+  // A late `charge.created` is older than what is known, so it only fills blanks and replaces defaults.
+  const older = type === 'charge.created' && charge.status !== 'pending';
+  const merged = <T extends object>(known: T | undefined, told: T): T =>
+    older ? { ...told, ...known } : { ...known, ...told };
+  for (const field of PLAIN_FIELDS) {
+    const told = data[field];
+    const mayReplace = !older || charge[field] === undefined || field === 'created_at' || field === 'payment_method';
+    if (told !== undefined && mayReplace) charge[field] = told;
+  }
+  if (data.customer) charge.customer = merged(charge.customer, data.customer);
+  if (data.pix) charge.pix = merged(charge.pix, data.pix);
+  if (data.metadata && !(older && charge.metadata)) charge.metadata = toJson(data.metadata);
+  if (data.webhook_url) charge.webhook_url ??= data.webhook_url;
+  const txid = data.pix?.txid;
+  if (txid && !charge.txids?.includes(txid)) charge.txids = [...(charge.txids ?? []), txid];
+}
+
+function operatorRefund({ type, data }: ChargeReport): Refund | undefined {
+  if (type !== 'charge.refunded') return undefined;
+  if (!data.refund) throw invalid('data.refund', 'is required, with its id and amount, in a charge.refunded report');
+  const { id, amount, origin = 'MERCHANT', reason = null, end_to_end_id } = data.refund;
+  const counts = origin !== 'AUTOMATIC_PAYER_RESTRICTION';
+  return {
+    id,
+    amount,
+    origin,
+    reason,
+    end_to_end_id: end_to_end_id || null,
+    toldBy: 'operator',
+    key: `refund:${id}`,
+    counts,
+  };
+}
+
+function refuseExcess(charge: ChargeState, refunded: number, field: string): void {
+  if (refunded > charge.amount) {
+    throw conflict(field, `takes the refunds to ${refunded} cents, more than the charge's ${charge.amount}`);
+  }
+}
+
+/** Notes what the report says of the money: which Pix paid, and how much has gone back. */
+function mergeMoney(charge: ChargeState, data: ChargeData): void {
+  if (data.end_to_end_id && !(charge.end_to_end_id && holdsOrHeldMoney(charge)))
+    charge.end_to_end_id = data.end_to_end_id;
+  if (!data.amount_refunded) return;
+  refuseExcess(charge, data.amount_refunded, 'data.amount_refunded');
+  charge.highestRefundedTotal = Math.max(charge.highestRefundedTotal ?? 0, data.amount_refunded);
+  followRefunds(charge);
+}
+
+function ruleOnRefund(charge: ChargeState, told: Refund, data: ChargeData): Ruling {
+  const known = findRefund(charge, told);
+  if (known && known.amount !== told.amount) {
+    throw conflict('data.refund.amount', `is ${told.amount}, but this refund is known with ${known.amount}`);
+  }
+  const refund = known ?? told;
+  if (refund.counts && told.counts) mergeMoney(charge, data);
+  if (!known) {
+    addRefund(charge, refund);
+    if (refund.counts) refuseExcess(charge, amountRefunded(charge), 'data.refund.amount');
+  }
+  const silent = !refund.counts && (known !== undefined || holdsOrHeldMoney(charge));
+  if (silent && !charge.announced.includes(refund.key)) {
+    return { facts: [], reported: refund.key, ignored: 'This refund returns a Pix that did not pay the charge' };
+  }
+  return { facts: announceOnce(charge, 'charge.refunded', refund), reported: refund.key };
+}
+
+function ruleOnPayment(charge: ChargeState, data: ChargeData, pix: ReceivedPix[]): Ruling {
+  const named = pix.find((received) => received.endToEndId === data.end_to_end_id);
+  const repeat = charge.announced.includes('charge.paid');
+  if (named?.status === 'held' && wentBackWhole(named)) {
+    return { facts: [], ignored: repeat ? undefined : 'That Pix has already gone back to the payer' };
+  }
+  mergeMoney(charge, data);
+  if (named && charge.end_to_end_id === named.endToEndId) overrideHold(named);
+  if (!repeat && (charge.status === 'refunded' || charge.clawedBack)) {
+    return { facts: [], ignored: 'The charge has already been refunded in full' };
+  }
+  if (!repeat) charge.status = 'paid';
+  return { facts: announceOnce(charge, 'charge.paid') };
+}
+
+function ruleOnEnding(charge: ChargeState, type: keyof typeof ENDED_STATUS): Ruling {
+  if (charge.announced.includes(type)) return { facts: [] };
+  if (charge.status !== 'pending') return { facts: [], ignored: `The charge is ${charge.status}, no longer pending` };
+  charge.status = ENDED_STATUS[type];
+  return { facts: announceOnce(charge, type) };
+}
+
+/** Applies a report, and the Pix received for the charge's `txid`. Throws a 400 or 409 if the report breaks a rule. */
+export function decideCharge(
+  known: ChargeState | undefined,
+  report: ChargeReport,
+  receivedPix: ReceivedPix[] = [],
+): ChargeDecision {
+  const { type, data } = report;
+  const state = known ? copyOf(known) : newCharge(report);
+  const pix = receivedPix.map((received) => ({ ...received }));
+  const refund = operatorRefund(report);
+  refuseOtherMoney(state, data);
+  mergeDetails(state, report);
+  if (!refund) mergeMoney(state, type === 'charge.paid' ? { ...data, end_to_end_id: undefined } : data);
+
+  // Waiting Pix come first, so that the report meets all that is known of the money; only creation precedes them.
+  const facts = type === 'charge.created' ? announceOnce(state, type) : [];
+  facts.push(...applyPix(state, pix));
+
+  let ruling: Ruling = { facts: [] };
+  if (refund) ruling = ruleOnRefund(state, refund, data);
+  else if (type === 'charge.paid') ruling = ruleOnPayment(state, data, pix);
+  else if (type !== 'charge.created' && type !== 'charge.refunded') ruling = ruleOnEnding(state, type);
+  facts.push(...ruling.facts, ...applyPix(state, pix));
+  return { state, facts, pix, reported: ruling.reported ?? type, ignored: ruling.ignored };
+}
+
+/** Applies Pix callbacks to a known charge. */
+export function decidePix(known: ChargeState, receivedPix: ReceivedPix[]): ChargeDecision {
+  const state = copyOf(known);
+  const pix = receivedPix.map((received) => ({ ...received }));
+  return { state, facts: applyPix(state, pix), pix, reported: '' };
+}
