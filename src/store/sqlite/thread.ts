@@ -1,0 +1,47 @@
+import { createRequire } from 'node:module';
+import { Worker } from 'node:worker_threads';
+import { decodeRows, StoreUnavailable } from '../driver.js';
+import type { Answer, Step, ThreadOptions } from './protocol.js';
+
+// A thread needs JavaScript, so it always runs the built file.
+const WORKER_FILE = createRequire(import.meta.url).resolve('#dist/store/sqlite/worker.js');
+const UNAVAILABLE = /^SQLITE_(FULL|IOERR|BUSY|LOCKED|CANTOPEN|READONLY|NOMEM)/;
+
+export class SqliteThread {
+  private readonly worker: Worker;
+  private readonly exited: Promise<unknown>;
+  /** The thread answers in the order in which it was asked. */
+  private readonly waiting: ((answer: Answer) => void)[] = [];
+  private failure: Answer | undefined;
+
+  constructor(options: ThreadOptions) {
+    this.worker = new Worker(WORKER_FILE, { workerData: options, resourceLimits: { maxYoungGenerationSizeMb: 8 } });
+    this.worker.on('message', (answer: Answer) => this.waiting.shift()?.(answer));
+    this.worker.on('error', (error: Error) => this.fail(error.message));
+    this.exited = new Promise((resolve) => this.worker.on('exit', resolve)).then(() =>
+      this.fail('The database is closed'),
+    );
+  }
+
+  async run<Row>(steps: Step[], continues = false): Promise<Row[]> {
+    const answer =
+      this.failure ??
+      (await new Promise<Answer>((resolve) => {
+        this.waiting.push(resolve);
+        this.worker.postMessage({ steps, continues });
+      }));
+    if ('rows' in answer) return decodeRows(answer.columns, answer.rows);
+    const error = Object.assign(new Error(answer.error.message), { code: answer.error.code });
+    throw UNAVAILABLE.test(error.code) ? new StoreUnavailable(error) : error;
+  }
+
+  async close(): Promise<void> {
+    this.worker.postMessage('close');
+    await this.exited;
+  }
+
+  private fail(message: string): void {
+    this.failure ??= { error: { message, code: 'SQLITE_CANTOPEN' } };
+    for (const resolve of this.waiting.splice(0)) resolve(this.failure);
+  }
+}

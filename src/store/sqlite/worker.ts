@@ -1,0 +1,70 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import Database from 'better-sqlite3';
+import { getOrAdd } from '../../core/collections.js';
+import { codeOf, messageOf } from '../../core/errors.js';
+import type { Answer, Request, Step, ThreadOptions } from './protocol.js';
+
+// One SQLite connection on a thread of its own, so that neither an fsync nor a long read stops the event loop.
+
+const { path, readonly } = workerData as ThreadOptions;
+const database = new Database(path, { readonly });
+const statements = new Map<string, { statement: Database.Statement; columns: string[] }>();
+
+database.pragma('temp_store = MEMORY');
+if (!readonly) {
+  database.pragma('journal_mode = WAL');
+  database.pragma('synchronous = FULL');
+  // Erased data must not linger in free pages.
+  database.pragma('secure_delete = ON');
+  database.pragma('cache_size = -32768');
+  // A page that many commits change is then copied to the database once.
+  database.pragma('wal_autocheckpoint = 8000');
+  database.pragma('journal_size_limit = 67108864');
+}
+
+function prepare(sql: string) {
+  const statement = database.prepare(sql);
+  return {
+    statement,
+    columns: statement.reader
+      ? statement
+          .raw()
+          .columns()
+          .map(({ name }) => name)
+      : [],
+  };
+}
+
+function runStep({ sql, count, values, script }: Step): Answer {
+  const rows: unknown[][] = [];
+  if (script) {
+    database.exec(sql);
+    return { columns: [], rows };
+  }
+  const { statement, columns } = getOrAdd(statements, sql, () => prepare(sql));
+  const width = values.length / count;
+  for (let run = 0; run < count; run++) {
+    const parameters = values.slice(run * width, (run + 1) * width);
+    if (columns.length === 0) statement.run(...parameters);
+    else for (const row of statement.all(...parameters)) rows.push(row as unknown[]);
+  }
+  return { columns, rows };
+}
+
+function answer({ steps, continues }: Request): Answer {
+  try {
+    if (continues && !database.inTransaction) throw new Error('The transaction has already failed');
+    let last: Answer = { columns: [], rows: [] };
+    for (const step of steps) last = runStep(step);
+    return last;
+  } catch (error) {
+    if (database.inTransaction) database.exec('ROLLBACK');
+    return { error: { message: messageOf(error), code: codeOf(error) } };
+  }
+}
+
+parentPort?.on('message', (request: Request | 'close') => {
+  if (request !== 'close') return parentPort?.postMessage(answer(request));
+  database.close();
+  parentPort?.close();
+});

@@ -1,0 +1,96 @@
+import type { Clock } from '../core/clock.js';
+import { messageOf, SetupError } from '../core/errors.js';
+import { type Driver, type Engine, type News, type Reader, StoreUnavailable } from './driver.js';
+import { migrate } from './migrations/migrate.js';
+import { type KeySource, Transaction } from './transaction.js';
+
+export type StoreLocation = { databaseUrl: string } | { dataDir: string };
+
+const MOST_TRIES = 5;
+
+export async function openDriver(location: StoreLocation): Promise<Driver> {
+  if ('databaseUrl' in location) return (await import('./postgres/driver.js')).openPostgres(location.databaseUrl);
+  return (await import('./sqlite/driver.js')).openSqlite(location.dataDir);
+}
+
+/** The boundary of storage. The named operations beside this file take its `reader`, or a transaction from `write`. */
+export class Store {
+  readonly engine: Engine;
+  readonly reader: Reader;
+  private readonly listeners = new Set<(news: News) => void>();
+
+  private constructor(
+    private readonly driver: Driver,
+    private readonly clock: Clock,
+    private readonly keys: KeySource,
+  ) {
+    this.engine = driver.engine;
+    this.reader = driver.reader;
+    driver.listen((news) => this.tell(news));
+  }
+
+  /** Takes over the driver, and brings its database up to date. */
+  static async open(opening: Promise<Driver>, clock: Clock): Promise<Store> {
+    let driver: Driver | undefined;
+    try {
+      driver = await opening;
+      await migrate(driver);
+      const [keys] = await driver.reader.all<KeySource>(
+        'SELECT COALESCE(MAX(last_key), 0) AS last_key FROM tenant_state',
+      );
+      return new Store(driver, clock, keys ?? { lastKey: 0 });
+    } catch (error) {
+      await driver?.close();
+      if (error instanceof SetupError) throw error;
+      throw new SetupError(
+        `Cannot open the database: ${messageOf(error instanceof StoreUnavailable ? error.cause : error)}`,
+      );
+    }
+  }
+
+  /** Runs `work` in one durable transaction. It runs again if it loses a race, so it must change nothing else. */
+  async write<Result>(work: (transaction: Transaction) => Promise<Result> | Result): Promise<Result> {
+    for (let tries = 1; ; tries++) {
+      const connection = await this.driver.begin();
+      try {
+        const transaction = new Transaction(connection, this.keys, this.clock.now());
+        const result = await work(transaction);
+        const news = await transaction.commit();
+        if (news.lanes.length + news.feeds.length > 0) {
+          this.tell(news);
+          this.driver.broadcast(news);
+        }
+        return result;
+      } catch (error) {
+        await connection.rollback();
+        if (!this.driver.isRace(error)) throw error;
+        if (tries === MOST_TRIES) throw new StoreUnavailable(error);
+      }
+    }
+  }
+
+  /** Hears of commits, on this server and on others. */
+  onNews(listener: (news: News) => void): void {
+    this.listeners.add(listener);
+  }
+
+  /** The database's own time. It also shows that the database answers. */
+  async timeMs(): Promise<number> {
+    const [row] = await this.reader.all<{ ms: number }>(
+      `SELECT {floor(extract(epoch FROM clock_timestamp()) * 1000)|CAST(unixepoch('subsec') * 1000 AS INTEGER)} AS ms`,
+    );
+    return row?.ms ?? 0;
+  }
+
+  purge(): Promise<void> {
+    return this.driver.purge();
+  }
+
+  close(): Promise<void> {
+    return this.driver.close();
+  }
+
+  private tell(news: News): void {
+    for (const listener of this.listeners) listener(news);
+  }
+}

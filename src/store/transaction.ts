@@ -1,0 +1,132 @@
+import { getOrAdd, present, unique } from '../core/collections.js';
+import { firstKeyAt } from '../core/ids.js';
+import { HOUR_MS } from '../core/time.js';
+import { addCounterChanges, type CounterChange, emptyChange } from './counters.js';
+import { type Connection, type News, type Reader, upsertInto } from './driver.js';
+
+export interface TenantState {
+  tenant: number;
+  /** The greatest key that the tenant's rows have had. */
+  lastKey: number;
+  /** Goes up with each change to the tenant or its endpoints. Caches and queued deliveries remember it. */
+  version: number;
+  /** The newest event that retention has deleted. */
+  feedFloor: number;
+}
+
+/** The last key that this process gave out. */
+export interface KeySource {
+  lastKey: number;
+}
+
+const LOCK = 'SELECT * FROM tenant_state WHERE tenant = r.tenant {FOR UPDATE}';
+export const SAVE_STATE = upsertInto('tenant_state', 'tenant', 'tenant', 'lastKey, version, feedFloor');
+
+/** A write transaction. It gathers the tenants' state, counter changes and hints, and saves them when it commits. */
+export class Transaction implements Reader {
+  private readonly locked = new Map<number, TenantState>();
+  private readonly changed = new Set<TenantState>();
+  private readonly reconfigured = new Set<number>();
+  private readonly counterChanges = new Map<number, Map<number, CounterChange>>();
+  private readonly dueLanes = new Map<CounterChange, { first: number; last: number }>();
+  private readonly grownFeeds = new Set<number>();
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly keys: KeySource,
+    readonly now: number,
+  ) {}
+
+  all<Row>(sql: string, parameters?: object): Promise<Row[]> {
+    return this.connection.all(sql, parameters);
+  }
+
+  each<Row>(sql: string, rows: readonly object[]): Promise<Row[]> {
+    return this.connection.each(sql, rows);
+  }
+
+  /** The rows must not change afterwards: they may be sent later. */
+  write(sql: string, rows: readonly object[]): void {
+    this.connection.write(sql, rows);
+  }
+
+  /**
+   * Whatever makes or moves a tenant's rows takes this lock first, and reads in later statements, which see all that
+   * the last holder committed. Locks are taken in key order, so two transactions cannot wait for each other.
+   */
+  async lockTenants(tenants: Iterable<number>): Promise<void> {
+    const wanted = unique(tenants).filter((tenant) => !this.locked.has(tenant));
+    const rows = wanted.sort((a, b) => a - b).map((tenant) => ({ tenant }));
+    for (const state of await this.each<TenantState>(LOCK, rows)) this.locked.set(state.tenant, state);
+  }
+
+  stateOf(tenant: number): Readonly<TenantState> {
+    return present(this.locked.get(tenant), `The lock of tenant ${tenant}`);
+  }
+
+  /** Under the tenant's lock each key is greater than all before it, which is what makes the feed gap-free. */
+  nextKey(tenant: number): number {
+    const state = this.change(tenant);
+    state.lastKey = this.nextSharedKey(state.lastKey);
+    return state.lastKey;
+  }
+
+  /** A key for a row that belongs to no tenant. */
+  nextSharedKey(after = 0): number {
+    this.keys.lastKey = Math.max(firstKeyAt(this.now), this.keys.lastKey + 1, after + 1);
+    return this.keys.lastKey;
+  }
+
+  nextVersion(tenant: number): number {
+    this.reconfigured.add(tenant);
+    return ++this.change(tenant).version;
+  }
+
+  /** Whether the tenant's settings, as this transaction sees them, may yet be rolled back. */
+  hasReconfigured(tenant: number): boolean {
+    return this.reconfigured.has(tenant);
+  }
+
+  raiseFeedFloor(tenant: number, key: number): void {
+    const state = this.change(tenant);
+    state.feedFloor = Math.max(state.feedFloor, key);
+  }
+
+  countersOf(tenant: number, lane: number): CounterChange {
+    const lanes = getOrAdd(this.counterChanges, tenant, () => new Map<number, CounterChange>());
+    return getOrAdd(lanes, lane, () => emptyChange(tenant, lane, Math.floor(this.now / HOUR_MS)));
+  }
+
+  noteDue(tenant: number, lane: number, dueAt: number): void {
+    const counters = this.countersOf(tenant, lane);
+    const due = getOrAdd(this.dueLanes, counters, () => ({ first: dueAt, last: dueAt }));
+    due.first = Math.min(due.first, dueAt);
+    due.last = Math.max(due.last, dueAt);
+  }
+
+  noteEvent(tenant: number): void {
+    this.grownFeeds.add(tenant);
+  }
+
+  async commit(): Promise<News> {
+    this.write(SAVE_STATE, [...this.changed]);
+    addCounterChanges(
+      this.connection,
+      [...this.counterChanges.values()].flatMap((lanes) => [...lanes.values()]),
+    );
+    await this.connection.commit();
+    const lanes: News['lanes'] = [];
+    for (const [{ tenant, lane }, { first, last }] of this.dueLanes) {
+      lanes.push([tenant, lane, first]);
+      // Tells the dispatcher that more waits behind the first.
+      if (last > first) lanes.push([tenant, lane, last]);
+    }
+    return { lanes, feeds: [...this.grownFeeds] };
+  }
+
+  private change(tenant: number): TenantState {
+    const state: TenantState = this.stateOf(tenant);
+    this.changed.add(state);
+    return state;
+  }
+}
