@@ -1,0 +1,76 @@
+import { timeOfKey } from '../core/ids.js';
+import { signMessage } from '../dialects/brand.js';
+import type { Answer } from '../outbound/sender.js';
+import { parseTarget, type Target } from '../outbound/target.js';
+import type { Delivery } from '../store/deliveries.js';
+import { type Tenant, takes } from './directory.js';
+import { type Secrets, signingSecrets } from './secrets.js';
+import type { Services } from './services.js';
+
+/** A delivery under this server's lease. */
+export interface Claim {
+  tenant: Tenant;
+  delivery: Delivery;
+  eventId: string;
+  body: string;
+}
+
+export interface Attempt {
+  answer: Answer;
+  startedAt: number;
+  url: string;
+  headers: Record<string, string>;
+}
+
+/** A merchant expects one secret, so a `webhook_url` is signed with that of its oldest endpoint for live events. */
+function destinationOf({ tenant, delivery }: Claim): { target: Target; secrets: Secrets } {
+  const own = tenant.endpoints.get(delivery.lane)?.open();
+  if (own) return { target: own.target, secrets: own };
+  const oldest = [...tenant.endpoints.values()].find((endpoint) => takes(endpoint, false));
+  return { target: parseTarget(delivery.url ?? ''), secrets: (oldest ?? tenant).open() };
+}
+
+function observe(
+  { log, metrics, clock }: Services,
+  { tenant, delivery, eventId }: Claim,
+  { failure, statusCode, durationMs }: Answer,
+): void {
+  metrics.attempts.inc({ outcome: failure?.code.toLowerCase() ?? 'delivered' });
+  metrics.attemptSeconds.observe(durationMs / 1000);
+  if (!failure) metrics.deliverySeconds.observe(Math.max(0, clock.now() - timeOfKey(delivery.key)) / 1000);
+  // No URL, body or error text: any of them may hold a token or personal data.
+  log.info(
+    {
+      tenant: tenant.id,
+      endpoint: tenant.endpoints.get(delivery.lane)?.id,
+      delivery: delivery.id,
+      event: eventId,
+      type: delivery.name,
+      attempt: delivery.attempts + 1,
+      statusCode,
+      failure: failure?.code,
+      durationMs,
+    },
+    'attempt',
+  );
+}
+
+/** Signs the delivery afresh, and sends it once. */
+export async function attempt(services: Services, claim: Claim): Promise<Attempt> {
+  const { tenant, delivery, eventId } = claim;
+  const { target, secrets } = destinationOf(claim);
+  const startedAt = services.clock.now();
+  const { headers, body } = signMessage(tenant.brand, {
+    name: delivery.name,
+    body: claim.body,
+    eventId,
+    deliveryId: delivery.id,
+    attempt: delivery.attempts + 1,
+    test: delivery.test,
+    nowMs: startedAt,
+    ...signingSecrets(secrets, startedAt),
+  });
+  const answer = await services.sender.send({ target, headers, body, timeoutMs: tenant.brand.timeoutSeconds * 1000 });
+  observe(services, claim, answer);
+  return { answer, startedAt, url: target.shown, headers };
+}

@@ -1,0 +1,151 @@
+import type { Config, ConfiguredBrand } from '../config/config.js';
+import { groupBy, unique } from '../core/collections.js';
+import { ApiError } from '../core/errors.js';
+import type { Keyring } from '../core/keyring.js';
+import { type EndpointMode, OPERATOR_TENANT } from '../core/vocabulary.js';
+import { parseTarget, type Target } from '../outbound/target.js';
+import type { Reader } from '../store/driver.js';
+import { type EndpointRow, endpointsOfTenants } from '../store/endpoints.js';
+import { type TenantRow, tenantStates, tenantsById, tenantsByKey } from '../store/tenants.js';
+import { type TenantState, Transaction } from '../store/transaction.js';
+import type { EndpointSecrets, Secrets } from './secrets.js';
+
+export interface Endpoint extends Pick<EndpointRow, 'key' | 'id' | 'mode' | 'urlVersion' | 'adoptVersion'> {
+  active: boolean;
+  events: ReadonlySet<string>;
+  /** Decrypts on first use. */
+  open(): Secrets & { target: Target };
+}
+
+/** A tenant's settings at one version. */
+export interface Tenant {
+  key: number;
+  id: string;
+  name: string;
+  version: number;
+  brand: ConfiguredBrand;
+  suspended: boolean;
+  /** By lane, oldest first, without the deleted ones. */
+  endpoints: ReadonlyMap<number, Endpoint>;
+  open(): Secrets;
+}
+
+const MOST_CACHED = 20_000;
+
+export const takesMode = (mode: EndpointMode, test: boolean): boolean => mode === 'all' || (mode === 'test') === test;
+
+export const takes = (endpoint: Endpoint, test: boolean): boolean => endpoint.active && takesMode(endpoint.mode, test);
+
+export const brandOf = (config: Config, { id, brand }: Pick<TenantRow, 'id' | 'brand'>): ConfiguredBrand | undefined =>
+  id === OPERATOR_TENANT ? config.operatorBrand : config.brands.get(brand);
+
+function once<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => (made ??= make());
+}
+
+function remember<K, V>(cache: Map<K, V>, key: K, value: V): void {
+  if (cache.size >= MOST_CACHED) cache.delete(cache.keys().next().value as K);
+  cache.set(key, value);
+}
+
+export function requireTenant(tenants: ReadonlyMap<number, Tenant>, key: number): Tenant {
+  const tenant = tenants.get(key);
+  if (!tenant)
+    throw new ApiError(
+      503,
+      'BRAND_UNKNOWN',
+      "This server's config lacks the tenant's brand. Restart it with the new config.",
+    );
+  return tenant;
+}
+
+/** Tenants with their endpoints, cached under the tenant's version. */
+export class Directory {
+  private readonly keys = new Map<string, number>();
+  private readonly tenants = new Map<number, Tenant>();
+
+  constructor(
+    private readonly reader: Reader,
+    private readonly config: Config,
+    private readonly keyring: Keyring,
+  ) {}
+
+  /** A tenant's key never changes, so it is read once. */
+  async keyOf(id: string): Promise<number | undefined> {
+    if (!this.keys.has(id) && !id.includes('\0')) {
+      for (const { key } of await tenantsById(this.reader, [id])) remember(this.keys, id, key);
+    }
+    return this.keys.get(id);
+  }
+
+  /** Possibly out of date: good for an estimate only. */
+  lastSeen(key: number): Tenant | undefined {
+    return this.tenants.get(key);
+  }
+
+  async current(key: number): Promise<Tenant> {
+    return requireTenant(await this.at(this.reader, await tenantStates(this.reader, [key])), key);
+  }
+
+  /** Locks the tenant, and gives its settings as the transaction sees them. */
+  async locked(transaction: Transaction, key: number): Promise<Tenant> {
+    await transaction.lockTenants([key]);
+    return requireTenant(await this.at(transaction, [transaction.stateOf(key)]), key);
+  }
+
+  /** The tenants at these versions or later. One whose brand only another server knows is left out. */
+  async at(reader: Reader, states: readonly Readonly<TenantState>[]): Promise<Map<number, Tenant>> {
+    const found = new Map<number, Tenant>();
+    const stale = new Map<number, number>();
+    for (const { tenant, version } of states) {
+      const cached = this.tenants.get(tenant);
+      if (cached?.version === version) found.set(tenant, cached);
+      else stale.set(tenant, version);
+    }
+    if (stale.size === 0) return found;
+
+    const keys = unique(stale.keys());
+    const [rows, endpoints] = await Promise.all([tenantsByKey(reader, keys), endpointsOfTenants(reader, keys)]);
+    const endpointsOf = groupBy(endpoints, ({ tenant }) => tenant);
+    for (const row of rows) {
+      const tenant = this.assemble(row, stale.get(row.key) ?? 0, endpointsOf.get(row.key) ?? []);
+      if (!tenant) continue;
+      found.set(row.key, tenant);
+      if (!(reader instanceof Transaction && reader.hasReconfigured(row.key))) remember(this.tenants, row.key, tenant);
+    }
+    return found;
+  }
+
+  private assemble(row: TenantRow, version: number, endpoints: EndpointRow[]): Tenant | undefined {
+    const brand = brandOf(this.config, row);
+    if (!brand) return undefined;
+    return {
+      key: row.key,
+      id: row.id,
+      name: row.name,
+      version,
+      brand,
+      suspended: row.status === 'SUSPENDED',
+      endpoints: new Map(endpoints.map((endpoint) => [endpoint.key, this.assembleEndpoint(endpoint)])),
+      open: once(() => this.keyring.open<Secrets>(row.sealed)),
+    };
+  }
+
+  private assembleEndpoint({ key, id, mode, urlVersion, adoptVersion, status, events, sealed }: EndpointRow): Endpoint {
+    const open = once(() => {
+      const { url, ...secrets } = this.keyring.open<EndpointSecrets>(sealed);
+      return { ...secrets, target: parseTarget(url) };
+    });
+    return {
+      key,
+      id,
+      mode,
+      urlVersion,
+      adoptVersion,
+      active: status === 'ACTIVE',
+      events: new Set(JSON.parse(events)),
+      open,
+    };
+  }
+}

@@ -1,0 +1,87 @@
+import { getOrAdd, groupBy, present } from '../core/collections.js';
+import { addDeliveries, type Delivery, deliveriesOfEvents } from '../store/deliveries.js';
+import { eventsByKey, type StoredEvent } from '../store/events.js';
+import type { Transaction } from '../store/transaction.js';
+import type { Endpoint, Tenant } from './directory.js';
+import { deliveriesTo } from './fan-out.js';
+
+/** Knows which endpoints have each of some events, so that moves and replays give no endpoint an event twice. */
+export class EventHolders {
+  private readonly added: Delivery[] = [];
+
+  private constructor(
+    private readonly transaction: Transaction,
+    private readonly tenant: Tenant,
+    private readonly events: Map<number, StoredEvent>,
+    private readonly deliveries: Map<number, Delivery[]>,
+  ) {}
+
+  /** For the events of these deliveries. The caller holds the tenant's lock. */
+  static async load(transaction: Transaction, tenant: Tenant, of: Delivery[]): Promise<EventHolders> {
+    const refs = [...new Set(of.map(({ event }) => event))].map((key) => ({ tenant: tenant.key, key }));
+    const [events, deliveries] = await Promise.all([
+      eventsByKey(transaction, refs),
+      deliveriesOfEvents(transaction, refs),
+    ]);
+    const byKey = new Map(events.map((event) => [event.key, event]));
+    return new EventHolders(
+      transaction,
+      tenant,
+      byKey,
+      groupBy(deliveries, ({ event }) => event),
+    );
+  }
+
+  eventOf(delivery: Delivery): StoredEvent {
+    return present(this.events.get(delivery.event), "A delivery's event");
+  }
+
+  /** The event's other deliveries that are queued or in flight, or else delivered. */
+  private besides(delivery: Delivery, { deliveredToo = true } = {}): Delivery[] {
+    return (this.deliveries.get(delivery.event) ?? []).filter(
+      ({ key, status }) => key !== delivery.key && status !== 'CANCELLED' && (deliveredToo || status !== 'DELIVERED'),
+    );
+  }
+
+  /** Whether the delivery's own endpoint has the event in another delivery. A retired name is sent besides the current one. */
+  hasTwin(delivery: Delivery, options: { deliveredToo: boolean }): boolean {
+    const { renderings } = this.eventOf(delivery);
+    const kindOf = (name: string) => (renderings.find((rendering) => rendering.name === name)?.retired ? name : '');
+    return this.besides(delivery, options).some(
+      ({ lane, name }) => lane === delivery.lane && kindOf(name) === kindOf(delivery.name),
+    );
+  }
+
+  /** Notes a delivery's new state, for the decisions that follow in this transaction. */
+  noted(delivery: Delivery): Delivery {
+    const all = getOrAdd(this.deliveries, delivery.event, () => []);
+    const at = all.findIndex(({ key }) => key === delivery.key);
+    all[at < 0 ? all.length : at] = delivery;
+    return delivery;
+  }
+
+  /** Makes new deliveries of the event for those of the endpoints that take it and do not have it. */
+  handOn(delivery: Delivery, endpoints: Endpoint[], options?: { deliveredToo: boolean }): Delivery[] {
+    const holding = new Set(this.besides(delivery, options).map(({ lane }) => lane));
+    const lacking = endpoints.filter(({ key }) => !holding.has(key));
+    const made = deliveriesTo(this.transaction, this.tenant, this.eventOf(delivery), lacking);
+    for (const each of made) this.added.push(this.noted(each));
+    return made;
+  }
+
+  /** A delivery of the same event that this transaction has made for one of the endpoints. */
+  successorAmong(delivery: Delivery, endpoints: Endpoint[]): Delivery | undefined {
+    const lanes = new Set(endpoints.map(({ key }) => key));
+    const firstAdded = this.added[0]?.key ?? Infinity;
+    const made = this.besides(delivery).filter(({ key, lane }) => key >= firstAdded && lanes.has(lane));
+    return made.find(({ name }) => name === delivery.name) ?? made[0];
+  }
+
+  get addedCount(): number {
+    return this.added.length;
+  }
+
+  save(): void {
+    addDeliveries(this.transaction, this.added);
+  }
+}

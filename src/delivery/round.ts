@@ -1,0 +1,107 @@
+import { randomInt } from 'node:crypto';
+import { unique } from '../core/collections.js';
+import { changeDeliveries, type Delivery } from '../store/deliveries.js';
+import { bodyUnderName } from '../store/events.js';
+import {
+  type DueDelivery,
+  type DueLane,
+  leasedDeliveries,
+  lockDueDeliveries,
+  lockStillLeased,
+  nextDueTimes,
+} from '../store/queue.js';
+import type { RowRef } from '../store/resources.js';
+import type { Store } from '../store/store.js';
+import { tenantStates } from '../store/tenants.js';
+import type { Transaction } from '../store/transaction.js';
+import type { Claim } from './attempt.js';
+import type { Directory, Tenant } from './directory.js';
+import { isOvertaken } from './follow-settings.js';
+import type { Want } from './lanes.js';
+import { isSuccess, type Outcome, recordOutcomes } from './outcomes.js';
+
+export interface Round {
+  claims: Claim[];
+  /** Claimed, but an endpoint change has overtaken them: they come back unsent, to follow it under the tenant's lock. */
+  overtaken: Delivery[];
+  /** Lanes that gave all that was asked, and may have more. */
+  full: Want[];
+  /** When the emptied lanes come due again. */
+  later: DueLane[];
+}
+
+/** Beyond the brand's timeout: time to record the outcome, even through a short outage of the database. */
+export const LEASE_MARGIN_MS = 15_000;
+
+const nameOf = ({ tenant, key }: RowRef): string => `${tenant}:${key}`;
+
+function leased(due: DueDelivery, tenant: Tenant, lease: number, now: number): Delivery {
+  const dueAt = now + Math.ceil(tenant.brand.timeoutSeconds * 1000) + LEASE_MARGIN_MS;
+  return { ...due, dueAt, lease };
+}
+
+function fullLanes(wants: Want[], due: Delivery[]): Set<Want> {
+  const given = new Map<string, number>();
+  for (const { tenant, lane } of due) given.set(`${tenant}:${lane}`, (given.get(`${tenant}:${lane}`) ?? 0) + 1);
+  return new Set(wants.filter(({ tenant, lane, count }) => given.get(`${tenant}:${lane}`) === count));
+}
+
+/** One transaction of the dispatcher: it records what has been answered, and claims what can be sent now. */
+export async function playRound(
+  transaction: Transaction,
+  directory: Directory,
+  outcomes: Outcome[],
+  wants: Want[],
+): Promise<Round> {
+  const { now } = transaction;
+  // The tenants' versions are read after the claim, so that no claim meets settings older than its delivery.
+  const [, stillLeased, due, states] = await Promise.all([
+    transaction.lockTenants(outcomes.filter((outcome) => !isSuccess(outcome)).map(({ delivery }) => delivery.tenant)),
+    lockStillLeased(
+      transaction,
+      outcomes.map(({ delivery }) => delivery),
+    ),
+    lockDueDeliveries(transaction, wants),
+    tenantStates(transaction, unique(wants.map(({ tenant }) => tenant))),
+  ]);
+  const tenants = await directory.at(transaction, states);
+  // An outcome whose lease has passed to another claim is dropped: that claim's is the newer one.
+  const leases = new Map(stillLeased.map((row) => [nameOf(row), row.lease]));
+  const held = outcomes.filter(({ delivery }) => leases.get(nameOf(delivery)) === delivery.lease);
+  const changes = await recordOutcomes(transaction, directory, held);
+
+  const round: Round = { claims: [], overtaken: [], full: [], later: [] };
+  const lease = randomInt(1, 2 ** 47);
+  for (const before of due) {
+    const tenant = tenants.get(before.tenant);
+    if (!tenant || tenant.suspended || (before.lease !== null && leases.has(nameOf(before)))) continue;
+    const delivery = leased(before, tenant, lease, now);
+    if (isOvertaken(tenant, before)) round.overtaken.push(delivery);
+    else {
+      delivery.version = tenant.version;
+      round.claims.push({ tenant, delivery, eventId: before.eventId, body: bodyUnderName(before) });
+    }
+    changes.push({ before, after: delivery });
+  }
+  changeDeliveries(transaction, changes);
+
+  const served = wants.filter(({ tenant }) => tenants.get(tenant)?.suspended === false);
+  const full = fullLanes(served, due);
+  round.full = [...full];
+  round.later = await nextDueTimes(
+    transaction,
+    served.filter((want) => want.hasLater && !full.has(want)),
+  );
+  return round;
+}
+
+/** For the sole server of a database, at its start: its old claims are due at once, not when their leases end. */
+export function takeBackClaims(store: Store): Promise<void> {
+  return store.write(async (transaction) => {
+    const claimed = await leasedDeliveries(transaction);
+    changeDeliveries(
+      transaction,
+      claimed.map((before) => ({ before, after: { ...before, lease: null, dueAt: transaction.now } })),
+    );
+  });
+}

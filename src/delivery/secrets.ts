@@ -1,0 +1,36 @@
+import { invalid } from '../core/errors.js';
+import type { Brand } from '../dialects/brand.js';
+
+/** What is sealed in a tenant's row. */
+export interface Secrets {
+  secret: string;
+  /** The secret that it replaced, which also signs until `until`. */
+  old?: { secret: string; until: number };
+}
+
+/** What is sealed in an endpoint's row. */
+export interface EndpointSecrets extends Secrets {
+  url: string;
+}
+
+export const signingSecrets = ({ secret, old }: Secrets, now: number): { secret: string; oldSecret?: string } => ({
+  secret,
+  oldSecret: old && old.until > now ? old.secret : undefined,
+});
+
+/** The imported secret, if the brand's dialect can sign with it, or else a new one. */
+export function chosenSecret({ dialect }: Brand, imported: string | undefined, field: string): string {
+  if (imported === undefined) return dialect.newSecret();
+  const problem = dialect.secretProblem?.(imported);
+  if (problem) throw invalid(field, problem);
+  return imported;
+}
+
+export function rotated(
+  { dialect }: Brand,
+  { secret }: Secrets,
+  graceSeconds: number | undefined,
+  now: number,
+): Secrets {
+  return { secret: dialect.newSecret(), old: graceSeconds ? { secret, until: now + graceSeconds * 1000 } : undefined };
+}

@@ -1,0 +1,66 @@
+import { isIP } from 'node:net';
+import ipaddr from 'ipaddr.js';
+import { fieldError, invalid, SetupError } from '../core/errors.js';
+import { hasHiddenPassword, hostOf } from './target.js';
+
+type Range = [ipaddr.IPv4 | ipaddr.IPv6, number];
+
+export interface GuardOptions {
+  /** Ranges or addresses that may be used although they are not public. */
+  allowTargets: string[];
+  allowHttp: boolean;
+  urlLength: number;
+}
+
+export const LOOPBACK = ['127.0.0.0/8', '::1/128'];
+
+const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
+
+function parseRange(text: string): Range {
+  const [address = '', bits = isIP(address) === 4 ? '32' : '128', ...rest] = text.trim().split('/');
+  if (!isIP(address) || rest.length > 0 || !ipaddr.isValidCIDR(`${address}/${bits}`)) {
+    throw new SetupError(`--allow-targets takes CIDR ranges such as 10.0.0.0/8, and "${text}" is not one`);
+  }
+  return ipaddr.parseCIDR(`${address}/${bits}`);
+}
+
+/** Decides where deliveries may go. Pure: it looks nothing up and connects to nothing. */
+export class TargetGuard {
+  readonly httpsOnly: boolean;
+  private readonly allowed: Range[];
+
+  constructor(private readonly options: GuardOptions) {
+    this.httpsOnly = !options.allowHttp;
+    this.allowed = options.allowTargets.map(parseRange);
+  }
+
+  allowsAddress(text: string): boolean {
+    if (!ipaddr.isValid(text)) return false;
+    // An IPv4 address written as IPv6 is judged as the IPv4 one.
+    const address = ipaddr.process(text);
+    if (this.allowed.some((range) => range[0].kind() === address.kind() && address.match(range))) return true;
+    return address.range() === 'unicast' && (address.kind() === 'ipv4' || address.match(GLOBAL_IPV6));
+  }
+
+  /** The URL as it is to be saved. A name's addresses are checked later, at every connection. */
+  checkUrl(text: string, field: string): string {
+    const { urlLength } = this.options;
+    const tooLong = () =>
+      fieldError(400, 'LIMIT_EXCEEDED', field, `is longer than the limit of ${urlLength} characters`);
+    if (text.length > urlLength) throw tooLong();
+    if (!/^https?:\/\/[^/\\]/i.test(text) || !URL.canParse(text) || /[\p{Cc}\p{Cs}]/u.test(text)) {
+      throw invalid(field, 'must be a whole URL, such as https://shop.example/hooks');
+    }
+    const url = new URL(text);
+    if (url.protocol === 'http:' && this.httpsOnly)
+      throw fieldError(400, 'HTTPS_REQUIRED', field, 'must start with https://');
+    if (hasHiddenPassword(url)) throw invalid(field, 'has *** in place of its password: type the password again');
+    const host = hostOf(url);
+    if (isIP(host) && !this.allowsAddress(host)) {
+      throw fieldError(400, 'TARGET_NOT_ALLOWED', field, `must be at a public address, and ${host} is not one`);
+    }
+    const saved = /^[!-[\]-~]+$/.test(text) ? text : url.href;
+    if (saved.length > urlLength) throw tooLong();
+    return saved;
+  }
+}

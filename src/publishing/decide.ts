@@ -1,0 +1,109 @@
+import { present, unique } from '../core/collections.js';
+import { conflict } from '../core/errors.js';
+import { decideCharge, decidePix } from '../payments/charge.js';
+import type { ReceivedPix } from '../payments/charge-pix.js';
+import type { ChargeState } from '../payments/charge-state.js';
+import type { Decision } from '../payments/facts.js';
+import { decideMedCase } from '../payments/med-case.js';
+import { decidePayout } from '../payments/payout.js';
+import type { Payment } from '../payments/resource.js';
+import type { StoredPix } from '../store/pix.js';
+import type { Resource, ResourceRef } from '../store/resources.js';
+import type { Known } from './known.js';
+import type { PaymentContent } from './report.js';
+
+/** The rules' decision about a payment of any kind. */
+export interface Ruling extends Omit<Decision<unknown>, 'state'> {
+  payment: Payment;
+  /** Each stored Pix of the charge, with its verdict. */
+  pix: [stored: StoredPix, judged: ReceivedPix][];
+}
+
+const chargeOf = (resource: Resource | undefined): ChargeState | undefined =>
+  resource?.payment.kind === 'charge' ? resource.payment.state : undefined;
+
+const toReceived = ({ id, amount, payerDocument, refunds, status, reason }: StoredPix): ReceivedPix => ({
+  endToEndId: id,
+  amount: amount ?? 0,
+  payerDocument,
+  refunds,
+  status,
+  reason,
+});
+
+function ruleWithPix(
+  known: Known,
+  txids: string[],
+  decide: (pix: ReceivedPix[]) => Decision<ChargeState> & { pix: ReceivedPix[] },
+): Ruling {
+  const stored = txids.flatMap((txid) => known.pixByTxid.get(txid) ?? []);
+  const { state, pix, facts, reported, ignored } = decide(stored.map(toReceived));
+  return {
+    payment: { kind: 'charge', state },
+    facts,
+    reported,
+    ignored,
+    pix: stored.map((each, at) => [each, present(pix[at], 'A verdict')]),
+  };
+}
+
+/** An erased payment takes no personal field from a later report. */
+function withoutPersonalFields(content: PaymentContent): PaymentContent {
+  if (content.kind === 'payout') return content;
+  if (content.kind === 'med_case') {
+    const {
+      customer_name: _name,
+      charge_metadata: _metadata,
+      reason: _reason,
+      appeal_reason: _appeal,
+      ...data
+    } = content.data;
+    return { ...content, data };
+  }
+  const {
+    customer: _customer,
+    metadata: _metadata,
+    expected_payer_document: _document,
+    refund,
+    ...data
+  } = content.data;
+  return { ...content, data: { ...data, refund: refund && { ...refund, reason: undefined } } };
+}
+
+export function ruleOnReport(
+  known: Known,
+  ref: ResourceRef,
+  before: Resource | undefined,
+  told: PaymentContent,
+  at: string,
+): Ruling {
+  const content = before?.erased ? withoutPersonalFields(told) : told;
+  const payment = before?.payment;
+  if (content.kind === 'payout') {
+    const { state, ...decision } = decidePayout(payment?.kind === 'payout' ? payment.state : undefined, {
+      ...content,
+      at,
+    });
+    return { ...decision, payment: { kind: 'payout', state }, pix: [] };
+  }
+  if (content.kind === 'med_case') {
+    const { state, ...decision } = decideMedCase(payment?.kind === 'med_case' ? payment.state : undefined, {
+      ...content,
+      at,
+    });
+    return { ...decision, payment: { kind: 'med_case', state }, pix: [] };
+  }
+  const { type, data } = content;
+  const charge = chargeOf(before);
+  const txid = ref.test ? undefined : data.pix?.txid;
+  const owner = txid ? known.txidOwners.get(txid) : undefined;
+  if (owner && (owner.tenant !== ref.tenant || owner.chargeId !== ref.id))
+    throw conflict('data.pix.txid', 'belongs to another charge');
+  const txids = ref.test ? [] : unique([...(charge?.txids ?? []), ...(txid ? [txid] : [])]);
+  return ruleWithPix(known, txids, (pix) => decideCharge(charge, { type, data, at }, pix));
+}
+
+export function ruleOnPix(known: Known, before: Resource): Ruling {
+  const charge = present(chargeOf(before), 'The charge');
+  return ruleWithPix(known, charge.txids ?? [], (pix) => decidePix(charge, pix));
+}

@@ -1,0 +1,63 @@
+import { conflict } from '../core/errors.js';
+import type { Tenant } from '../delivery/directory.js';
+import { deliveriesTo, deliveryToUrl, unsentReasonOf } from '../delivery/fan-out.js';
+import type { StoredEvent } from '../store/events.js';
+import type { Transaction } from '../store/transaction.js';
+import type { Changes } from './changes.js';
+import { type PublishedEvent, type ReportResult, scopedName } from './commands.js';
+import type { Known } from './known.js';
+
+/** What the steps of a plan share. They do no I/O, and throw any refusal before they change anything here. */
+export interface PlanContext {
+  known: Known;
+  changes: Changes;
+  keys: Pick<Transaction, 'nextKey' | 'now'>;
+}
+
+export const SILENT = 'The report is silent: it is recorded as already announced';
+
+export const ignored = (reason: string): ReportResult => ({ outcome: 'ignored', events: [], reason });
+
+export const noEventIn = (tenant: Tenant): string => `The ${tenant.brand.dialectName} dialect sends no event for this`;
+
+export const duplicateOf = (events: { id: string; type: string }[]): ReportResult => ({
+  outcome: 'duplicate',
+  events: events.map(({ id, type }) => ({ id, type, deliveries: 0 })),
+});
+
+export function refuseTakenEventId(
+  { known }: PlanContext,
+  tenant: Tenant,
+  test: boolean,
+  eventId: string | undefined,
+): void {
+  if (eventId !== undefined && known.takenEventIds.has(scopedName(tenant.key, test, eventId))) {
+    throw conflict('eventId', 'is the id of another event');
+  }
+}
+
+/** Adds an event with its deliveries: one to `webhookUrl`, or else to each subscribed endpoint. */
+export function addEvent(
+  { known, changes, keys }: PlanContext,
+  tenant: Tenant,
+  { id, resource, test, renderings }: Pick<StoredEvent, 'id' | 'resource' | 'test' | 'renderings'>,
+  webhookUrl?: string,
+): { event: StoredEvent; published: PublishedEvent } {
+  const event: StoredEvent = {
+    tenant: tenant.key,
+    key: keys.nextKey(tenant.key),
+    id,
+    resource,
+    test,
+    renderings,
+    unsentReason: null,
+  };
+  const deliveries = webhookUrl
+    ? [deliveryToUrl(keys, tenant, event, webhookUrl)]
+    : deliveriesTo(keys, tenant, event, tenant.endpoints.values());
+  if (deliveries.length === 0) event.unsentReason = unsentReasonOf(tenant, event);
+  changes.events.push(event);
+  changes.deliveries.push(...deliveries);
+  known.takenEventIds.add(scopedName(tenant.key, test, id));
+  return { event, published: { id, type: renderings[0]?.name ?? '', deliveries: deliveries.length } };
+}

@@ -1,0 +1,108 @@
+import { ApiError, fieldError } from '../core/errors.js';
+import { deriveEventId, randomEventId, sha256 } from '../core/ids.js';
+import { toCanonicalJson } from '../core/json.js';
+import { isoTime } from '../core/time.js';
+import { type Directory, requireTenant, type Tenant } from '../delivery/directory.js';
+import { renderEvent } from '../dialects/brand.js';
+import { erasureTermsOf } from '../payments/resource.js';
+import type { Transaction } from '../store/transaction.js';
+import { Changes } from './changes.js';
+import { type Command, type CommandResult, idempotencyNames, type ReportResult, scopedName } from './commands.js';
+import { lockAndLoad } from './known.js';
+import {
+  addEvent,
+  duplicateOf,
+  ignored,
+  noEventIn,
+  type PlanContext,
+  refuseTakenEventId,
+  SILENT,
+} from './plan-context.js';
+import { planExpiry, planPaymentReport, planPix } from './plan-payment.js';
+import { isPayment, type PassedOnContent, type Report } from './report.js';
+
+/** Without `occurredAt`, which a sender may stamp anew on each try. */
+const contentHash = ({ content: { type, data }, eventId, legacyData }: Report): string =>
+  sha256(toCanonicalJson({ type, data, eventId, legacyData }));
+
+function planPassedOn(
+  context: PlanContext,
+  tenant: Tenant,
+  report: Report,
+  { kind, type, data }: PassedOnContent,
+): ReportResult {
+  const { test, eventId, idempotencyKey } = report;
+  refuseTakenEventId(context, tenant, test, eventId);
+  if (report.silent) return ignored(SILENT);
+  const id =
+    eventId ?? (idempotencyKey ? deriveEventId(tenant.id, test, idempotencyKey, contentHash(report)) : randomEventId());
+  const at = report.occurredAt ?? isoTime(context.keys.now);
+  const renderings = renderEvent(tenant.brand, { id, at, fact: { kind, type, resource: data } }, report.legacyData);
+  if (renderings.length === 0) return ignored(noEventIn(tenant));
+  const { event, published } = addEvent(context, tenant, { id, resource: null, test, renderings });
+  context.changes.terms.push({ tenant: tenant.key, key: event.key, terms: erasureTermsOf(data) });
+  return { outcome: 'published', events: [published] };
+}
+
+function planReport(context: PlanContext, tenant: Tenant, report: Report): ReportResult {
+  const { test, content } = report;
+  const names = idempotencyNames(report);
+  const hash = names.length > 0 ? contentHash(report) : '';
+  for (const name of names) {
+    const used = context.known.idempotencyKeys.get(scopedName(tenant.key, test, name));
+    if (used?.hash === hash) return duplicateOf(JSON.parse(used.events));
+    if (used)
+      throw fieldError(
+        409,
+        'IDEMPOTENCY_CONFLICT',
+        name.startsWith('key:') ? 'idempotencyKey' : 'eventId',
+        'was used with other content',
+      );
+  }
+  const result = isPayment(content)
+    ? planPaymentReport(context, tenant, report, content)
+    : planPassedOn(context, tenant, report, content);
+  for (const name of names) {
+    const row = {
+      tenant: tenant.key,
+      test,
+      name,
+      hash,
+      events: JSON.stringify(result.events),
+      createdAt: context.keys.now,
+    };
+    context.known.idempotencyKeys.set(scopedName(tenant.key, test, name), row);
+    context.changes.idempotencyKeys.push(row);
+  }
+  return result;
+}
+
+function planCommand(context: PlanContext, command: Command): CommandResult {
+  try {
+    const tenant = requireTenant(context.known.tenants, command.tenant);
+    if (command.action !== 'report')
+      return (command.action === 'expire' ? planExpiry : planPix)(context, tenant, command.charge);
+    const result = planReport(context, tenant, command.report);
+    if (command.report.dropped?.length) result.dropped = command.report.dropped;
+    return result;
+  } catch (error) {
+    if (error instanceof ApiError) return error;
+    throw error;
+  }
+}
+
+/** Lock, load, plan in order, save: the state, the events and their deliveries go into the caller's one commit. */
+export async function publishIn(
+  transaction: Transaction,
+  directory: Directory,
+  commands: Command[],
+): Promise<CommandResult[]> {
+  const context = {
+    known: await lockAndLoad(transaction, directory, commands),
+    changes: new Changes(),
+    keys: transaction,
+  };
+  const results = commands.map((command) => planCommand(context, command));
+  context.changes.save(transaction);
+  return results;
+}
