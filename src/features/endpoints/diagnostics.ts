@@ -1,0 +1,62 @@
+import type { Caller } from '../../core/caller.js';
+import { ApiError } from '../../core/errors.js';
+import { RateLimiter } from '../../core/rate-limiter.js';
+import { MINUTE_MS } from '../../core/time.js';
+import { type EndpointSecrets, signingSecrets } from '../../delivery/secrets.js';
+import type { Services } from '../../delivery/services.js';
+import { parseTarget } from '../../outbound/target.js';
+import { checkReceiver } from './check-up.js';
+import { visibleEndpoint } from './endpoints.js';
+import { type Probed, sampleProbe, sendProbe, usualName } from './probe.js';
+import { unknownName } from './subscriptions.js';
+
+/** The test delivery and the check-up of a stored endpoint. They share one rate limit. */
+export class Diagnostics {
+  private readonly runs: RateLimiter<number>;
+
+  constructor(private readonly services: Services) {
+    this.runs = new RateLimiter(
+      services.clock,
+      services.config.limits.testsPerMinute,
+      MINUTE_MS,
+      'tests and check-ups a minute',
+    );
+  }
+
+  async test(caller: Caller, id: string, type: string | undefined) {
+    const { probed } = await this.prepare(caller, id);
+    const name = type ?? usualName(probed.brand);
+    if (!probed.brand.catalog.has(name)) throw unknownName(probed.brand, 'type', name);
+    const { statusCode, failure, durationMs, body } = await sendProbe(probed, sampleProbe(probed, name));
+    return {
+      success: !failure,
+      statusCode,
+      duration: durationMs,
+      error: failure?.message ?? null,
+      errorCode: failure?.code ?? null,
+      responseBody: body,
+    };
+  }
+
+  async check(caller: Caller, id: string) {
+    const { probed, names } = await this.prepare(caller, id);
+    return checkReceiver(probed, names);
+  }
+
+  private async prepare(caller: Caller, id: string): Promise<{ probed: Probed; names: string[] }> {
+    const { store, directory, keyring, sender, clock, paused } = this.services;
+    const endpoint = await visibleEndpoint(store.reader, caller, id);
+    if (paused) throw new ApiError(409, 'PAUSED', 'The server is paused, and opens no outgoing connection');
+    this.runs.take(caller.tenant);
+    const { brand } = await directory.current(caller.tenant);
+    const sealed = keyring.open<EndpointSecrets>(endpoint.sealed);
+    const probed = {
+      brand,
+      target: parseTarget(sealed.url),
+      secrets: signingSecrets(sealed, clock.now()),
+      sender,
+      clock,
+    };
+    return { probed, names: JSON.parse(endpoint.events) };
+  }
+}

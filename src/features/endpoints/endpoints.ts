@@ -1,0 +1,186 @@
+import type { Caller } from '../../core/caller.js';
+import { ApiError, invalid, notFound } from '../../core/errors.js';
+import { isoTime } from '../../core/time.js';
+import type { EndpointMode } from '../../core/vocabulary.js';
+import type { Tenant } from '../../delivery/directory.js';
+import { chosenSecret, type EndpointSecrets, rotated } from '../../delivery/secrets.js';
+import type { Services } from '../../delivery/services.js';
+import { withoutPassword } from '../../outbound/target.js';
+import type { Reader } from '../../store/driver.js';
+import { type EndpointRow, endpointsOfTenants, findEndpoint, saveEndpoints } from '../../store/endpoints.js';
+import type { Transaction } from '../../store/transaction.js';
+import { type Settlement, settle, WALK_FAILING, WALK_OWN } from './settling.js';
+import { checkedSubscriptions } from './subscriptions.js';
+
+interface Settings {
+  url: string;
+  events: string[];
+  description?: string | null;
+  mode?: EndpointMode;
+  status?: 'ACTIVE' | 'INACTIVE';
+  adoptFailing?: boolean;
+}
+
+interface Imported extends Settings {
+  id?: string;
+  secret?: string;
+  createdAt?: string;
+}
+
+function shown({ id, url, events, status, description, mode, settlement, createdAt, updatedAt }: EndpointRow) {
+  return {
+    id,
+    url,
+    events: JSON.parse(events) as string[],
+    status: status === 'ACTIVE' ? status : ('INACTIVE' as const),
+    description,
+    mode,
+    settling: settlement !== null,
+    createdAt: isoTime(createdAt),
+    updatedAt: isoTime(updatedAt),
+  };
+}
+
+const isVisible = (caller: Caller, { status, mode }: EndpointRow): boolean =>
+  status !== 'DELETED' && (!caller.onlyTests || mode === 'test');
+
+export async function visibleEndpoint(reader: Reader, caller: Caller, id: string): Promise<EndpointRow> {
+  const endpoint = await findEndpoint(reader, caller.tenant, id);
+  if (!endpoint || !isVisible(caller, endpoint)) throw notFound('endpoint');
+  return endpoint;
+}
+
+export const readEndpoint = async ({ store }: Services, caller: Caller, id: string) =>
+  shown(await visibleEndpoint(store.reader, caller, id));
+
+export async function listEndpoints({ store }: Services, caller: Caller) {
+  return (await endpointsOfTenants(store.reader, [caller.tenant]))
+    .filter((endpoint) => isVisible(caller, endpoint))
+    .map(shown);
+}
+
+async function add(services: Services, transaction: Transaction, tenant: Tenant, asked: Imported, events: string) {
+  const { config, guard, keyring, directory } = services;
+  const { endpointsPerTenant } = config.limits;
+  const url = guard.checkUrl(asked.url, 'url');
+  const secret = chosenSecret(tenant.brand, asked.secret, 'secret');
+  if (tenant.endpoints.size >= endpointsPerTenant) {
+    throw new ApiError(400, 'LIMIT_EXCEEDED', `The account has reached the limit of ${endpointsPerTenant} endpoints`);
+  }
+  const version = transaction.nextVersion(tenant.key);
+  const adopts = asked.adoptFailing !== false && tenant.brand.moveDeliveries;
+  const createdAt = asked.createdAt ? Date.parse(asked.createdAt) : transaction.now;
+  const endpoint: EndpointRow = {
+    key: transaction.nextKey(tenant.key),
+    tenant: tenant.key,
+    id: asked.id ?? crypto.randomUUID(),
+    url: withoutPassword(url),
+    sealed: keyring.seal({ url, secret } satisfies EndpointSecrets),
+    events,
+    status: asked.status ?? 'ACTIVE',
+    mode: asked.mode ?? tenant.brand.defaultMode,
+    description: asked.description || null,
+    urlVersion: 0,
+    adoptVersion: adopts ? version : 0,
+    settlement: null,
+    createdAt,
+    updatedAt: createdAt,
+  };
+  saveEndpoints(transaction, [endpoint]);
+  return { ...shown(await settle(transaction, directory, endpoint, adopts ? WALK_FAILING : {})), secret };
+}
+
+export function createEndpoint(services: Services, caller: Caller, asked: Settings) {
+  const mode = asked.mode ?? (caller.onlyTests ? 'test' : undefined);
+  if (caller.onlyTests && mode !== 'test')
+    throw new ApiError(403, 'LIVE_KEY_REQUIRED', 'A test key can only create endpoints in test mode');
+  return services.store.write(async (transaction) => {
+    const tenant = await services.directory.locked(transaction, caller.tenant);
+    return add(
+      services,
+      transaction,
+      tenant,
+      { ...asked, mode },
+      checkedSubscriptions(tenant.brand, asked.events, () => false),
+    );
+  });
+}
+
+/** A repeat gives the endpoint as it is, without its secret. */
+export function importEndpoint(services: Services, tenantKey: number, asked: Imported) {
+  return services.store.write(async (transaction) => {
+    const tenant = await services.directory.locked(transaction, tenantKey);
+    const known = asked.id === undefined ? undefined : await findEndpoint(transaction, tenantKey, asked.id);
+    if (known) return shown(known);
+    const events = checkedSubscriptions(tenant.brand, asked.events, (name) => tenant.brand.catalog.has(name));
+    return add(services, transaction, tenant, { ...asked, adoptFailing: false }, events);
+  });
+}
+
+type Edit = (endpoint: EndpointRow, tenant: Tenant, version: number, now: number) => Settlement;
+
+/** Lets `edit` change the endpoint's row and name the walks that follow, all under the tenant's lock. */
+function change({ store, directory }: Services, caller: Caller, id: string, edit: Edit): Promise<EndpointRow> {
+  return store.write(async (transaction) => {
+    const tenant = await directory.locked(transaction, caller.tenant);
+    const endpoint = { ...(await visibleEndpoint(transaction, caller, id)), updatedAt: transaction.now };
+    const walks = edit(endpoint, tenant, transaction.nextVersion(tenant.key), transaction.now);
+    saveEndpoints(transaction, [endpoint]);
+    return settle(transaction, directory, endpoint, walks);
+  });
+}
+
+function changeUrl({ guard, keyring }: Services, endpoint: EndpointRow, typed: string, version: number): void {
+  // The URL as it is listed, with its password hidden, stands for the stored one.
+  if (typed === endpoint.url) return;
+  const secrets = keyring.open<EndpointSecrets>(endpoint.sealed);
+  const url = guard.checkUrl(typed, 'url');
+  if (url === secrets.url) return;
+  endpoint.url = withoutPassword(url);
+  endpoint.sealed = keyring.seal({ ...secrets, url });
+  endpoint.urlVersion = version;
+}
+
+export async function updateEndpoint(services: Services, caller: Caller, id: string, asked: Partial<Settings>) {
+  const edit: Edit = (endpoint, { brand }, version) => {
+    const before = { ...endpoint };
+    const { url, events, description, mode = before.mode, status = before.status } = asked;
+    if ((mode === 'test') !== (before.mode === 'test'))
+      throw invalid('mode', 'never changes to or from test: create another endpoint');
+    const had: string[] = JSON.parse(before.events);
+    if (events) endpoint.events = checkedSubscriptions(brand, events, (name) => had.includes(name));
+    if (url !== undefined) changeUrl(services, endpoint, url, version);
+    if (description !== undefined) endpoint.description = description || null;
+    Object.assign(endpoint, { mode, status });
+
+    const reactivated = status === 'ACTIVE' && before.status !== 'ACTIVE';
+    if (reactivated) endpoint.adoptVersion = asked.adoptFailing !== false && brand.moveDeliveries ? version : 0;
+    const affectsQueue = (['urlVersion', 'events', 'mode', 'status'] as const).some(
+      (field) => endpoint[field] !== before[field],
+    );
+    return { ...(affectsQueue && WALK_OWN), ...(endpoint.adoptVersion === version && WALK_FAILING) };
+  };
+  return shown(await change(services, caller, id, edit));
+}
+
+export async function deleteEndpoint(services: Services, caller: Caller, id: string): Promise<void> {
+  await change(services, caller, id, (endpoint) => {
+    endpoint.status = 'DELETED';
+    return WALK_OWN;
+  });
+}
+
+export async function rotateEndpointSecret(
+  services: Services,
+  caller: Caller,
+  id: string,
+  graceSeconds: number | undefined,
+) {
+  const { keyring } = services;
+  const { sealed } = await change(services, caller, id, (endpoint, { brand }, _version, now) => {
+    const secrets = keyring.open<EndpointSecrets>(endpoint.sealed);
+    endpoint.sealed = keyring.seal({ url: secrets.url, ...rotated(brand, secrets, graceSeconds, now) });
+    return {};
+  });
+  return { id, secret: keyring.open<EndpointSecrets>(sealed).secret };
+}

@@ -1,0 +1,70 @@
+import type { ConfiguredBrand } from '../../config/config.js';
+import type { Clock } from '../../core/clock.js';
+import { present } from '../../core/collections.js';
+import { isObject } from '../../core/json.js';
+import { isoTime } from '../../core/time.js';
+import { signMessage } from '../../dialects/brand.js';
+import { samplesOf } from '../../dialects/catalog.js';
+import type { Message } from '../../dialects/dialect.js';
+import type { Answer, Sender } from '../../outbound/sender.js';
+import type { Target } from '../../outbound/target.js';
+
+/** A receiver, with all that it takes to send it a delivery that is marked as a test and stored nowhere. */
+export interface Probed {
+  brand: ConfiguredBrand;
+  target: Target;
+  secrets: Pick<Message, 'secret' | 'oldSecret'>;
+  sender: Sender;
+  clock: Clock;
+}
+
+export type Probe = Omit<Message, 'sender'>;
+
+const TIMEOUT_MS = 10_000;
+
+/** The name that a test uses unless it is told another: the one for a paid charge. */
+export function usualName({ catalog }: ConfiguredBrand, among: string[] = [...catalog.keys()]): string {
+  return present(
+    among.find((name) => catalog.get(name)?.reportType === 'charge.paid') ?? among[0],
+    'A name to test with',
+  );
+}
+
+function markedAsTest(body: string, legacy: boolean): string {
+  const event = JSON.parse(body);
+  const object = isObject(event.data?.object) ? event.data.object : event.data;
+  if (legacy) object.test = true;
+  else if (object) object.metadata = { ...object.metadata, test: true };
+  return JSON.stringify(event);
+}
+
+/** A sample with random ids, so that no receiver takes it for a payment that it knows. */
+export function sampleProbe({ brand, secrets, clock }: Probed, name: string): Probe {
+  const nowMs = clock.now();
+  const sample = present(
+    samplesOf(brand, brand.customTypes, crypto.randomUUID(), isoTime(nowMs)).get(name),
+    'The sample',
+  );
+  const body = markedAsTest(sample.body, brand.dialect.schemeOf(name) === 'legacy');
+  return {
+    name,
+    body,
+    eventId: sample.eventId,
+    deliveryId: crypto.randomUUID(),
+    attempt: 1,
+    test: true,
+    nowMs,
+    ...secrets,
+  };
+}
+
+export type EditHeaders = (headers: Record<string, string>) => Record<string, string>;
+
+export function sendProbe(
+  { brand, target, sender }: Probed,
+  probe: Probe,
+  edit: EditHeaders = (headers) => headers,
+): Promise<Answer> {
+  const { headers, body } = signMessage(brand, probe);
+  return sender.send({ target, headers: edit(headers), body, timeoutMs: TIMEOUT_MS });
+}

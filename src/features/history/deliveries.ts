@@ -1,0 +1,156 @@
+import type { Caller } from '../../core/caller.js';
+import { present, unique } from '../../core/collections.js';
+import { pageOf } from '../../core/cursor.js';
+import { fieldError, notFound } from '../../core/errors.js';
+import { keyOfDeliveryId, timeOfKey } from '../../core/ids.js';
+import { RawJson } from '../../core/json.js';
+import { isoTime, isoTimeOrNull } from '../../core/time.js';
+import type { Services } from '../../delivery/services.js';
+import { isExhausted } from '../../delivery/transitions.js';
+import { type Brand, bodyOfAttempt, maxAttempts } from '../../dialects/brand.js';
+import { withoutPassword } from '../../outbound/target.js';
+import { externalIdOf, type Payment } from '../../payments/resource.js';
+import { attemptsOf } from '../../store/attempts.js';
+import { shownStatus } from '../../store/deliveries.js';
+import { findDeliveryKeys, type ListedDelivery, listedDeliveries } from '../../store/delivery-listing.js';
+import type { Reader } from '../../store/driver.js';
+import { bodyUnderName } from '../../store/events.js';
+import { type RowRef, resourcesByKey } from '../../store/resources.js';
+import { type AskedFilter, resolveFilter, visibleLanes } from './filter.js';
+
+export function shownDelivery(brand: Brand, delivery: ListedDelivery, payment: Payment | undefined) {
+  const status = shownStatus(delivery);
+  return {
+    id: delivery.id,
+    eventId: delivery.eventId,
+    eventType: delivery.name,
+    endpointId: delivery.endpointId,
+    url: delivery.endpointUrl ?? withoutPassword(delivery.url ?? ''),
+    resourceId: payment?.state.id ?? null,
+    externalId: (payment && externalIdOf(payment)) ?? null,
+    test: delivery.test,
+    status,
+    attempts: delivery.attempts,
+    maxAttempts: maxAttempts(brand),
+    lastStatusCode: delivery.statusCode,
+    lastError: delivery.error,
+    lastErrorCode: delivery.errorCode,
+    nextRetryAt: status === 'FAILED' ? isoTimeOrNull(delivery.dueAt) : null,
+    deliveredAt: status === 'DELIVERED' ? isoTimeOrNull(delivery.finishedAt) : null,
+    exhausted: isExhausted(delivery),
+    cancelReason: delivery.cancelReason,
+    supersededById: delivery.supersededBy,
+    createdAt: isoTime(timeOfKey(delivery.key)),
+    payload: new RawJson(bodyOfAttempt(brand, bodyUnderName(delivery), Math.max(1, delivery.attempts))),
+  };
+}
+
+async function paymentsOf(
+  reader: Reader,
+  tenant: number,
+  deliveries: ListedDelivery[],
+): Promise<Map<number | null, Payment>> {
+  const refs = unique(deliveries.flatMap(({ resource }) => resource ?? [])).map((key) => ({ tenant, key }));
+  return new Map((await resourcesByKey(reader, refs)).map(({ key, payment }) => [key, payment]));
+}
+
+export async function showDeliveries(reader: Reader, brand: Brand, refs: RowRef[]) {
+  const deliveries = await listedDeliveries(reader, refs);
+  const payments = await paymentsOf(reader, refs[0]?.tenant ?? 0, deliveries);
+  return deliveries.map((delivery) => shownDelivery(brand, delivery, payments.get(delivery.resource)));
+}
+
+export async function visibleDelivery(reader: Reader, caller: Caller, typed: string): Promise<ListedDelivery> {
+  const id = typed.toLowerCase();
+  const key = keyOfDeliveryId(id);
+  const [delivery] = key === undefined ? [] : await listedDeliveries(reader, [{ tenant: caller.tenant, key }]);
+  if (delivery?.id !== id || (await visibleLanes(reader, caller))?.includes(delivery.lane) === false)
+    throw notFound('delivery');
+  return delivery;
+}
+
+export async function pageByOffset(
+  services: Services,
+  caller: Caller,
+  { limit = 25, offset = 0, ...asked }: AskedFilter & { limit?: number; offset?: number },
+) {
+  const { store, directory, config } = services;
+  if (offset > config.limits.offset) {
+    throw fieldError(
+      400,
+      'LIMIT_EXCEEDED',
+      'offset',
+      `is past the limit of ${config.limits.offset}: page with GET /v1/webhooks/events instead`,
+    );
+  }
+  const [{ brand }, filter] = await Promise.all([
+    directory.current(caller.tenant),
+    resolveFilter(store.reader, caller, asked),
+  ]);
+  const refs = await findDeliveryKeys(store.reader, { ...filter, limit: offset + limit + 1 });
+  return {
+    data: await showDeliveries(store.reader, brand, refs.slice(offset, offset + limit)),
+    limit,
+    offset,
+    hasMore: refs.length > offset + limit,
+  };
+}
+
+export async function pageByCursor(
+  { store, directory }: Services,
+  caller: Caller,
+  asked: AskedFilter,
+  limit = 50,
+  beforeKey = Infinity,
+) {
+  const [{ brand }, filter] = await Promise.all([
+    directory.current(caller.tenant),
+    resolveFilter(store.reader, caller, asked),
+  ]);
+  const refs = await findDeliveryKeys(store.reader, {
+    ...filter,
+    beforeKey: Math.min(beforeKey, filter.beforeKey),
+    limit: limit + 1,
+  });
+  const { rows, nextCursor } = pageOf(refs, limit);
+  return { data: await showDeliveries(store.reader, brand, rows), nextCursor };
+}
+
+export async function readDelivery({ store: { reader }, directory }: Services, caller: Caller, id: string) {
+  const delivery = await visibleDelivery(reader, caller, id);
+  const [{ brand }, payments, attempts] = await Promise.all([
+    directory.current(caller.tenant),
+    paymentsOf(reader, caller.tenant, [delivery]),
+    attemptsOf(reader, delivery),
+  ]);
+  const payment = payments.get(delivery.resource);
+  const shown = shownDelivery(brand, delivery, payment);
+  const logs = attempts
+    // An attempt may have been recorded since the delivery was read.
+    .filter(({ position }) => position <= delivery.logged)
+    .map((attempt) => ({
+      id: `${delivery.id}.${attempt.position}`,
+      deliveryId: delivery.id,
+      attempt: attempt.attempt,
+      statusCode: attempt.statusCode,
+      error: attempt.error,
+      errorCode: attempt.errorCode,
+      responseBody: attempt.responseBody,
+      duration: attempt.durationMs,
+      url: attempt.url,
+      requestHeaders: JSON.parse(attempt.requestHeaders) as Record<string, string>,
+      requestBody: bodyOfAttempt(brand, bodyUnderName(delivery), attempt.attempt),
+      createdAt: isoTime(attempt.createdAt),
+    }));
+  return {
+    ...shown,
+    lastResponseBody: logs.at(-1)?.responseBody ?? null,
+    paymentMethod: payment?.kind === 'charge' ? payment.state.payment_method : null,
+    logs,
+    endpoint: { url: shown.url, status: delivery.endpointStatus ?? ('ACTIVE' as const) },
+  };
+}
+
+export async function showDelivery(reader: Reader, brand: Brand, ref: RowRef) {
+  return present((await showDeliveries(reader, brand, [ref]))[0], 'The delivery');
+}

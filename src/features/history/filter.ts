@@ -1,0 +1,89 @@
+import type { Caller } from '../../core/caller.js';
+import { firstKeyAt, keyOfDeliveryId } from '../../core/ids.js';
+import type { DeliveryStatus } from '../../core/vocabulary.js';
+import { externalIdOf, searchTerm } from '../../payments/resource.js';
+import type { DeliveryFilter } from '../../store/delivery-listing.js';
+import type { Reader } from '../../store/driver.js';
+import { findEndpoint, testLanesOf } from '../../store/endpoints.js';
+import { eventsById } from '../../store/events.js';
+import { eventRefsOf, type Resource, resourcesById, resourcesByTerm } from '../../store/resources.js';
+
+export interface Period {
+  since?: string;
+  until?: string;
+}
+
+export interface AskedFilter extends Period {
+  status?: DeliveryStatus;
+  eventType?: string;
+  endpointId?: string;
+  eventId?: string;
+  resourceId?: string;
+  externalId?: string;
+  q?: string;
+}
+
+/** A search looks at the newest payments that match. */
+const MOST_MATCHES = 100;
+
+export const keyRangeOf = ({ since, until }: Period): { fromKey: number; beforeKey: number } => ({
+  fromKey: since ? firstKeyAt(Date.parse(since)) : 0,
+  beforeKey: until ? firstKeyAt(Date.parse(until) + 1) : Number.MAX_SAFE_INTEGER,
+});
+
+/** The lanes that the caller may see. Nothing stands for all. */
+export const visibleLanes = async (reader: Reader, caller: Caller): Promise<number[] | undefined> =>
+  caller.onlyTests ? testLanesOf(reader, caller.tenant) : undefined;
+
+/** The payments with this id, `external_id`, `txid`, `end_to_end_id` or top-level `metadata` value. */
+export async function searchPayments(reader: Reader, tenant: number, text: string): Promise<Resource[]> {
+  const found = await Promise.all([
+    resourcesById(reader, tenant, [text]),
+    resourcesByTerm(reader, tenant, searchTerm(text), MOST_MATCHES),
+  ]);
+  return [...new Map(found.flat().map((resource) => [resource.key, resource])).values()];
+}
+
+/** The keys of the events that every filter on events lets through. Nothing if there is no such filter. */
+async function matchingEvents(
+  reader: Reader,
+  tenant: number,
+  { eventId, resourceId, externalId, q }: AskedFilter,
+): Promise<number[] | undefined> {
+  const withId = (id: string) => eventsById(reader, [{ tenant, id }]);
+  const matches: { key: number }[][] = [];
+  if (eventId) matches.push(await withId(eventId));
+  if (resourceId) matches.push((await resourcesById(reader, tenant, [resourceId])).flatMap(eventRefsOf));
+  if (externalId) {
+    const term = searchTerm(externalId);
+    const found = await resourcesByTerm(reader, tenant, term, MOST_MATCHES);
+    matches.push(found.filter(({ payment }) => searchTerm(externalIdOf(payment) ?? '') === term).flatMap(eventRefsOf));
+  }
+  if (q) matches.push([...(await withId(q)), ...(await searchPayments(reader, tenant, q)).flatMap(eventRefsOf)]);
+  const [first, ...others] = matches.map((refs) => refs.map(({ key }) => key));
+  return first?.filter((key) => others.every((keys) => keys.includes(key)));
+}
+
+export async function resolveFilter(
+  reader: Reader,
+  caller: Caller,
+  asked: AskedFilter,
+): Promise<Omit<DeliveryFilter, 'limit'>> {
+  const { tenant } = caller;
+  let lanes = await visibleLanes(reader, caller);
+  if (asked.endpointId) {
+    const endpoint = await findEndpoint(reader, tenant, asked.endpointId);
+    lanes = endpoint && (!lanes || lanes.includes(endpoint.key)) ? [endpoint.key] : [];
+  }
+  const filter = { tenant, lanes, status: asked.status, name: asked.eventType, ...keyRangeOf(asked) };
+  const events = await matchingEvents(reader, tenant, asked);
+  // An order's own id can look like a delivery's, so it is taken for one only when it finds nothing else.
+  const key = asked.q && events?.length === 0 ? keyOfDeliveryId(asked.q.toLowerCase()) : undefined;
+  if (key === undefined) return { ...filter, events };
+  return {
+    ...filter,
+    events: await matchingEvents(reader, tenant, { ...asked, q: undefined }),
+    fromKey: Math.max(filter.fromKey, key),
+    beforeKey: Math.min(filter.beforeKey, key + 1),
+  };
+}

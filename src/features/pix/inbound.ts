@@ -1,0 +1,105 @@
+import { groupBy } from '../../core/collections.js';
+import { SECOND_MS } from '../../core/time.js';
+import { reportError, type Services } from '../../delivery/services.js';
+import { type PixRefund, RETURNED } from '../../payments/charge-pix.js';
+import type { Publisher } from '../../publishing/publisher.js';
+import { insertUnknownPix, lockPix, type StoredPix, updatePix } from '../../store/pix.js';
+import type { Transaction } from '../../store/transaction.js';
+import { readCallback, type ToldPix } from './callback.js';
+import { checkPix } from './matching.js';
+
+const CHUNK = 500;
+
+function mergedRefunds(known: PixRefund[], told: PixRefund[]): PixRefund[] {
+  const refunds = new Map(known.map((refund) => [refund.id, refund]));
+  for (const refund of told) {
+    const before = refunds.get(refund.id);
+    if (before?.status === RETURNED) continue;
+    refunds.set(refund.id, {
+      ...refund,
+      rtrId: refund.rtrId ?? before?.rtrId ?? null,
+      med: refund.med || Boolean(before?.med),
+    });
+  }
+  return [...refunds.values()];
+}
+
+/** Callbacks come in any order: the first amount stands, blanks are filled, and a finished refund stays finished. */
+function merged(known: StoredPix, told: ToldPix): StoredPix {
+  const { txid, payerDocument, refunds } = known;
+  return {
+    ...known,
+    txid: txid ?? told.txid,
+    payerDocument: payerDocument ?? told.payerDocument,
+    refunds: mergedRefunds(refunds, told.refunds),
+  };
+}
+
+/** Gives the Pix that are still to be checked. */
+async function storePix(
+  transaction: Transaction,
+  provider: string,
+  told: ToldPix[],
+  checkAt: number,
+): Promise<StoredPix[]> {
+  const { now } = transaction;
+  const byId = groupBy(told, ({ id }) => id);
+  const fresh = [...byId.values()].map(([first]): StoredPix => {
+    const pix = first as ToldPix;
+    const times = {
+      personalAt: pix.payerDocument || pix.raw ? now : null,
+      checkAt: pix.status === 'invalid' ? null : checkAt,
+    };
+    return {
+      ...pix,
+      ...times,
+      refunds: [],
+      key: transaction.nextSharedKey(),
+      provider,
+      tenant: null,
+      chargeId: null,
+      revision: 0,
+      alertedStatus: null,
+    };
+  });
+  insertUnknownPix(
+    transaction,
+    fresh.toSorted((a, b) => (a.id < b.id ? -1 : 1)),
+  );
+  const changed: StoredPix[] = [];
+  const stored = (await lockPix(transaction, [...byId.keys()])).map((known) => {
+    const pix = (byId.get(known.id) ?? []).reduce(merged, known);
+    if (JSON.stringify(pix) === JSON.stringify(known)) return known;
+    changed.push(
+      Object.assign(pix, {
+        revision: known.revision + 1,
+        checkAt,
+        personalAt: pix.payerDocument ? now : known.personalAt,
+      }),
+    );
+    return pix;
+  });
+  updatePix(transaction, changed);
+  return stored.filter((pix) => pix.checkAt !== null);
+}
+
+/** Resolves once the callback is on disk. What cannot be applied right away is left to the periodic check. */
+export async function receiveCallback(
+  services: Services,
+  publisher: Publisher,
+  provider: string,
+  body: unknown,
+): Promise<void> {
+  const { store, clock, config } = services;
+  const told = readCallback(body);
+  const unchecked: StoredPix[][] = [];
+  // All is stored before any is applied: a later item may say that an earlier one has gone back.
+  for (let at = 0; at < told.length; at += CHUNK) {
+    const checkAt = clock.now() + config.alerts.unmatchedAfterSeconds * SECOND_MS;
+    unchecked.push(
+      await store.write((transaction) => storePix(transaction, provider, told.slice(at, at + CHUNK), checkAt)),
+    );
+  }
+  for (const pix of unchecked)
+    await checkPix(services, publisher, pix).catch((error) => reportError(services, 'pix', error));
+}

@@ -1,0 +1,73 @@
+import { firstKeyAt } from '../../core/ids.js';
+import { HOUR_MS } from '../../core/time.js';
+import type { Services } from '../../delivery/services.js';
+import { withoutPersonalData } from '../../payments/resource.js';
+import { deleteOldActivity } from '../../store/counters.js';
+import { deleteExpiredCredentials } from '../../store/credentials.js';
+import { deleteDeliveries, deliveriesOfEvents } from '../../store/deliveries.js';
+import { deleteEvents, oldEvents, tenantsWithEventsUntil } from '../../store/events.js';
+import { deleteOldIdempotencyKeys } from '../../store/idempotency.js';
+import { eraseOldPix } from '../../store/pix.js';
+import {
+  deleteTerms,
+  resourcesWithOldPersonalData,
+  saveScrubbedResources,
+  withPersonalDataBefore,
+} from '../../store/resources.js';
+import type { Transaction } from '../../store/transaction.js';
+
+/** Small enough that a report which waits behind one batch hardly notices. */
+const BATCH = 500;
+
+/** Deletes the tenant's next old events whose deliveries all finished before `before`. Gives where to go on, if anywhere. */
+async function deleteOldEvents(
+  transaction: Transaction,
+  tenant: number,
+  afterKey: number,
+  before: number,
+): Promise<number | undefined> {
+  await transaction.lockTenants([tenant]);
+  const events = await oldEvents(transaction, { tenant, afterKey, untilKey: firstKeyAt(before), limit: BATCH });
+  const deliveries = await deliveriesOfEvents(transaction, events);
+  const kept = new Set(
+    deliveries.filter(({ finishedAt }) => finishedAt === null || finishedAt > before).map(({ event }) => event),
+  );
+  const gone = events.filter(({ key }) => !kept.has(key));
+  deleteDeliveries(
+    transaction,
+    deliveries.filter(({ event }) => !kept.has(event)),
+  );
+  deleteEvents(transaction, gone);
+  deleteTerms(
+    transaction,
+    gone.filter(({ resource }) => resource === null),
+  );
+  if (afterKey === 0) deleteOldActivity(transaction, tenant, Math.floor(before / HOUR_MS));
+  return events[BATCH - 1]?.key;
+}
+
+async function scrubOldPayments(transaction: Transaction, before: number, limit: number): Promise<number> {
+  const refs = await resourcesWithOldPersonalData(transaction, before, limit);
+  await transaction.lockTenants(refs.map(({ tenant }) => tenant));
+  const resources = await withPersonalDataBefore(transaction, refs, before);
+  saveScrubbedResources(
+    transaction,
+    resources.map((resource) => ({ ...resource, payment: withoutPersonalData(resource.payment) })),
+  );
+  return refs.length;
+}
+
+/** One sweep over all that has passed retention. It yields after each batch, so that its caller can stop it. */
+export async function* sweep({ store, clock, config }: Services): AsyncGenerator<void> {
+  const before = clock.now() - config.retentionMs;
+  for (const tenant of await tenantsWithEventsUntil(store.reader, firstKeyAt(before))) {
+    for (let cursor: number | undefined = 0; cursor !== undefined; ) {
+      const afterKey: number = cursor;
+      cursor = await store.write((transaction) => deleteOldEvents(transaction, tenant, afterKey, before));
+      yield;
+    }
+  }
+  for (const step of [scrubOldPayments, eraseOldPix, deleteOldIdempotencyKeys, deleteExpiredCredentials]) {
+    while ((await store.write((transaction) => step(transaction, before, BATCH))) === BATCH) yield;
+  }
+}

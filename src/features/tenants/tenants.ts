@@ -1,0 +1,140 @@
+import type { ConfiguredBrand } from '../../config/config.js';
+import type { Caller } from '../../core/caller.js';
+import { present } from '../../core/collections.js';
+import { pageOf, requireCursor } from '../../core/cursor.js';
+import { conflict, invalid, notFound } from '../../core/errors.js';
+import { randomHex } from '../../core/ids.js';
+import { isoTime } from '../../core/time.js';
+import { OPERATOR_TENANT } from '../../core/vocabulary.js';
+import { chosenSecret, rotated, type Secrets } from '../../delivery/secrets.js';
+import type { Services } from '../../delivery/services.js';
+import type { Reader } from '../../store/driver.js';
+import {
+  insertTenant,
+  listTenants,
+  type TenantRow,
+  tenantsById,
+  tenantsByKey,
+  updateTenant,
+} from '../../store/tenants.js';
+import type { Transaction } from '../../store/transaction.js';
+import { addKey } from './credentials.js';
+
+interface NewTenant {
+  id?: string;
+  name: string;
+  brand?: string;
+  webhookSecret?: string;
+}
+
+const shown = ({ id, name, brand, status, createdAt }: TenantRow) => ({
+  id,
+  name,
+  brand,
+  status,
+  createdAt: isoTime(createdAt),
+});
+
+async function rowOf(reader: Reader, key: number): Promise<TenantRow> {
+  return present((await tenantsByKey(reader, [key]))[0], 'The tenant');
+}
+
+export async function keyOfTenant({ directory }: Services, id: string): Promise<number> {
+  const key = await directory.keyOf(id);
+  if (key === undefined) throw notFound('tenant');
+  return key;
+}
+
+function brandNamed({ config }: Services, name: string | undefined): ConfiguredBrand {
+  const brand = name === undefined ? config.defaultBrand : config.brands.get(name);
+  if (!brand) throw invalid('brand', `must be one of ${[...config.brands.keys()].join(', ')}`);
+  return brand;
+}
+
+function refuseOtherBrand(row: TenantRow, brand: string | undefined): void {
+  if (brand !== undefined && brand !== row.brand) throw conflict('brand', `is fixed, and this tenant has ${row.brand}`);
+}
+
+function insert(
+  { keyring }: Services,
+  transaction: Transaction,
+  id: string,
+  name: string,
+  brand: string,
+  secret: string,
+) {
+  const sealed = keyring.seal({ secret } satisfies Secrets);
+  return insertTenant(transaction, { id, name, brand, status: 'ACTIVE', sealed, createdAt: transaction.now });
+}
+
+/** A repeated import gives the tenant as it is, without keys or secret. */
+export function createTenant(services: Services, asked: NewTenant) {
+  const { id = `tn_${randomHex(12)}`, name } = asked;
+  if (id === OPERATOR_TENANT) throw conflict('id', 'is reserved for alerts');
+  return services.store.write(async (transaction) => {
+    let [row] = await tenantsById(transaction, [id]);
+    if (!row) {
+      const brand = brandNamed(services, asked.brand);
+      const webhookSecret = chosenSecret(brand, asked.webhookSecret, 'webhookSecret');
+      row = await insert(services, transaction, id, name, brand.id, webhookSecret);
+      if (row) {
+        const live = await addKey(transaction, row.key, { mode: 'live' });
+        const test = await addKey(transaction, row.key, { mode: 'test' });
+        return { ...shown(row), keys: { live: live.key, test: test.key }, webhookSecret };
+      }
+      row = present((await tenantsById(transaction, [id]))[0], 'The tenant that another request made');
+    }
+    refuseOtherBrand(row, asked.brand);
+    return shown(row);
+  });
+}
+
+export async function ensureOperatorTenant(services: Services): Promise<void> {
+  if ((await services.directory.keyOf(OPERATOR_TENANT)) !== undefined) return;
+  const { id, dialect } = services.config.operatorBrand;
+  await services.store.write((transaction) =>
+    insert(services, transaction, OPERATOR_TENANT, 'Operator', id, dialect.newSecret()),
+  );
+}
+
+export const readTenant = async ({ store }: Services, key: number) => shown(await rowOf(store.reader, key));
+
+export async function pageOfTenants(
+  { store }: Services,
+  { q, cursor, limit = 100 }: { q?: string; cursor?: string; limit?: number },
+) {
+  const found = await listTenants(store.reader, {
+    after: requireCursor(cursor) ?? 0,
+    limit: limit + 1,
+    text: q || undefined,
+  });
+  const { rows, nextCursor } = pageOf(found, limit);
+  return { data: rows.map(shown), nextCursor };
+}
+
+export function changeTenant(
+  { store }: Services,
+  key: number,
+  { brand, ...changes }: Partial<Pick<TenantRow, 'name' | 'status' | 'brand'>>,
+) {
+  return store.write(async (transaction) => {
+    await transaction.lockTenants([key]);
+    const row = { ...(await rowOf(transaction, key)), ...changes };
+    refuseOtherBrand(row, brand);
+    updateTenant(transaction, row);
+    return shown(row);
+  });
+}
+
+export function rotateTenantSecret(
+  { store, directory, keyring }: Services,
+  caller: Caller,
+  graceSeconds: number | undefined,
+) {
+  return store.write(async (transaction) => {
+    const tenant = await directory.locked(transaction, caller.tenant);
+    const secrets = rotated(tenant.brand, tenant.open(), graceSeconds, transaction.now);
+    updateTenant(transaction, { ...(await rowOf(transaction, tenant.key)), sealed: keyring.seal(secrets) });
+    return { id: tenant.id, secret: secrets.secret };
+  });
+}

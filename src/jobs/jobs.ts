@@ -1,0 +1,68 @@
+import type { SystemClock } from '../core/clock.js';
+import { MINUTE_MS, SECOND_MS } from '../core/time.js';
+import type { Dispatcher } from '../delivery/dispatcher.js';
+import type { Services } from '../delivery/services.js';
+import { foldAndAlert } from '../features/alerts/lane-health.js';
+import { settleInBackground } from '../features/endpoints/settling.js';
+import { checkDuePix } from '../features/pix/matching.js';
+import { sweep } from '../features/privacy/retention.js';
+import type { Publisher } from '../publishing/publisher.js';
+import { chargesToExpire } from '../store/resources.js';
+import type { Job } from './scheduler.js';
+
+const EXPIRY_BATCH = 500;
+/** A smaller difference cannot be told from the time that asking takes. */
+const NOTICEABLE_DRIFT_MS = 100;
+
+async function expireCharges({ store, clock }: Services, publisher: Publisher): Promise<boolean> {
+  const due = await chargesToExpire(store.reader, clock.now(), EXPIRY_BATCH);
+  await publisher.submitAll(due.map((charge) => ({ action: 'expire', tenant: charge.tenant, charge })));
+  return due.length === EXPIRY_BATCH;
+}
+
+function retention(services: Services): Job {
+  let sweeping: AsyncGenerator<void> | undefined;
+  const step = async () => {
+    const current = sweeping ?? sweep(services);
+    sweeping = undefined;
+    if (!(await current.next()).done) sweeping = current;
+    return sweeping !== undefined;
+  };
+  return {
+    name: 'retention',
+    everyMs: Math.max(SECOND_MS, Math.min(MINUTE_MS, services.config.retentionMs / 10)),
+    step,
+  };
+}
+
+/** The periodic work of a worker. A paused one expires nothing: no charge, and nothing that has passed retention. */
+export function workerJobs(services: Services, publisher: Publisher): Job[] {
+  const everyMs = SECOND_MS;
+  const always: Job[] = [
+    { name: 'settling', everyMs, step: () => settleInBackground(services) },
+    { name: 'counters', everyMs, step: () => foldAndAlert(services) },
+    { name: 'pix', everyMs, step: () => checkDuePix(services, publisher) },
+  ];
+  return services.paused
+    ? always
+    : [...always, { name: 'expiry', everyMs, step: () => expireCharges(services, publisher) }, retention(services)];
+}
+
+/** Finds the work that no hint told of: a resumed tenant's, a dead server's, or all of it behind PgBouncer. */
+export function laneScan(dispatcher: Dispatcher): Job {
+  return { name: 'scan', everyMs: SECOND_MS, restFactor: 50, step: () => dispatcher.scan().then(() => false) };
+}
+
+/** Servers that share leases must agree on the time, so each follows the database's clock. */
+export function clockSync({ store }: Services, clock: SystemClock): Job {
+  const step = async () => {
+    const askedAt = Date.now();
+    const databaseMs = await store.timeMs();
+    // The database read its clock between the question and the answer.
+    const [least, most] = [databaseMs - Date.now(), databaseMs - askedAt];
+    const isOff = clock.offsetMs < least - NOTICEABLE_DRIFT_MS || clock.offsetMs > most + NOTICEABLE_DRIFT_MS;
+    if (isOff) clock.offsetMs = Math.round((least + most) / 2);
+    return false;
+  };
+  return { name: 'clock', everyMs: MINUTE_MS, step };
+}

@@ -1,0 +1,54 @@
+import type { CancelTimer } from '../core/clock.js';
+import { reportError, type Services } from '../delivery/services.js';
+
+export interface Job {
+  name: string;
+  everyMs: number;
+  /** Rests at least this many times as long as its last run took, so that a slow query cannot take over the database. */
+  restFactor?: number;
+  /** One bounded step. True if there is more to do right away. */
+  step(): Promise<boolean>;
+}
+
+/** Runs each job now and again. Every job is safe to run on several servers at once. */
+export class Scheduler {
+  private readonly running = new Set<Promise<void>>();
+  private readonly timers = new Map<Job, CancelTimer>();
+  private stopped = false;
+
+  constructor(private readonly services: Services) {}
+
+  start(job: Job): void {
+    const run = this.run(job).finally(() => this.running.delete(run));
+    this.running.add(run);
+  }
+
+  async idle(): Promise<void> {
+    while (this.running.size > 0) await Promise.all(this.running);
+  }
+
+  stop(): Promise<void> {
+    this.stopped = true;
+    for (const cancel of this.timers.values()) cancel();
+    return this.idle();
+  }
+
+  private async run(job: Job): Promise<void> {
+    const { clock } = this.services;
+    const startedAt = clock.now();
+    const began = performance.now();
+    let restMs = 0;
+    try {
+      while ((await job.step()) && !this.stopped);
+      restMs = Math.min(performance.now() - began, clock.now() - startedAt) * (job.restFactor ?? 0);
+    } catch (error) {
+      reportError(this.services, job.name, error);
+    }
+    const waitMs = Math.max(0, startedAt + job.everyMs - clock.now(), Math.min(restMs, 10 * job.everyMs));
+    if (!this.stopped)
+      this.timers.set(
+        job,
+        clock.after(waitMs, () => this.start(job)),
+      );
+  }
+}
