@@ -1,0 +1,63 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { SetupError } from '../core/errors.js';
+import type { StoreLocation } from '../store/store.js';
+
+const variableOf = (flags: string): string =>
+  `ARAUTO_${/--([\w-]+)/.exec(flags)?.[1]?.toUpperCase().replaceAll('-', '_')}`;
+
+/** A flag with a value, which a variable can also set: `--data-dir` is ARAUTO_DATA_DIR. */
+export const setting = (flags: string, description: string): Option =>
+  new Option(flags, description).env(variableOf(flags));
+
+/** A flag without a value. Commander would take ARAUTO_DEV=false for on, so its variable is read by `isOn`. */
+export const toggle = (flag: string, description: string): Option =>
+  new Option(flag, `${description} (env: ${variableOf(flag)})`);
+
+export function isOn(flag: string, given: boolean | undefined): boolean {
+  const variable = variableOf(flag);
+  const value = process.env[variable]?.trim().toLowerCase() ?? '';
+  if (given || ['1', 'true', 'yes', 'on'].includes(value)) return true;
+  if (['', '0', 'false', 'no', 'off'].includes(value)) return false;
+  throw new SetupError(`${variable} must be true or false`);
+}
+
+export const oneOf =
+  (choices: readonly string[]) =>
+  (typed: string): string => {
+    const choice = typed.trim().toLowerCase();
+    if (!choices.includes(choice)) throw new InvalidArgumentError(`It must be one of ${choices.join(', ')}.`);
+    return choice;
+  };
+
+export const wholeNumber =
+  (least: number, most: number) =>
+  (typed: string): number => {
+    const number = /^\d+$/.test(typed.trim()) ? Number(typed) : -1;
+    if (number < least || number > most)
+      throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+    return number;
+  };
+
+/** An http or https URL that paths are appended to. */
+export function baseUrl(typed: string): string {
+  const url = URL.parse(typed.trim());
+  if (!url || !/^https?:$/.test(url.protocol) || url.search || url.hash)
+    throw new InvalidArgumentError('It must be a URL such as https://hooks.example.com.');
+  return url.href.replace(/\/+$/, '');
+}
+
+export interface StoreFlags {
+  dataDir: string;
+  databaseUrl?: string;
+}
+
+export const dataDirOption = (): Option =>
+  setting('--data-dir <folder>', 'holds the SQLite database').default('./.arauto');
+export const databaseUrlOption = (): Option => setting('--database-url <url>', 'use PostgreSQL 15+');
+
+export function locationOf({ dataDir, databaseUrl }: StoreFlags): StoreLocation {
+  if (!databaseUrl) return { dataDir };
+  // Checked here, because Commander would print a bad value with its password.
+  if (!/^\s*postgres(ql)?:\/\//i.test(databaseUrl)) throw new SetupError('--database-url must start with postgres://');
+  return { databaseUrl: databaseUrl.trim() };
+}

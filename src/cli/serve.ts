@@ -1,0 +1,118 @@
+import { Command } from 'commander';
+import ipaddr from 'ipaddr.js';
+import { loadConfig } from '../config/config.js';
+import { loadKeys } from '../config/keys.js';
+import { SetupError } from '../core/errors.js';
+import { LOOPBACK } from '../outbound/guard.js';
+import type { ServerOptions } from '../server.js';
+import { openDriver } from '../store/store.js';
+import { createLog, LOG_LEVELS } from './log.js';
+import {
+  baseUrl,
+  databaseUrlOption,
+  dataDirOption,
+  isOn,
+  locationOf,
+  oneOf,
+  type StoreFlags,
+  setting,
+  toggle,
+  wholeNumber,
+} from './options.js';
+
+interface ServeFlags extends StoreFlags, Pick<ServerOptions, 'host' | 'port' | 'role' | 'publicUrl'> {
+  config?: string;
+  allowTargets?: string;
+  logLevel: string;
+  allowHttp?: boolean;
+  paused?: boolean;
+  dev?: boolean;
+}
+
+const isLoopback = (host: string): boolean =>
+  host === 'localhost' || (ipaddr.isValid(host) && ipaddr.process(host).range() === 'loopback');
+
+function serverOptions(flags: ServeFlags, dev: boolean): ServerOptions {
+  const { host, port, role, publicUrl } = flags;
+  const location = locationOf(flags);
+  const dataDir = 'dataDir' in location ? location.dataDir : undefined;
+  if (dev && !isLoopback(host))
+    throw new SetupError('--dev prints keys and allows local targets, so --host must be a loopback address');
+  if (dataDir && role !== 'all') throw new SetupError(`--role ${role} needs PostgreSQL: pass --database-url`);
+  const allowTargets = (flags.allowTargets ?? '').split(',').filter((range) => range.trim());
+  return {
+    openDriver: () => openDriver(location),
+    config: loadConfig(flags.config),
+    adminKeys: loadKeys('admin', process.env, dataDir),
+    encryptionKeys: loadKeys('encryption', process.env, dataDir),
+    log: createLog(flags.logLevel),
+    host,
+    port,
+    role,
+    publicUrl,
+    allowTargets: dev ? [...allowTargets, ...LOOPBACK] : allowTargets,
+    allowHttp: isOn('--allow-http', flags.allowHttp) || dev,
+    paused: isOn('--paused', flags.paused),
+  };
+}
+
+async function serve(flags: ServeFlags): Promise<void> {
+  const dev = isOn('--dev', flags.dev);
+  const options = serverOptions(flags, dev);
+  const { log, role, paused } = options;
+  // Heard to the end: npm passes on a Ctrl-C that the terminal has also sent, and the second must not cut the stop short.
+  const signalled = new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, resolve);
+  });
+  const server = await (await import('../server.js')).startServer(options);
+  try {
+    log.info({ url: server.url, database: server.services.store.engine, role, paused }, 'listening');
+    const demo = dev ? await (await import('./demo.js')).startDemo(server, options.adminKeys) : undefined;
+    log.info({ signal: await signalled }, 'stopping: finishing what is in flight');
+    await server.stop();
+    demo?.close();
+    log.info('stopped');
+  } catch (error) {
+    await server.stop();
+    throw error;
+  }
+}
+
+export const serveCommand = (): Command =>
+  new Command('serve')
+    .description('run the server')
+    .addOption(
+      setting('--host <address>', 'where it listens')
+        .default('127.0.0.1')
+        .argParser((host) => host.trim().toLowerCase()),
+    )
+    .addOption(setting('--port <number>', 'where it listens').default(8470).argParser(wholeNumber(0, 65_535)))
+    .addOption(dataDirOption())
+    .addOption(databaseUrlOption())
+    .addOption(
+      setting('--role <role>', 'all, api or worker (PostgreSQL only)')
+        .default('all')
+        .argParser(oneOf(['all', 'api', 'worker'])),
+    )
+    .addOption(setting('--config <file>', 'a JSON file of brands, event types and limits'))
+    .addOption(setting('--public-url <url>', 'the base of portal links and provider URLs').argParser(baseUrl))
+    .addOption(
+      setting(
+        '--allow-targets <ranges>',
+        'comma-separated CIDR ranges that endpoints may use although they are not public',
+      ),
+    )
+    .addOption(setting('--log-level <level>', LOG_LEVELS.join(', ')).default('info').argParser(oneOf(LOG_LEVELS)))
+    .addOption(toggle('--allow-http', 'accept http:// endpoints'))
+    .addOption(toggle('--paused', 'accept reports, but expire nothing and send nothing'))
+    .addOption(toggle('--dev', 'allow local targets, and create a demo tenant with a receiver'))
+    .addHelpText(
+      'after',
+      `
+ARAUTO_ADMIN_KEY and ARAUTO_ENCRYPTION_KEY are variables only. With SQLite they are made once, in the data folder.
+
+Examples:
+  arauto serve --dev
+  arauto serve --host 0.0.0.0 --public-url https://hooks.example.com --config arauto.json`,
+    )
+    .action(serve);

@@ -1,0 +1,55 @@
+import { operatorOverview } from '../../features/history/statistics.js';
+import { timeline } from '../../features/history/timeline.js';
+import { erase } from '../../features/privacy/erasure.js';
+import { keyOfTenant } from '../../features/tenants/tenants.js';
+import { type Parts, type Route, route } from '../route.js';
+import * as admin from '../schemas/admin.js';
+import { IdParams } from '../schemas/common.js';
+import { shownBrand } from '../shown-brand.js';
+
+export const oversightRoutes = ({ services }: Parts): Route[] => [
+  route({
+    id: 'getTimeline',
+    method: 'GET',
+    path: '/admin/v1/tenants/:id/timeline',
+    access: 'admin',
+    summary: 'Find all that happened to a payment',
+    params: IdParams,
+    query: admin.TimelineQuery,
+    answer: admin.Timeline,
+    handle: async ({ params, query }) => ({
+      data: await timeline(services, await keyOfTenant(services, params.id), query.q),
+    }),
+  }),
+  route({
+    id: 'erasePersonalData',
+    method: 'POST',
+    path: '/admin/v1/erasures',
+    access: 'admin',
+    summary: "Erase a person's data from every copy",
+    body: admin.Erasure,
+    answer: admin.ErasureResult,
+    handle: async ({ body }) => erase(services, await keyOfTenant(services, body.tenant), body),
+  }),
+  route({
+    id: 'listBrands',
+    method: 'GET',
+    path: '/admin/v1/brands',
+    access: 'admin',
+    summary: 'List the brands',
+    answer: admin.BrandList,
+    handle: () => ({
+      data: [...services.config.brands.values()].map(shownBrand),
+      defaultBrand: services.config.defaultBrand.id,
+    }),
+  }),
+  route({
+    id: 'getOperatorOverview',
+    method: 'GET',
+    path: '/admin/v1/overview',
+    access: 'admin',
+    summary: 'The backlog and the failing endpoints of all tenants',
+    answer: admin.OperatorOverview,
+    handle: () => operatorOverview(services),
+  }),
+];

@@ -1,0 +1,77 @@
+import { ApiError } from '../../core/errors.js';
+import { toJson } from '../../core/json.js';
+import { type CommandResult, reportCommand } from '../../publishing/commands.js';
+import { type Report, readReport } from '../../publishing/report.js';
+import { ReportBody } from '../../publishing/report-schema.js';
+import { tooLarge } from '../refusals.js';
+import { type Parts, type Route, route } from '../route.js';
+import { Batch, BatchResult, ReportResult } from '../schemas/admin.js';
+
+export function reportRoutes({ services, publisher }: Parts): Route[] {
+  const { reportBytes, batchReports } = services.config.limits;
+
+  async function check(sent: unknown, mayBeLarge = false): Promise<Report | ApiError> {
+    try {
+      if (mayBeLarge && Buffer.byteLength(toJson(sent)) > reportBytes) return tooLarge('The report', reportBytes);
+      return await readReport(services, sent);
+    } catch (error) {
+      if (error instanceof ApiError && error.statusCode < 500) return error;
+      throw error;
+    }
+  }
+
+  async function publish(report: Report | ApiError): Promise<CommandResult> {
+    const result = report instanceof ApiError ? report : await publisher.submit(reportCommand(report));
+    services.metrics.reports.inc({ outcome: result instanceof ApiError ? 'rejected' : result.outcome });
+    return result;
+  }
+
+  return [
+    route({
+      id: 'publishReport',
+      method: 'POST',
+      path: '/admin/v1/events',
+      access: 'admin',
+      summary: 'Report what happened to a payment',
+      body: ReportBody,
+      ownCheck: true,
+      sizeLimit: 'reportBytes',
+      status: 202,
+      answer: ReportResult,
+      async handle({ body }) {
+        const result = await publish(await check(body));
+        if (result instanceof ApiError) throw result;
+        return result;
+      },
+    }),
+    route({
+      id: 'publishBatch',
+      method: 'POST',
+      path: '/admin/v1/events/batch',
+      access: 'admin',
+      summary: 'Send several reports, which apply in order',
+      body: Batch,
+      sizeLimit: 'batchBytes',
+      status: 202,
+      answer: BatchResult,
+      async handle({ body: { events }, request }) {
+        if (events.length > batchReports) {
+          const reason = `has more than the limit of ${batchReports} reports`;
+          throw new ApiError(400, 'LIMIT_EXCEEDED', `events ${reason}`, { fieldErrors: { events: [reason] } });
+        }
+        const mayBeLarge = (request.body as Buffer).length > reportBytes;
+        const reports: (Report | ApiError)[] = [];
+        for (const sent of events) reports.push(await check(sent, mayBeLarge));
+        const results = await Promise.all(reports.map(publish));
+        // A sender that sees 202 may take a rejection as final. If nothing was stored, the status tells it to try again.
+        const fault = results.find((result) => result instanceof ApiError && result.statusCode >= 500);
+        if (fault && results.every((result) => result instanceof ApiError)) throw fault;
+        return {
+          results: results.map((result) =>
+            result instanceof ApiError ? { outcome: 'rejected' as const, error: result.toBody(request.id) } : result,
+          ),
+        };
+      },
+    }),
+  ];
+}

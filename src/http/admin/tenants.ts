@@ -1,0 +1,132 @@
+import { importEndpoint } from '../../features/endpoints/endpoints.js';
+import {
+  createKey,
+  createPortalLink,
+  deleteKey,
+  deletePortalLinks,
+  listKeys,
+} from '../../features/tenants/credentials.js';
+import { changeTenant, createTenant, keyOfTenant, pageOfTenants, readTenant } from '../../features/tenants/tenants.js';
+import { type Parts, type Route, route } from '../route.js';
+import * as admin from '../schemas/admin.js';
+import { Deleted, IdParams } from '../schemas/common.js';
+import { CreatedEndpoint, Endpoint, EndpointImport } from '../schemas/endpoints.js';
+
+const ALL = { access: 'admin', path: '/admin/v1/tenants' } as const;
+const one = (rest = '') => ({ access: 'admin', path: `${ALL.path}/:id${rest}`, params: IdParams }) as const;
+
+export function tenantRoutes({ services, authenticator, publicUrl }: Parts): Route[] {
+  const keyOf = ({ id }: { id: string }) => keyOfTenant(services, id);
+  const revoking = <Result>(change: Promise<Result>) => change.finally(() => authenticator.forget());
+  return [
+    route({
+      ...ALL,
+      id: 'createTenant',
+      method: 'POST',
+      summary: 'Create or import a tenant',
+      body: admin.TenantCreate,
+      status: 201,
+      answer: admin.CreatedTenant,
+      repeatAnswer: admin.Tenant,
+      async handle({ body, reply }) {
+        const tenant = await createTenant(services, body);
+        if (!('keys' in tenant)) reply.code(200);
+        return tenant;
+      },
+    }),
+    route({
+      ...ALL,
+      id: 'listTenants',
+      method: 'GET',
+      summary: 'List tenants',
+      query: admin.TenantQuery,
+      answer: admin.TenantPage,
+      handle: ({ query }) => pageOfTenants(services, query),
+    }),
+    route({
+      ...one(),
+      id: 'getTenant',
+      method: 'GET',
+      summary: 'Read a tenant',
+      answer: admin.Tenant,
+      handle: async ({ params }) => readTenant(services, await keyOf(params)),
+    }),
+    route({
+      ...one(),
+      id: 'updateTenant',
+      method: 'PATCH',
+      summary: 'Rename, suspend or resume a tenant',
+      body: admin.TenantUpdate,
+      answer: admin.Tenant,
+      handle: async ({ params, body }) => revoking(changeTenant(services, await keyOf(params), body)),
+    }),
+    route({
+      ...one('/keys'),
+      id: 'createKey',
+      method: 'POST',
+      summary: 'Create or import an API key',
+      body: admin.KeyCreate,
+      status: 201,
+      answer: admin.CreatedKey,
+      repeatAnswer: admin.CreatedKey,
+      async handle({ params, body, reply }) {
+        const { isNew, ...key } = await createKey(services, await keyOf(params), body);
+        if (!isNew) reply.code(200);
+        return key;
+      },
+    }),
+    route({
+      ...one('/keys'),
+      id: 'listKeys',
+      method: 'GET',
+      summary: "List a tenant's keys",
+      answer: admin.KeyList,
+      handle: async ({ params }) => ({ data: await listKeys(services, await keyOf(params)) }),
+    }),
+    route({
+      ...one('/keys/:keyId'),
+      id: 'revokeKey',
+      method: 'DELETE',
+      summary: 'Revoke a key',
+      params: admin.KeyParams,
+      answer: Deleted,
+      async handle({ params }) {
+        await revoking(deleteKey(services, await keyOf(params), params.keyId));
+        return { id: params.keyId, deleted: true };
+      },
+    }),
+    route({
+      ...one('/endpoints'),
+      id: 'importEndpoint',
+      method: 'POST',
+      summary: 'Import an existing subscription',
+      body: EndpointImport,
+      status: 201,
+      answer: CreatedEndpoint,
+      repeatAnswer: Endpoint,
+      async handle({ params, body, reply }) {
+        const endpoint = await importEndpoint(services, await keyOf(params), body);
+        if (!('secret' in endpoint)) reply.code(200);
+        return endpoint;
+      },
+    }),
+    route({
+      ...one('/portal-links'),
+      id: 'createPortalLink',
+      method: 'POST',
+      summary: "Make a link to a tenant's portal",
+      body: admin.PortalLinkCreate,
+      status: 201,
+      answer: admin.PortalLink,
+      handle: async ({ params, body }) => createPortalLink(services, publicUrl(), await keyOf(params), body),
+    }),
+    route({
+      ...one('/portal-links'),
+      id: 'endPortalLinks',
+      method: 'DELETE',
+      summary: "End all of a tenant's portal links",
+      answer: admin.EndedLinks,
+      handle: async ({ params }) => ({ ended: await revoking(deletePortalLinks(services, await keyOf(params))) }),
+    }),
+  ];
+}

@@ -1,0 +1,42 @@
+import { Type } from '@sinclair/typebox';
+import { receiveCallback } from '../../features/pix/inbound.js';
+import { providerIdOf } from '../../features/pix/providers.js';
+import { type Parts, type Route, route } from '../route.js';
+import { Ok } from '../schemas/common.js';
+
+const path = '/v1/webhooks/inbound/:token';
+const shared = {
+  path,
+  aliases: [`${path}/pix`],
+  access: 'open',
+  params: Type.Object({ token: Type.String() }),
+  answer: Ok,
+} as const;
+
+const PixCallback = Type.Object(
+  { pix: Type.Optional(Type.Unknown({ description: "A list of the Pix API's `Pix` objects, or one of them." })) },
+  { title: 'PixCallback' },
+);
+
+export const callbackRoutes = ({ services, publisher }: Parts): Route[] => [
+  route({
+    ...shared,
+    id: 'receivePixCallback',
+    method: 'POST',
+    summary: "Take a Pix provider's callback, with or without /pix appended",
+    body: PixCallback,
+    ownCheck: true,
+    sizeLimit: 'batchBytes',
+    async handle({ params, body }) {
+      await receiveCallback(services, publisher, await providerIdOf(services, params.token), body);
+      return { status: 'ok' };
+    },
+  }),
+  route({
+    ...shared,
+    id: 'checkPixCallbackUrl',
+    method: 'GET',
+    summary: 'Answer a provider that tries the URL',
+    handle: ({ params }) => providerIdOf(services, params.token).then(() => ({ status: 'ok' })),
+  }),
+];

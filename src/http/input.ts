@@ -1,0 +1,70 @@
+import type { TSchema } from '@sinclair/typebox';
+import type { FastifyRequest } from 'fastify';
+import { ApiError, invalid, messageOf, notFound } from '../core/errors.js';
+import { type JsonObject, parseJson } from '../core/json.js';
+import { validator } from '../core/validation.js';
+import { type Call, isOptional, type Route } from './route.js';
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** Every body is JSON, whatever its Content-Type says: `curl -d` calls it a form. */
+function parseBody(bytes: unknown): unknown {
+  try {
+    const text = utf8.decode(bytes as Buffer | undefined);
+    return text.trim() === '' ? undefined : parseJson(text);
+  } catch (error) {
+    const code = error instanceof RangeError ? 'LIMIT_EXCEEDED' : 'INVALID_JSON';
+    const reason = `is not readable JSON: ${messageOf(error)}`;
+    throw new ApiError(400, code, `body ${reason}`, { fieldErrors: { body: [reason] } });
+  }
+}
+
+function bodyReader({ body: schema, ownCheck }: Route): (bytes: unknown) => unknown {
+  if (!schema) return () => undefined;
+  if (ownCheck) return parseBody;
+  const check = validator(schema);
+  return (bytes) => {
+    const body = parseBody(bytes);
+    // PHP writes an empty object as [].
+    const isEmpty = body === undefined || (Array.isArray(body) && body.length === 0);
+    if (body === undefined && !isOptional(schema))
+      throw invalid('body', `is required: a JSON object with ${schema.required.join(' and ')}`);
+    return check(isEmpty ? {} : body);
+  };
+}
+
+function queryReader(
+  schema: TSchema | undefined,
+  lenient: boolean | undefined,
+): (query: unknown) => Pick<Call, 'query' | 'warnings'> {
+  if (!schema) return () => ({ query: undefined });
+  const check = validator(schema, { fromQuery: true });
+  return (query) => {
+    try {
+      return { query: check(query) };
+    } catch (error) {
+      if (!lenient || !(error instanceof ApiError)) throw error;
+      const bad = error.details.fieldErrors ?? {};
+      const good = Object.entries(query as JsonObject).filter(([name]) => !Object.hasOwn(bad, name));
+      return {
+        query: check(Object.fromEntries(good)),
+        warnings: Object.entries(bad).map(([name, [reason]]) => `${name} was ignored: it ${reason}`),
+      };
+    }
+  };
+}
+
+/** Checks a request against its route's schemas. */
+export function inputReader(
+  route: Route,
+): (request: FastifyRequest) => Pick<Call, 'params' | 'query' | 'warnings' | 'body'> {
+  const checkParams = route.params && validator(route.params);
+  const readQuery = queryReader(route.query, route.lenientQuery);
+  const readBody = bodyReader(route);
+  return ({ params, query, body }) => {
+    // PostgreSQL cannot even be asked for such an id.
+    if (checkParams && Object.values(params as JsonObject).some((value) => String(value).includes('\0')))
+      throw notFound('id');
+    return { params: checkParams?.({ ...(params as JsonObject) }), ...readQuery(query), body: readBody(body) };
+  };
+}

@@ -1,0 +1,51 @@
+import { Type } from '@sinclair/typebox';
+import { RawJson } from '../../core/json.js';
+import { isoTimeOrNull } from '../../core/time.js';
+import { rotateTenantSecret } from '../../features/tenants/tenants.js';
+import { type Parts, type Route, route } from '../route.js';
+import { Account, CatalogEntry, RotatedSecret, SecretRotation } from '../schemas/endpoints.js';
+import { shownBrand } from '../shown-brand.js';
+
+export const accountRoutes = ({ services }: Parts): Route[] => [
+  route({
+    id: 'rotateAccountSecret',
+    method: 'POST',
+    path: '/v1/webhooks/rotate-secret',
+    access: 'live',
+    summary: "Replace the account's webhookSecret",
+    body: SecretRotation,
+    answer: RotatedSecret,
+    handle: ({ caller, body }) => rotateTenantSecret(services, caller, body.graceSeconds),
+  }),
+  route({
+    id: 'getEventCatalog',
+    method: 'GET',
+    path: '/v1/webhooks/event-catalog',
+    aliases: ['/webhooks/event-catalog'],
+    access: 'merchant',
+    summary: "List the events of the account's dialect, each with an example",
+    answer: Type.Array(CatalogEntry),
+    async handle({ caller }) {
+      const { brand } = await services.directory.current(caller.tenant);
+      const current = [...brand.catalog.values()].filter(({ retired }) => !retired);
+      return current.map(({ name, description, body }) => ({ name, description, example: new RawJson(body) }));
+    },
+  }),
+  route({
+    id: 'getAccount',
+    method: 'GET',
+    path: '/v1/account',
+    access: 'merchant',
+    summary: 'Read the account, its brand, and what this key may do',
+    answer: Account,
+    async handle({ caller: { tenant, canManage, onlyTests, expiresAt } }) {
+      const { id, name, brand } = await services.directory.current(tenant);
+      const access = {
+        canManage,
+        mode: onlyTests ? ('test' as const) : ('live' as const),
+        expiresAt: isoTimeOrNull(expiresAt),
+      };
+      return { id, name, brand: shownBrand(brand), access, httpsOnly: services.guard.httpsOnly };
+    },
+  }),
+];

@@ -1,0 +1,97 @@
+import { decodeCursor } from '../../core/cursor.js';
+import { pageByCursor, pageByOffset, readDelivery } from '../../features/history/deliveries.js';
+import { replayDelivery, replayMatching } from '../../features/history/replay.js';
+import { tenantOverview, tenantStats } from '../../features/history/statistics.js';
+import { requireMerchant } from '../access.js';
+import { type Parts, type Route, route } from '../route.js';
+import { IdParams } from '../schemas/common.js';
+import * as schemas from '../schemas/deliveries.js';
+
+const at = <const Method extends Route['method']>(method: Method, path: string) =>
+  ({ access: 'merchant', method, path: `/v1/webhooks${path}` }) as const;
+
+export function deliveryRoutes(parts: Parts): Route[] {
+  const { services, feed } = parts;
+  return [
+    route({
+      ...at('GET', '/deliveries'),
+      id: 'listDeliveries',
+      summary: 'List deliveries, newest first',
+      query: schemas.DeliveryQuery,
+      lenientQuery: true,
+      answer: schemas.DeliveryPage,
+      handle: async ({ caller, query, warnings }) => ({ ...(await pageByOffset(services, caller, query)), warnings }),
+    }),
+    route({
+      ...at('GET', '/deliveries/:id'),
+      id: 'getDelivery',
+      summary: 'Read a delivery with its attempts',
+      params: IdParams,
+      answer: schemas.DeliveryDetail,
+      handle: ({ caller, params }) => readDelivery(services, caller, params.id),
+    }),
+    route({
+      ...at('POST', '/deliveries/:id/replay'),
+      id: 'replayDelivery',
+      summary: 'Queue a FAILED or CANCELLED delivery again',
+      params: IdParams,
+      answer: schemas.Delivery,
+      handle: ({ caller, params }) => replayDelivery(services, caller, params.id),
+    }),
+    route({
+      ...at('POST', '/deliveries/replay-bulk'),
+      id: 'replayDeliveries',
+      summary: 'Replay the deliveries that match, oldest first',
+      body: schemas.BulkReplay,
+      answer: schemas.BulkReplayResult,
+      handle: ({ caller, body }) => replayMatching(services, caller, body),
+    }),
+    route({
+      ...at('GET', '/events'),
+      id: 'listEvents',
+      summary: 'Page through deliveries with a cursor, newest first',
+      query: schemas.EventQuery,
+      lenientQuery: true,
+      answer: schemas.EventPage,
+      async handle({ caller, query: { cursor, limit, ...filter }, warnings }) {
+        const beforeKey = cursor ? decodeCursor(cursor) : Infinity;
+        const page = await pageByCursor(services, caller, filter, limit, beforeKey);
+        return {
+          ...page,
+          warnings:
+            beforeKey === undefined
+              ? [...(warnings ?? []), 'cursor was ignored: it is not one that this server gave']
+              : warnings,
+        };
+      },
+    }),
+    route({
+      ...at('GET', '/feed'),
+      id: 'readFeed',
+      summary: 'Follow every event, oldest first, without gaps',
+      query: schemas.FeedQuery,
+      answer: schemas.FeedPage,
+      handle: ({ caller, query, request }) =>
+        feed.read(caller, query, async () => {
+          // A key that is revoked during the wait gets nothing more.
+          await requireMerchant(parts, at('GET', '/feed'), request, { counted: false });
+          return !request.socket.destroyed;
+        }),
+    }),
+    route({
+      ...at('GET', '/stats'),
+      id: 'getStats',
+      summary: 'Count the retained deliveries by status',
+      answer: schemas.Stats,
+      handle: ({ caller }) => tenantStats(services, caller),
+    }),
+    route({
+      ...at('GET', '/overview'),
+      id: 'getOverview',
+      summary: 'Attempts by hour and by endpoint',
+      query: schemas.OverviewQuery,
+      answer: schemas.Overview,
+      handle: ({ caller, query }) => tenantOverview(services, caller, query.hours),
+    }),
+  ];
+}

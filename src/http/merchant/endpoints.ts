@@ -1,0 +1,90 @@
+import {
+  createEndpoint,
+  deleteEndpoint,
+  listEndpoints,
+  readEndpoint,
+  rotateEndpointSecret,
+  updateEndpoint,
+} from '../../features/endpoints/endpoints.js';
+import { type Parts, type Route, route } from '../route.js';
+import { Deleted, IdParams } from '../schemas/common.js';
+import * as schemas from '../schemas/endpoints.js';
+
+const ALL = { access: 'merchant', path: '/v1/webhooks/endpoints' } as const;
+const one = (rest = '') => ({ access: 'merchant', path: `${ALL.path}/:id${rest}`, params: IdParams }) as const;
+
+export const endpointRoutes = ({ services, diagnostics }: Parts): Route[] => [
+  route({
+    ...ALL,
+    id: 'createEndpoint',
+    method: 'POST',
+    summary: 'Create an endpoint',
+    body: schemas.EndpointCreate,
+    status: 201,
+    answer: schemas.CreatedEndpoint,
+    handle: ({ caller, body }) => createEndpoint(services, caller, body),
+  }),
+  route({
+    ...ALL,
+    id: 'listEndpoints',
+    method: 'GET',
+    summary: 'List endpoints, oldest first',
+    answer: schemas.EndpointList,
+    handle: async ({ caller }) => ({
+      data: await listEndpoints(services, caller),
+      access: { canManage: caller.canManage },
+      httpsOnly: services.guard.httpsOnly,
+    }),
+  }),
+  route({
+    ...one(),
+    id: 'getEndpoint',
+    method: 'GET',
+    summary: 'Read an endpoint',
+    answer: schemas.Endpoint,
+    handle: ({ caller, params }) => readEndpoint(services, caller, params.id),
+  }),
+  route({
+    ...one(),
+    id: 'updateEndpoint',
+    method: 'PATCH',
+    summary: 'Change an endpoint. Its queued deliveries follow',
+    body: schemas.EndpointUpdate,
+    answer: schemas.Endpoint,
+    handle: ({ caller, params, body }) => updateEndpoint(services, caller, params.id, body),
+  }),
+  route({
+    ...one(),
+    id: 'deleteEndpoint',
+    method: 'DELETE',
+    summary: 'Delete an endpoint. Its history stays',
+    answer: Deleted,
+    handle: ({ caller, params: { id } }) => deleteEndpoint(services, caller, id).then(() => ({ id, deleted: true })),
+  }),
+  route({
+    ...one('/rotate-secret'),
+    id: 'rotateEndpointSecret',
+    method: 'POST',
+    summary: "Replace an endpoint's secret",
+    body: schemas.SecretRotation,
+    answer: schemas.RotatedSecret,
+    handle: ({ caller, params, body }) => rotateEndpointSecret(services, caller, params.id, body.graceSeconds),
+  }),
+  route({
+    ...one('/test'),
+    id: 'testEndpoint',
+    method: 'POST',
+    summary: 'Send a sample delivery, which is not stored',
+    body: schemas.TestRequest,
+    answer: schemas.TestResult,
+    handle: ({ caller, params, body }) => diagnostics.test(caller, params.id, body.type),
+  }),
+  route({
+    ...one('/check'),
+    id: 'checkEndpoint',
+    method: 'POST',
+    summary: 'Try the receiver against the production checklist',
+    answer: schemas.CheckResult,
+    handle: ({ caller, params }) => diagnostics.check(caller, params.id),
+  }),
+];

@@ -1,0 +1,140 @@
+import type { TSchema } from '@sinclair/typebox';
+import type { Config } from '../config/config.js';
+import { VERSION } from '../core/installation.js';
+import { isObject, type JsonObject } from '../core/json.js';
+import { ChargeData, MedCaseData, PayoutData } from '../payments/schemas.js';
+import { isOptional, type Route } from './route.js';
+import { ErrorBody } from './schemas/common.js';
+import { payloadSchema } from './schemas/webhooks.js';
+
+const TAGS: [pattern: RegExp, tag: string][] = [
+  [/^\/v1\/webhooks\/endpoints/, 'Endpoints'],
+  [/^\/v1\/webhooks\/inbound|providers/, 'Pix providers'],
+  [/rotate-secret|event-catalog|account/, 'Account'],
+  [/^\/v1\/webhooks/, 'Deliveries'],
+  [/^\/v1\/sandbox/, 'Sandbox'],
+  [/^\/v1/, 'Payments'],
+  [/^\/admin\/v1\/events/, 'Reports'],
+  [/^\/admin\/v1\/tenants/, 'Tenants'],
+  [/./, 'Operation'],
+];
+
+const SECURITY_SCHEMES = {
+  merchantKey: {
+    type: 'http',
+    scheme: 'bearer',
+    description: "A tenant's key or portal token, or the admin key with X-Arauto-Tenant.",
+  },
+  merchantKeyHeader: { type: 'apiKey', in: 'header', name: 'apikey' },
+  adminKey: { type: 'http', scheme: 'bearer' },
+};
+
+const header = (name: string, description: string, values?: string[]) => ({
+  name,
+  in: 'header',
+  description,
+  schema: { type: 'string', enum: values },
+});
+const ACTING_HEADERS = {
+  tenant: header('X-Arauto-Tenant', 'With the admin key: the tenant to act for.'),
+  mode: header('X-Arauto-Mode', '`test` narrows the call as a test key would.', ['live', 'test']),
+  canManage: header('X-Arauto-Can-Manage', '`false` narrows the call as a read-only key would.', ['true', 'false']),
+};
+
+/** Moves each titled schema to the components, and leaves out the keywords that only our validation reads. */
+class Components {
+  readonly schemas: JsonObject = {};
+
+  use(schema: unknown): unknown {
+    if (Array.isArray(schema)) return schema.map((item) => this.use(item));
+    if (!isObject(schema)) return schema;
+    const kept = Object.entries(schema).filter(([keyword]) => !keyword.startsWith('x-'));
+    const plain = Object.fromEntries(kept.map(([keyword, value]) => [keyword, this.use(value)]));
+    if (typeof schema.title !== 'string') return plain;
+    this.schemas[schema.title] = plain;
+    return { $ref: `#/components/schemas/${schema.title}` };
+  }
+
+  content(schema: TSchema, type = 'application/json', example?: unknown) {
+    return { content: { [type]: { schema: this.use(schema), example } } };
+  }
+
+  parameters(place: 'path' | 'query', schema: TSchema | undefined): object[] {
+    return Object.entries<TSchema>(schema?.properties ?? {}).map(([name, { description, ...field }]) => ({
+      name,
+      in: place,
+      required: Boolean(schema?.required?.includes(name)),
+      description,
+      schema: this.use(field),
+    }));
+  }
+}
+
+function operationOf(route: Route, components: Components): object {
+  const { access, body, status = 200, repeatAnswer } = route;
+  const isMerchants = access !== 'open' && access !== 'admin';
+  const acting = isMerchants
+    ? Object.keys(ACTING_HEADERS).map((name) => ({ $ref: `#/components/parameters/${name}` }))
+    : [];
+  return {
+    operationId: route.id,
+    summary: route.summary,
+    tags: [TAGS.find(([pattern]) => pattern.test(route.path))?.[1]],
+    security: isMerchants
+      ? [{ merchantKey: [] }, { merchantKeyHeader: [] }]
+      : access === 'admin'
+        ? [{ adminKey: [] }]
+        : [],
+    parameters: [
+      ...components.parameters('path', route.params),
+      ...components.parameters('query', route.query),
+      ...acting,
+    ],
+    requestBody: body && { required: !isOptional(body), ...components.content(body) },
+    responses: {
+      [status]: { description: 'Done.', ...components.content(route.answer, route.contentType?.split(';')[0]) },
+      ...(repeatAnswer && {
+        200: { description: 'A repeated import, which changed nothing.', ...components.content(repeatAnswer) },
+      }),
+      default: { description: 'An error. A 429 or 503 has Retry-After.', ...components.content(ErrorBody) },
+    },
+  };
+}
+
+function webhooksOf({ brands, operatorBrand }: Config, components: Components): JsonObject {
+  const webhooks: JsonObject = {};
+  for (const brand of [...brands.values(), operatorBrand]) {
+    const { dialect, dialectName, customTypes } = brand;
+    const family = brand === operatorBrand ? 'alert' : dialectName;
+    for (const { name, description, body, retired } of brand.catalog.values()) {
+      const schema = payloadSchema(dialectName, dialect.schemeOf(name), customTypes.has(name));
+      const requestBody = { required: true, ...components.content(schema, 'application/json', JSON.parse(body)) };
+      const responses = { '2XX': { description: 'Delivered. Anything else is retried.' } };
+      webhooks[`${family}:${name}`] ??= {
+        post: { summary: description, tags: [`Webhooks: ${family}`], deprecated: retired, requestBody, responses },
+      };
+    }
+  }
+  return webhooks;
+}
+
+export function openApiDocument(config: Config, routes: Route[]): JsonObject {
+  const components = new Components();
+  const paths: Record<string, JsonObject> = {};
+  for (const route of routes) {
+    const path = route.path.replace(/:(\w+)/g, '{$1}');
+    paths[path] = { ...paths[path], [route.method.toLowerCase()]: operationOf(route, components) };
+  }
+  components.use([ChargeData, PayoutData, MedCaseData]);
+  return {
+    openapi: '3.1.0',
+    info: {
+      title: 'Arauto',
+      version: VERSION,
+      description: 'Webhooks for payment gateways. /v1 is for merchants, /admin/v1 for the operator.',
+    },
+    paths,
+    webhooks: webhooksOf(config, components),
+    components: { schemas: components.schemas, parameters: ACTING_HEADERS, securitySchemes: SECURITY_SCHEMES },
+  };
+}

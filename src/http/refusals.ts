@@ -1,0 +1,59 @@
+import { STATUS_CODES } from 'node:http';
+import type { Duplex } from 'node:stream';
+import type { FastifyReply } from 'fastify';
+import { ApiError, codeOf, messageOf } from '../core/errors.js';
+import { RateLimited } from '../core/rate-limiter.js';
+import { reportError, type Services } from '../delivery/services.js';
+import { StoreUnavailable } from '../store/driver.js';
+
+export const tooLarge = (what: string, bytes: number): ApiError =>
+  new ApiError(413, 'PAYLOAD_TOO_LARGE', `${what} is larger than the limit of ${bytes} bytes`);
+
+const plainRefusal = (statusCode: number, message: string): ApiError =>
+  new ApiError(statusCode, (STATUS_CODES[statusCode] ?? 'Bad Request').toUpperCase().replace(/\W+/g, '_'), message);
+
+function asRefusal(services: Services, error: unknown, { request }: FastifyReply): ApiError {
+  // The route's pattern, not its URL, which can hold a provider's token or a payer's document.
+  const where = () => ({ requestId: request.id, route: request.routeOptions?.url });
+  if (error instanceof StoreUnavailable) reportError(services, 'http', error, where());
+  if (error instanceof ApiError) return error;
+  if (codeOf(error) === 'FST_ERR_CTP_BODY_TOO_LARGE') return tooLarge('The body', request.routeOptions.bodyLimit);
+  const { statusCode = 500 } = error as { statusCode?: number };
+  if (statusCode >= 400 && statusCode < 500) return plainRefusal(statusCode, messageOf(error));
+  reportError(services, 'http', error, where());
+  return new ApiError(500, 'INTERNAL_ERROR', 'Arauto failed. Its log has this requestId.');
+}
+
+export function refuse(services: Services, error: unknown, reply: FastifyReply): void {
+  const refusal = asRefusal(services, error, reply);
+  const { id } = reply.request;
+  if (refusal instanceof RateLimited) reply.header('retry-after', refusal.retryAfterSeconds);
+  if (refusal.statusCode === 503) reply.header('retry-after', 1);
+  if (refusal.statusCode === 401) reply.header('www-authenticate', 'Bearer');
+  reply
+    .code(refusal.statusCode)
+    .header('x-request-id', id)
+    .type('application/json')
+    .send(JSON.stringify(refusal.toBody(id)));
+}
+
+const CLIENT_ERRORS: Record<string, [number, string]> = {
+  ERR_HTTP_REQUEST_TIMEOUT: [408, 'The request did not arrive within limits.requestSeconds'],
+  HPE_HEADER_OVERFLOW: [431, 'The URL and headers are too large'],
+};
+
+/** Answers what never became a request. */
+export function refuseConnection(error: Error, socket: Duplex): void {
+  const refusal = plainRefusal(...(CLIENT_ERRORS[codeOf(error)] ?? [400, 'The request is not valid HTTP']));
+  const id = crypto.randomUUID();
+  const body = JSON.stringify(refusal.toBody(id));
+  const head = [
+    `HTTP/1.1 ${refusal.statusCode} ${STATUS_CODES[refusal.statusCode]}`,
+    'Content-Type: application/json',
+    `Content-Length: ${body.length}`,
+    `X-Request-Id: ${id}`,
+    'Connection: close',
+  ];
+  if (socket.writable) socket.write(`${head.join('\r\n')}\r\n\r\n${body}`);
+  socket.destroy();
+}

@@ -1,0 +1,83 @@
+import type { Static, TNever, TSchema } from '@sinclair/typebox';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Caller } from '../core/caller.js';
+import type { Services } from '../delivery/services.js';
+import type { Diagnostics } from '../features/endpoints/diagnostics.js';
+import type { Feed } from '../features/history/feed.js';
+import type { Authenticator } from '../features/tenants/authenticator.js';
+import type { Publisher } from '../publishing/publisher.js';
+
+/** What the routes of a server work with. */
+export interface Parts {
+  services: Services;
+  publisher: Publisher;
+  authenticator: Authenticator;
+  diagnostics: Diagnostics;
+  feed: Feed;
+  publicUrl(): string;
+}
+
+/** `live` is a merchant route that is not for a test key; `sandbox` is one that is not for a live key. */
+export type Access = 'open' | 'admin' | 'merchant' | 'live' | 'sandbox';
+
+export interface Call<Params = unknown, Query = unknown, Body = unknown> {
+  params: Params;
+  query: Query;
+  body: Body;
+  /** On a merchant route. */
+  caller: Caller;
+  /** With `lenientQuery`: what was ignored, if anything was. */
+  warnings?: string[];
+  request: FastifyRequest;
+  reply: FastifyReply;
+}
+
+/** One description of a route, from which come its access check, its validation and its entry in the OpenAPI document. */
+export interface Route<
+  Params extends TSchema = TSchema,
+  Query extends TSchema = TSchema,
+  Body extends TSchema = TSchema,
+  Answer extends TSchema = TSchema,
+  Repeat extends TSchema = TSchema,
+> {
+  /** Its `operationId`. */
+  id: string;
+  method: 'GET' | 'POST' | 'PATCH' | 'DELETE';
+  path: string;
+  /** Other paths of the same route. */
+  aliases?: readonly string[];
+  access: Access;
+  summary: string;
+  params?: Params;
+  query?: Query;
+  /** An invalid query parameter is ignored, not refused. */
+  lenientQuery?: boolean;
+  body?: Body;
+  /** The handler gets the body unchecked, and checks it itself. */
+  ownCheck?: boolean;
+  /** The setting that limits the body's size. Such a body also counts toward back-pressure. */
+  sizeLimit?: 'reportBytes' | 'batchBytes';
+  status?: number;
+  answer: Answer;
+  /** What a repeated import answers, with 200. */
+  repeatAnswer?: Repeat;
+  /** For an answer that is not JSON. */
+  contentType?: string;
+  handle(
+    call: Call<Static<Params>, Static<Query>, Static<Body>>,
+  ): NoInfer<Static<Answer> | Promise<Static<Answer> | Static<Repeat>>>;
+}
+
+/** Checks a handler's types against its schemas. */
+export const route = <
+  Params extends TSchema,
+  Query extends TSchema,
+  Body extends TSchema,
+  Answer extends TSchema,
+  Repeat extends TSchema = TNever,
+>(
+  described: Route<Params, Query, Body, Answer, Repeat>,
+): Route => described;
+
+/** A body may be left out when none of its fields is required. */
+export const isOptional = (body: TSchema): boolean => !body.required?.length;

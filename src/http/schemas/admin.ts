@@ -1,0 +1,200 @@
+import { Type } from '@sinclair/typebox';
+import {
+  Cents,
+  Choice,
+  ForeignId,
+  Line,
+  ListOf,
+  Nullable,
+  StoredObject,
+  Time,
+  Token,
+  Whole,
+} from '../../core/schema.js';
+import { PIX_STATUSES } from '../../core/vocabulary.js';
+import { Brand, Count, Cursor, ErrorBody, NextCursor, PublishedEvent } from './common.js';
+import { Delivery, Stats } from './deliveries.js';
+
+const { Optional, String: Text } = Type;
+
+const TenantStatus = Choice(['ACTIVE', 'SUSPENDED']);
+const KeyMode = Choice(['live', 'test']);
+const paging = { limit: Optional(Whole(1, 1000, { default: 100, 'x-clamp': true })), cursor: Optional(Cursor) };
+
+export const TenantCreate = Type.Object(
+  {
+    id: Optional(Token(1, 128)),
+    name: Line(200),
+    brand: Optional(Line(64, { 'x-case': 'lower' })),
+    webhookSecret: Optional(Token(8, 512)),
+  },
+  { title: 'TenantCreate' },
+);
+export const TenantUpdate = Type.Object(
+  {
+    name: Optional(Line(200)),
+    status: Optional(TenantStatus),
+    brand: Optional(Line(64, { 'x-case': 'lower', description: 'Fixed at creation: another one is refused.' })),
+  },
+  { title: 'TenantUpdate' },
+);
+export const Tenant = Type.Object(
+  { id: Text(), name: Text(), brand: Text(), status: TenantStatus, createdAt: Time() },
+  { title: 'Tenant' },
+);
+export const CreatedTenant = Type.Object(
+  { ...Tenant.properties, keys: Type.Object({ live: Text(), test: Text() }), webhookSecret: Text() },
+  { title: 'CreatedTenant' },
+);
+export const TenantQuery = Type.Object({
+  q: Optional(Line(200, { minLength: 0, description: 'Part of an id or a name.' })),
+  ...paging,
+});
+export const TenantPage = Type.Object({ data: Type.Array(Tenant), nextCursor: NextCursor }, { title: 'TenantPage' });
+
+export const KeyCreate = Type.Object(
+  {
+    mode: KeyMode,
+    canManage: Optional(Type.Boolean({ default: true })),
+    key: Optional(Token(16, 512, { description: 'Imports a key that the merchant already has.' })),
+  },
+  { title: 'KeyCreate' },
+);
+export const Key = Type.Object(
+  {
+    id: Text(),
+    mode: KeyMode,
+    canManage: Type.Boolean(),
+    last4: Text(),
+    createdAt: Time(),
+    revokedAt: Nullable(Time()),
+  },
+  { title: 'Key' },
+);
+export const CreatedKey = Type.Object({ ...Key.properties, key: Text() }, { title: 'CreatedKey' });
+export const KeyList = ListOf(Key, 'KeyList');
+export const KeyParams = Type.Object({ id: Text(), keyId: Text() });
+
+export const PortalLinkCreate = Type.Object(
+  {
+    canManage: Optional(Type.Boolean({ default: true })),
+    expiresInSeconds: Optional(Whole(1, 30 * 86_400, { default: 3600 })),
+  },
+  { title: 'PortalLinkCreate' },
+);
+export const PortalLink = Type.Object(
+  { url: Text({ description: '`/portal#token=…`. The token works as a bearer key.' }), expiresAt: Time() },
+  { title: 'PortalLink' },
+);
+export const EndedLinks = Type.Object({ ended: Count }, { title: 'EndedLinks' });
+
+const result = {
+  events: Type.Array(PublishedEvent),
+  reason: Optional(Text({ description: 'With `ignored`: the rule that sent nothing.' })),
+  dropped: Optional(Type.Array(Text(), { description: 'Fields of `data` that were not kept.' })),
+};
+export const ReportResult = Type.Object(
+  { outcome: Choice(['published', 'duplicate', 'ignored']), ...result },
+  { title: 'ReportResult' },
+);
+export const Batch = Type.Object(
+  { events: Type.Array(Type.Unknown({ description: 'A Report. A bad one is rejected alone.' })) },
+  { title: 'Batch' },
+);
+export const BatchResult = Type.Object(
+  {
+    results: Type.Array(
+      Type.Union([
+        ReportResult,
+        Type.Object({ outcome: Choice(['rejected']), error: ErrorBody }, { title: 'Rejection' }),
+      ]),
+    ),
+  },
+  { title: 'BatchResult' },
+);
+
+export const ProviderCreate = Type.Object({ name: Line(200) }, { title: 'ProviderCreate' });
+export const Provider = Type.Object({ id: Text(), name: Text(), createdAt: Time() }, { title: 'Provider' });
+export const CreatedProvider = Type.Object(
+  { ...Provider.properties, url: Text({ description: 'Holds a secret token, and is shown once.' }) },
+  { title: 'CreatedProvider' },
+);
+export const ProviderList = ListOf(Provider, 'ProviderList');
+
+export const Pix = Type.Object(
+  {
+    endToEndId: Nullable(Text()),
+    txid: Nullable(Text()),
+    amount: Nullable(Cents()),
+    status: Choice(PIX_STATUSES),
+    reason: Nullable(
+      Text({
+        description:
+          'Held: wrong_amount, wrong_payer, charge_refunded or paid_by_another_pix. Invalid: what could not be read.',
+      }),
+    ),
+    tenant: Nullable(Text()),
+    chargeId: Nullable(Text()),
+    payerDocument: Nullable(Text()),
+    refunds: Type.Array(Type.Object({ id: Text(), rtrId: Nullable(Text()), amount: Cents(), status: Text() })),
+    raw: Nullable(Text({ description: 'The item as it came, for an invalid one.' })),
+    receivedAt: Time(),
+  },
+  { title: 'Pix' },
+);
+export const PixQuery = Type.Object({ status: Optional(Choice(PIX_STATUSES)), ...paging });
+export const PixPage = Type.Object({ data: Type.Array(Pix), nextCursor: NextCursor }, { title: 'PixPage' });
+
+export const TimelineQuery = Type.Object({ q: Line(2048) });
+export const TimelineEntry = Type.Object(
+  {
+    kind: Choice(['charge', 'payout', 'med_case']),
+    id: Text(),
+    test: Type.Boolean(),
+    state: StoredObject({ description: 'A Charge, Payout or MedCase.' }),
+    pix: Type.Array(Pix),
+    events: Type.Array(
+      Type.Object({
+        id: Text(),
+        type: Text(),
+        createdAt: Time(),
+        deliveries: Type.Array(Delivery),
+        reason: Nullable(Text({ description: 'Why it had no delivery.' })),
+      }),
+    ),
+    ignored: Type.Array(Type.Object({ type: Text(), reason: Text() }), { description: 'Reports that sent nothing.' }),
+  },
+  { title: 'TimelineEntry' },
+);
+export const Timeline = ListOf(TimelineEntry, 'Timeline');
+
+export const Erasure = Type.Object(
+  {
+    tenant: Line(128),
+    document: Optional(Line(64, { description: 'A CPF or CNPJ, with or without punctuation.' })),
+    resourceIds: Optional(Type.Array(ForeignId(), { minItems: 1, maxItems: 1000 })),
+  },
+  { title: 'Erasure' },
+);
+export const ErasureResult = Type.Object(
+  { resources: Count, events: Count, cancelledDeliveries: Count, pix: Count },
+  { title: 'ErasureResult' },
+);
+
+export const BrandList = Type.Object({ data: Type.Array(Brand), defaultBrand: Text() }, { title: 'BrandList' });
+
+export const OperatorOverview = Type.Object(
+  {
+    paused: Type.Boolean(),
+    stats: Stats,
+    oldestDueAt: Nullable(Time()),
+    backlog: Type.Array(Type.Object({ tenant: Text(), name: Text(), stats: Stats }), {
+      description: 'The 100 tenants with most queued deliveries.',
+    }),
+    failingEndpoints: Type.Array(
+      Type.Object({ tenant: Text(), endpointId: Text(), url: Text(), failingSince: Time(), failures: Count }),
+      { description: 'The 100 that have failed longest.' },
+    ),
+  },
+  { title: 'OperatorOverview' },
+);

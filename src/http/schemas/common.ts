@@ -1,0 +1,52 @@
+import { Type } from '@sinclair/typebox';
+import { Choice, Line, Nullable } from '../../core/schema.js';
+
+const { Optional, String: Text } = Type;
+
+export const Count = Type.Integer({ minimum: 0 });
+export const IdParams = Type.Object({ id: Text() });
+export const Cursor = Line(200, { minLength: 0, description: "An earlier answer's `nextCursor`." });
+export const NextCursor = Nullable(Text({ description: 'Null on the last page.' }));
+export const Deleted = Type.Object({ id: Text(), deleted: Type.Boolean() }, { title: 'Deleted' });
+
+export const ErrorBody = Type.Object(
+  {
+    statusCode: Type.Integer(),
+    error: Text(),
+    code: Text({ description: 'A stable upper-case name.' }),
+    message: Text(),
+    requestId: Text(),
+    fieldErrors: Optional(
+      Type.Unsafe<Record<string, string[]>>({ type: 'object', additionalProperties: Type.Array(Text()) }),
+    ),
+    event: Optional(Text({ description: 'With LEGACY_WEBHOOK_EVENT: the retired name.' })),
+    replacement: Optional(Text({ description: 'With LEGACY_WEBHOOK_EVENT: the name to use.' })),
+  },
+  { title: 'Error' },
+);
+
+export const PublishedEvent = Type.Object({ id: Text(), type: Text(), deliveries: Count }, { title: 'PublishedEvent' });
+
+export const Brand = Type.Object(
+  {
+    id: Text(),
+    name: Text(),
+    dialect: Text(),
+    color: Nullable(Text({ description: 'As #rrggbb.' })),
+    logo: Nullable(Text({ description: 'A data: URL of an image.' })),
+    signatureHeader: Text(),
+    testHeader: Text(),
+    timeoutSeconds: Type.Number(),
+    retryDelaysSeconds: Type.Array(Type.Number()),
+    moveDeliveries: Type.Boolean(),
+    defaultMode: Choice(['all', 'live']),
+    retiredEvents: Type.Unsafe<Record<string, string>>({
+      type: 'object',
+      additionalProperties: Text(),
+      description: 'Each retired name with its replacement.',
+    }),
+  },
+  { title: 'Brand' },
+);
+
+export const Ok = Type.Object({ status: Text() }, { title: 'Ok' });

@@ -1,0 +1,136 @@
+import { Type } from '@sinclair/typebox';
+import { Choice, Line, Nullable, StoredObject, Time, Whole } from '../../core/schema.js';
+import { CANCEL_REASONS, DELIVERY_STATUSES, FAILURE_CODES } from '../../core/vocabulary.js';
+import { Count, Cursor, NextCursor } from './common.js';
+
+const { Optional, String: Text } = Type;
+
+const Status = Choice(DELIVERY_STATUSES);
+const Filter = (description: string) => Optional(Line(2048, { description }));
+const Bound = (description: string) =>
+  Optional(Time({ description: `${description} A bare date, or a time without an offset, is UTC.`, 'x-utc': true }));
+const PageSize = (usual: number, most: number) =>
+  Optional(Whole(1, most, { default: usual, 'x-clamp': true, description: 'A larger one is lowered to the maximum.' }));
+const Warnings = Optional(Type.Array(Text(), { description: 'The filters that were invalid, and so ignored.' }));
+
+const filters = {
+  status: Optional(Status),
+  eventType: Optional(Line(128, { 'x-case': 'lower' })),
+  endpointId: Filter("The endpoint's id."),
+  eventId: Filter("The event's id."),
+  resourceId: Filter('The id of a charge, payout or MED case.'),
+  externalId: Filter("A charge's or payout's `external_id`."),
+  q: Filter('Any of the last three, a delivery id, a `txid`, an `end_to_end_id` or a top-level `metadata` value.'),
+  since: Bound('Created at or after.'),
+  until: Bound('Created at or before.'),
+};
+
+export const DeliveryQuery = Type.Object({
+  ...filters,
+  limit: PageSize(25, 100),
+  offset: Optional(Whole(0, Number.MAX_SAFE_INTEGER, { description: 'Up to 10,000 by default.' })),
+});
+export const EventQuery = Type.Object({ ...filters, limit: PageSize(50, 100), cursor: Optional(Cursor) });
+export const BulkReplay = Type.Object(
+  { ...filters, limit: PageSize(50, 500), cursor: Optional(Cursor) },
+  { title: 'BulkReplay' },
+);
+export const BulkReplayResult = Type.Object(
+  { replayed: Count, skipped: Count, nextCursor: NextCursor },
+  { title: 'BulkReplayResult' },
+);
+
+export const Delivery = Type.Object(
+  {
+    id: Text(),
+    eventId: Text(),
+    eventType: Text(),
+    endpointId: Nullable(Text({ description: "Null when it goes to a payment's `webhook_url`." })),
+    url: Text(),
+    resourceId: Nullable(Text()),
+    externalId: Nullable(Text()),
+    test: Type.Boolean(),
+    status: Status,
+    attempts: Count,
+    maxAttempts: Count,
+    lastStatusCode: Nullable(Type.Integer()),
+    lastError: Nullable(Text()),
+    lastErrorCode: Nullable(Choice(FAILURE_CODES)),
+    nextRetryAt: Nullable(Time()),
+    deliveredAt: Nullable(Time()),
+    exhausted: Type.Boolean(),
+    cancelReason: Nullable(Choice(CANCEL_REASONS)),
+    supersededById: Nullable(Text()),
+    createdAt: Time(),
+    payload: StoredObject(),
+  },
+  { title: 'Delivery' },
+);
+
+const Attempt = Type.Object(
+  {
+    id: Text(),
+    deliveryId: Text(),
+    attempt: Count,
+    statusCode: Nullable(Type.Integer()),
+    error: Nullable(Text()),
+    errorCode: Nullable(Choice(FAILURE_CODES)),
+    responseBody: Nullable(Text()),
+    duration: Count,
+    url: Text(),
+    requestHeaders: Type.Unsafe<Record<string, string>>({ type: 'object', additionalProperties: Text() }),
+    requestBody: Text({ description: 'The bytes that were signed.' }),
+    createdAt: Time(),
+  },
+  { title: 'Attempt' },
+);
+
+export const DeliveryDetail = Type.Object(
+  {
+    ...Delivery.properties,
+    lastResponseBody: Nullable(Text()),
+    paymentMethod: Nullable(Text()),
+    logs: Type.Array(Attempt),
+    endpoint: Type.Object({ url: Text(), status: Choice(['ACTIVE', 'INACTIVE', 'DELETED']) }),
+  },
+  { title: 'DeliveryDetail' },
+);
+
+export const DeliveryPage = Type.Object(
+  { data: Type.Array(Delivery), limit: Count, offset: Count, hasMore: Type.Boolean(), warnings: Warnings },
+  { title: 'DeliveryPage' },
+);
+export const EventPage = Type.Object(
+  { data: Type.Array(Delivery), nextCursor: NextCursor, warnings: Warnings },
+  { title: 'EventPage' },
+);
+
+export const FeedQuery = Type.Object({
+  after: Optional(Line(200, { minLength: 0, description: 'A `nextCursor`, or `now` to start at the end.' })),
+  limit: PageSize(50, 500),
+  wait: Optional(Whole(0, 30, { 'x-clamp': true, description: 'Seconds to hold an empty answer.' })),
+});
+const FeedEvent = Type.Object(
+  { id: Text(), type: Text(), test: Type.Boolean(), createdAt: Time(), payload: StoredObject() },
+  { title: 'FeedEvent' },
+);
+export const FeedPage = Type.Object({ data: Type.Array(FeedEvent), nextCursor: Text() }, { title: 'FeedPage' });
+
+export const Stats = Type.Object(
+  { PENDING: Count, PROCESSING: Count, DELIVERED: Count, FAILED: Count, CANCELLED: Count, total: Count },
+  { title: 'Stats' },
+);
+
+export const OverviewQuery = Type.Object({ hours: Optional(Whole(1, 720, { default: 24 })) });
+const activity = {
+  delivered: Type.Integer({ description: 'Attempts that succeeded.' }),
+  failed: Type.Integer({ description: 'Attempts that failed.' }),
+  averageDurationMs: Nullable(Type.Integer()),
+};
+export const Overview = Type.Object(
+  {
+    series: Type.Array(Type.Object({ at: Time(), ...activity }), { description: 'Every hour, oldest first.' }),
+    endpoints: Type.Array(Type.Object({ id: Text(), ...activity, stats: Stats, failingSince: Nullable(Time()) })),
+  },
+  { title: 'Overview' },
+);

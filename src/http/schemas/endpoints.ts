@@ -1,0 +1,115 @@
+import { Type } from '@sinclair/typebox';
+import { Choice, Line, Nullable, StoredObject, Time, Token, Whole } from '../../core/schema.js';
+import { CHECK_CODES, ENDPOINT_MODES, FAILURE_CODES } from '../../core/vocabulary.js';
+import { Brand, Count } from './common.js';
+
+const { Optional, String: Text } = Type;
+
+const Status = Choice(['ACTIVE', 'INACTIVE']);
+const EventName = Line(128, { 'x-case': 'lower', examples: ['charge.paid'] });
+const settings = {
+  url: Text({ 'x-trim': true, examples: ['https://shop.example/hooks'] }),
+  events: Type.Array(EventName, { minItems: 1, maxItems: 500, 'x-expected': 'a list of 1 to 500 event names' }),
+  description: Optional(Nullable(Line(500, { minLength: 0 }))),
+  mode: Optional(Choice(ENDPOINT_MODES, { description: 'Which events it takes. Never changes to or from `test`.' })),
+};
+const adoptFailing = Optional(
+  Type.Boolean({ description: "False leaves other endpoints' FAILED deliveries where they are." }),
+);
+
+export const EndpointCreate = Type.Object({ ...settings, adoptFailing }, { title: 'EndpointCreate' });
+
+export const EndpointUpdate = Type.Partial(Type.Object({ ...settings, status: Status, adoptFailing }), {
+  title: 'EndpointUpdate',
+});
+
+export const EndpointImport = Type.Object(
+  {
+    ...settings,
+    id: Optional(Token(1, 128)),
+    secret: Optional(Token(8, 512)),
+    status: Optional(Status),
+    createdAt: Optional(Time()),
+  },
+  { title: 'EndpointImport' },
+);
+
+export const Endpoint = Type.Object(
+  {
+    id: Text(),
+    url: Text({ description: 'A password in it shows as ***. Sending that form back keeps the password.' }),
+    events: Type.Array(Text()),
+    status: Status,
+    description: Nullable(Text()),
+    mode: Choice(ENDPOINT_MODES),
+    settling: Type.Boolean({ description: 'Queued deliveries are still following a change.' }),
+    createdAt: Time(),
+    updatedAt: Time(),
+  },
+  { title: 'Endpoint' },
+);
+
+export const CreatedEndpoint = Type.Object(
+  { ...Endpoint.properties, secret: Text({ description: 'Shown once.' }) },
+  { title: 'CreatedEndpoint' },
+);
+
+export const EndpointList = Type.Object(
+  { data: Type.Array(Endpoint), access: Type.Object({ canManage: Type.Boolean() }), httpsOnly: Type.Boolean() },
+  { title: 'EndpointList' },
+);
+
+export const SecretRotation = Type.Object(
+  { graceSeconds: Optional(Whole(0, 30 * 86_400, { description: 'Both secrets sign for this long.' })) },
+  { title: 'SecretRotation' },
+);
+export const RotatedSecret = Type.Object({ id: Text(), secret: Text() }, { title: 'RotatedSecret' });
+
+export const TestRequest = Type.Object({ type: Optional(EventName) }, { title: 'TestRequest' });
+export const TestResult = Type.Object(
+  {
+    success: Type.Boolean(),
+    statusCode: Nullable(Type.Integer()),
+    duration: Count,
+    error: Nullable(Text()),
+    errorCode: Nullable(Choice(FAILURE_CODES)),
+    responseBody: Nullable(Text()),
+  },
+  { title: 'TestResult' },
+);
+
+export const CheckResult = Type.Object(
+  {
+    passed: Type.Boolean(),
+    checks: Type.Array(
+      Type.Object({
+        code: Choice(CHECK_CODES),
+        scheme: Choice(['timestamped', 'legacy', 'standard']),
+        name: Text(),
+        passed: Type.Boolean(),
+        advice: Nullable(Text({ description: 'What to fix. Null when it passed.' })),
+      }),
+    ),
+  },
+  { title: 'CheckResult' },
+);
+
+export const CatalogEntry = Type.Object(
+  { name: Text(), description: Text(), example: StoredObject() },
+  { title: 'CatalogEntry' },
+);
+
+export const Account = Type.Object(
+  {
+    id: Text(),
+    name: Text(),
+    brand: Brand,
+    access: Type.Object({
+      canManage: Type.Boolean(),
+      mode: Choice(['live', 'test']),
+      expiresAt: Nullable(Time({ description: 'When a portal link ends.' })),
+    }),
+    httpsOnly: Type.Boolean(),
+  },
+  { title: 'Account' },
+);

@@ -1,0 +1,73 @@
+import { Type } from '@sinclair/typebox';
+import { Cents, Choice, ForeignId, Line, ListOf, Time, Whole } from '../../core/schema.js';
+import { SCENARIO_NAMES } from '../../core/vocabulary.js';
+import { ChargeData, MONEY_OUTCOMES, PayoutData, PublicMedCase } from '../../payments/schemas.js';
+import { Cursor, NextCursor, PublishedEvent } from './common.js';
+
+const { Optional, String: Text } = Type;
+
+export const MedCaseQuery = Type.Object({
+  status: Optional(Line(64, { 'x-case': 'lower' })),
+  chargeId: Optional(ForeignId()),
+  charge_id: Optional(ForeignId({ description: 'The same as `chargeId`.' })),
+  since: Optional(Time({ description: 'First reported at or after.', 'x-utc': true })),
+  until: Optional(Time({ description: 'First reported at or before.', 'x-utc': true })),
+  limit: Optional(Whole(1, 100, { default: 25, 'x-clamp': true })),
+  cursor: Optional(Cursor),
+});
+export const MedCasePage = Type.Object(
+  { data: Type.Array(PublicMedCase), hasMore: Type.Boolean(), nextCursor: NextCursor },
+  { title: 'MedCasePage' },
+);
+
+const { currency, customer, metadata, external_id, utm, expires_at, expected_payer_document } = ChargeData.properties;
+const { failure_code } = PayoutData.properties;
+const webhook_url = Optional(Text({ description: 'Refused: test resources go to endpoints only.' }));
+/** A BR Code holds at most ten digits before the decimal point. */
+const Amount = { ...Cents(1), maximum: 999_999_999_999 };
+
+export const SandboxCharge = Type.Object(
+  { amount: Amount, currency, customer, metadata, external_id, utm, expires_at, expected_payer_document, webhook_url },
+  { title: 'SandboxCharge' },
+);
+export const SandboxRefund = Type.Object(
+  {
+    amount: Optional({ ...Amount, description: 'Whole cents. By default, all that is left.' }),
+    reason: Optional(Text()),
+  },
+  { title: 'SandboxRefund' },
+);
+export const SandboxDispute = Type.Object(
+  {
+    reason: Optional(Text()),
+    outcome: Optional(Choice(MONEY_OUTCOMES, { description: 'Also closes the case, with this outcome.' })),
+  },
+  { title: 'SandboxDispute' },
+);
+export const SandboxPayout = Type.Object(
+  {
+    amount: Optional(Amount),
+    outcome: Optional(Choice(['paid', 'failed', 'cancelled'], { default: 'paid' })),
+    currency,
+    external_id,
+    utm,
+    failure_code,
+    webhook_url,
+  },
+  { title: 'SandboxPayout' },
+);
+
+export const ScenarioParams = Type.Object({ name: Choice(SCENARIO_NAMES) });
+export const ScenarioRequest = Type.Object(
+  { amount: Optional({ ...Amount, ...Cents(2), maximum: Amount.maximum }) },
+  { title: 'ScenarioRequest' },
+);
+export const ScenarioList = ListOf(Type.Object({ name: Choice(SCENARIO_NAMES), description: Text() }), 'ScenarioList');
+export const ScenarioRun = Type.Object(
+  {
+    scenario: Choice(SCENARIO_NAMES),
+    resourceId: Text({ description: 'The charge or payout of the story.' }),
+    events: Type.Array(PublishedEvent),
+  },
+  { title: 'ScenarioRun' },
+);

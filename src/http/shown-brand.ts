@@ -1,0 +1,20 @@
+import type { Static } from '@sinclair/typebox';
+import type { Brand } from '../dialects/brand.js';
+import type * as common from './schemas/common.js';
+
+export function shownBrand(brand: Brand): Static<typeof common.Brand> {
+  const {
+    id,
+    name,
+    color = null,
+    logo = null,
+    timeoutSeconds,
+    retryDelaysSeconds,
+    moveDeliveries,
+    defaultMode,
+    retiredEvents,
+  } = brand;
+  const { signature, test } = brand.dialect.headerNames(brand.sender);
+  const policy = { timeoutSeconds, retryDelaysSeconds, moveDeliveries, defaultMode, retiredEvents };
+  return { id, name, dialect: brand.dialectName, color, logo, signatureHeader: signature, testHeader: test, ...policy };
+}
