@@ -142,8 +142,8 @@ internal static class ServerTests
         var charge = await client.Charges.GetAsync(created.Id);
         Equal(("refunded", "pedido 1", "Ação 🎉"), (charge.Status, charge.ExternalId, charge.Customer?.Name));
         Equal(900, charge.Refunds.Single().Amount);
-        Equal(
-            "failed", (await sandbox.FailChargeAsync((await sandbox.CreateChargeAsync(new() { Amount = 1 })).Id)).Status);
+        var pending = await sandbox.CreateChargeAsync(new() { Amount = 1 });
+        Equal("failed", (await sandbox.FailChargeAsync(pending.Id)).Status);
         Equal("paid", (await client.Payouts.GetAsync((await sandbox.CreatePayoutAsync()).Id)).Status);
 
         True((await sandbox.ScenariosAsync()).Data.Any(scenario => scenario.Name == "med-won"));
@@ -166,10 +166,11 @@ internal static class ServerTests
         var retired = await Rejects<ArautoApiException>(() =>
             client.Webhooks.Endpoints.CreateAsync(new() { Url = receiver.Url, Events = ["payment.completed"] }));
         Equal(
-            ("LEGACY_WEBHOOK_EVENT", "payment.completed", "charge.paid"), (retired.Code, retired.Event, retired.Replacement));
+            ("LEGACY_WEBHOOK_EVENT", "payment.completed", "charge.paid"),
+            (retired.Code, retired.Event, retired.Replacement));
         Equal(404, (await Rejects<ArautoApiException>(() => client.Charges.GetAsync("a/b c"))).Status);
-        Equal(
-            401, (await Rejects<ArautoApiException>(() => new ArautoClient("ak_test_wrong", Url).AccountAsync())).Status);
+        var stranger = new ArautoClient("ak_test_wrong", Url);
+        Equal(401, (await Rejects<ArautoApiException>(() => stranger.AccountAsync())).Status);
     }
 
     private static string Setting(string name) =>

@@ -26,7 +26,8 @@ internal static class TransportTests
         await using var api = await StartAsync(Answer(500, Busy));
         var error = await Rejects<ArautoApiException>(() => Client(api).AccountAsync());
         Equal(
-            (500, "BUSY", "req_1", "Try later.", 3), (error.Status, error.Code, error.RequestId, error.Message, api.Count));
+            (500, "BUSY", "req_1", "Try later.", 3),
+            (error.Status, error.Code, error.RequestId, error.Message, api.Count));
     }
 
     public static async Task HandsALongRetryAfterToTheCaller()
@@ -93,7 +94,8 @@ internal static class TransportTests
         await Rejects<ArautoApiException>(
             () => client.Webhooks.EventsAsync(new() { Search = "a&b", Since = since, Limit = 5 }));
         Equal(
-            "/gateway/v1/webhooks/events?q=a%26b&since=2026-07-23T11%3A00%3A00%2B01%3A00&limit=5", (await api.NextAsync()).Target);
+            "/gateway/v1/webhooks/events?q=a%26b&since=2026-07-23T11%3A00%3A00%2B01%3A00&limit=5",
+            (await api.NextAsync()).Target);
 
         await Rejects<ArautoConfigurationException>(() => client.Webhooks.Endpoints.DeleteAsync(".."));
         await Rejects<ArautoConfigurationException>(() => client.Webhooks.Endpoints.GetAsync(""));

@@ -73,9 +73,12 @@ final class Signature
         if ($this->standardId === null) {
             return hash_hmac('sha256', $content, $secret);
         }
-        $key = base64_decode(preg_replace('/^whsec_/', '', $secret), true);
+        // The server's own rule. An imported secret may be badly padded, which strict decoding would refuse.
+        if (preg_match('~^(?:whsec_)?([A-Za-z0-9+/]{8,})={0,2}$~D', $secret, $found) !== 1) {
+            return null;
+        }
 
-        return $key === false || $key === '' ? null : base64_encode(hash_hmac('sha256', $content, $key, true));
+        return base64_encode(hash_hmac('sha256', $content, base64_decode($found[1]), true));
     }
 
     /** @return list<string> */

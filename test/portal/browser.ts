@@ -1,0 +1,69 @@
+import axe from 'axe-core';
+import { type Browser, chromium } from 'playwright-core';
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { describeWith, findProgram } from '../support/programs.js';
+
+const STAY_OFFLINE = ['--disable-quic', '--disable-background-networking', '--disable-component-update'];
+
+let browser: Browser;
+
+export function describeInChromium(title, body) {
+  describeWith({ chromium: 'apt-get install chromium' }, title, () => {
+    beforeAll(async () => {
+      browser = await chromium.launch({ executablePath: findProgram('chromium'), args: STAY_OFFLINE });
+    });
+    afterAll(() => browser?.close());
+    body();
+  });
+}
+
+/** A page in a fresh profile. Its test fails on a script error, a breach of the CSP or a request to another host. */
+export async function newPage(options = {}) {
+  const context = await browser.newContext({
+    locale: 'en-US',
+    timezoneId: 'America/Sao_Paulo',
+    viewport: { width: 1360, height: 900 },
+    reducedMotion: 'reduce',
+    permissions: ['clipboard-read', 'clipboard-write'],
+    ...options,
+  });
+  context.setDefaultTimeout(30_000);
+  const faults = [];
+  context.on('weberror', (error) => faults.push(error.error().message));
+  context.on(
+    'console',
+    (line) => /violates.*(script|style|img|default)-src/i.test(line.text()) && faults.push(line.text()),
+  );
+  context.on('request', (request) => new URL(request.url()).hostname === '127.0.0.1' || faults.push(request.url()));
+  onTestFinished(async () => {
+    await context.close();
+    expect(faults).toEqual([]);
+  });
+  return context.newPage();
+}
+
+export async function open(url, options) {
+  const page = await newPage(options);
+  await page.goto(url);
+  return page;
+}
+
+export const click = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
+export const follow = (scope, name) => scope.getByRole('link', { name, exact: true }).first().click();
+export const see = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor();
+export const rows = (scope) => scope.locator('tbody tr');
+export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
+export const eventually = (read) => expect.poll(read, { timeout: 30_000 });
+
+export async function confirm(page, name) {
+  await click(page.getByRole('dialog'), name);
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+}
+
+/** Every violation that axe finds, of any impact. */
+export async function violations(page) {
+  await eventually(() => page.locator('.skeleton').count()).toBe(0);
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
+  const found = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
+  return found.violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}

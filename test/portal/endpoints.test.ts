@@ -1,0 +1,100 @@
+import { expect, it } from 'vitest';
+import { click, confirm, describeInChromium, eventually, follow, open, see } from './browser.js';
+import { useGateway } from './gateway.js';
+import { startShop } from './shop.js';
+
+describeInChromium('endpoints in the portal', () => {
+  const gateway = useGateway();
+
+  it('keeps what was typed in a refused form, with the reason by its field', async () => {
+    const merchant = await gateway.merchant();
+    const page = await open(await merchant.link('/endpoints?new=1'));
+    await page.getByLabel('URL').fill('not a url');
+    await page.getByLabel('Description').fill('Main shop');
+    await click(page, 'Create endpoint');
+    await see(page, 'Choose at least one event.');
+
+    await page.getByRole('checkbox', { name: 'charge.paid' }).check();
+    await click(page, 'Create endpoint');
+    const url = page.locator('input[aria-invalid=true]:focus');
+    expect(await url.inputValue()).toBe('not a url');
+    expect(await page.locator(`[id="${await url.getAttribute('aria-describedby')}"]`).innerText()).toMatch(
+      /https:\/\//,
+    );
+    expect(await page.getByLabel('Description').inputValue()).toBe('Main shop');
+  });
+
+  it('says what a deactivation moves, and the delivery says where it went', async () => {
+    const [shop, merchant] = await Promise.all([startShop(), gateway.merchant()]);
+    const broken = await merchant.addEndpoint(`${shop.url}/broken`);
+    await merchant.pay('1', '2');
+    await merchant.reach({ FAILED: 2 });
+    await merchant.addEndpoint(`${shop.url}/careless`);
+
+    const page = await open(await merchant.link(`/endpoints/${broken.id}`));
+    await click(page, 'Deactivate');
+    await see(page, /They move to your other active endpoints.* queue now: 2/);
+    await confirm(page, 'Deactivate');
+    await see(page, 'Moved');
+    await follow(page, 'charge.paid');
+    await follow(page, 'Open the new delivery');
+    await see(page, `POST ${shop.url}/careless`);
+  });
+
+  it('says that a deletion cancels, for a brand that moves nothing', async () => {
+    const [shop, merchant] = await Promise.all([startShop(), gateway.merchant({ brand: 'hasty' })]);
+    const endpoint = await merchant.addEndpoint(shop.url, ['deposit.paid']);
+    const page = await open(await merchant.link(`/endpoints/${endpoint.id}`));
+    await click(page, 'Delete');
+    await see(page, 'They are cancelled.');
+    await confirm(page, 'Delete');
+    await see(page, 'No endpoints yet');
+    expect((await merchant.api('GET', '/endpoints')).data).toEqual([]);
+  });
+
+  it("lets a new endpoint decline the others' failing deliveries", async () => {
+    const [shop, merchant] = await Promise.all([startShop(), gateway.merchant()]);
+    await merchant.addEndpoint(`${shop.url}/broken`);
+    await merchant.pay('1');
+    await merchant.reach({ FAILED: 1 });
+
+    const page = await open(await merchant.link('/endpoints?new=1'));
+    await page.getByLabel('URL').fill(`${shop.url}/careless`);
+    await page.getByRole('checkbox', { name: 'charge.paid' }).check();
+    await page.getByRole('checkbox', { name: 'Move failing deliveries here' }).uncheck();
+    await click(page, 'Create endpoint');
+    await see(page, 'Endpoint created');
+    expect(await merchant.api('GET', '/stats')).toMatchObject({ FAILED: 1, total: 1 });
+  });
+
+  it('marks a retired name and replaces it', async () => {
+    const [shop, merchant] = await Promise.all([startShop(), gateway.merchant()]);
+    const endpoint = await merchant.addEndpoint(shop.url, ['payment.completed', 'charge.failed']);
+    const page = await open(await merchant.link(`/endpoints/${endpoint.id}`));
+    await see(page, 'payment.completed → charge.paid');
+    await click(page, 'Replace them');
+    await see(page, 'This affects the queued deliveries');
+    await confirm(page, 'Save');
+    expect((await merchant.api('GET', `/endpoints/${endpoint.id}`)).events).toEqual(['charge.failed', 'charge.paid']);
+  });
+
+  it('rotates the secret, and the check-up tells a careful server from a careless one', async () => {
+    const [shop, merchant] = await Promise.all([startShop(), gateway.merchant()]);
+    const careful = await merchant.addEndpoint(`${shop.url}/hooks`);
+    const page = await open(await merchant.link(`/endpoints/${careful.id}`));
+    await click(page, 'Rotate secret');
+    await click(page.getByRole('dialog'), 'Rotate secret');
+    shop.secret = await page.getByRole('figure', { name: 'Signing secret' }).locator('code').innerText();
+    await confirm(page, 'I have saved it');
+    await click(page, 'Run check-up');
+    await see(page, 'Every check passed');
+
+    await click(page, 'Edit');
+    await page.getByLabel('URL').fill(`${shop.url}/careless`);
+    await confirm(page, 'Save');
+    await eventually(() => page.getByText('Every check passed').count()).toBe(0);
+    await click(page, 'Run check-up');
+    await see(page, 'Checks to fix: 3 of 8');
+    await see(page, 'Failed: Rejects a wrong signature');
+  });
+});
