@@ -1,0 +1,73 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import pg from 'pg';
+import { processorSeconds } from '../harness/servers.js';
+import { now } from '../harness/wire.js';
+
+const inDays = (seconds) => seconds / 86_400;
+
+export async function idle({ rig, rounds, sized, note }, arauto) {
+  for (let tenant = 0; tenant < sized(1000); tenant += 20) {
+    await Promise.all(
+      Array.from({ length: 20 }, (_, index) =>
+        arauto.addTenant(`idle${tenant + index}`, Array(10).fill(`${rig.origins[0]}/ok`)),
+      ),
+    );
+  }
+  // Lets the collector finish with the garbage of the set-up.
+  await sleep(10_000);
+  for (let round = 0; round < rounds; round++) {
+    const [before, startedAt] = [processorSeconds(arauto.pid()), now()];
+    await sleep(6000);
+    note(
+      'An idle server with 10,000 endpoints, % of a core',
+      ((processorSeconds(arauto.pid()) - before) * 100_000) / (now() - startedAt),
+    );
+  }
+}
+
+/** 250,000 deliveries pass retention at once. Then a steady load runs for many times the retention. */
+export async function retention({ rig, sized, note }, arauto) {
+  const total = async () => (await arauto.call('GET', '/admin/v1/overview')).stats.total;
+  await rig.deliver(arauto, { count: sized(250_000), perRequest: 100 });
+  await sleep(5000);
+  await arauto.restart({ retentionDays: inDays(5) });
+  const startedAt = now();
+  const beside = rig.deliver(arauto, { count: sized(1000), tenants: ['shop0'], perSecond: 200 });
+  await arauto.until(async () => (await total()) <= sized(1000));
+  note('Until 250,000 deliveries past retention are deleted, s', (now() - startedAt) / 1000);
+  note("A tenant's p99 meanwhile, ms", (await beside).p99);
+}
+
+export const LEVELLING_CONFIG = { retentionDays: inDays(5) };
+
+/** Payment state is kept for good, so some growth stays. */
+export async function levelling({ rig, sized, note }, arauto) {
+  const count = sized(30_000);
+  for (const seconds of [30, 60, 90]) {
+    const before = await arauto.sizeMb();
+    await rig.deliver(arauto, { count, perSecond: 1000 });
+    note(
+      `Growth with 5 s of retention in the 30 s up to ${seconds} s, bytes a report`,
+      (((await arauto.sizeMb()) - before) * 1e6) / count,
+    );
+  }
+}
+
+/** Another program holds a transaction open, so PostgreSQL cannot remove the queue's dead rows. */
+export async function blockedVacuum({ rig, sized, note }, arauto) {
+  if (!arauto.databaseUrl) return;
+  const measure = async (when) =>
+    note(
+      `Deliveries a second ${when}`,
+      (await rig.deliver(arauto, { count: sized(50_000), perRequest: 100 })).perSecond,
+    );
+  await rig.deliver(arauto, { count: sized(20_000), perRequest: 100 });
+  await measure('before a long transaction');
+  const other = new pg.Client(arauto.databaseUrl);
+  await other.connect();
+  await other.query('BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT txid_current()');
+  await rig.deliver(arauto, { count: sized(50_000), perRequest: 100 });
+  await measure('while it blocks vacuum');
+  await other.end();
+  await measure('after it has ended');
+}
