@@ -1,16 +1,25 @@
 import { Command } from 'commander';
 import { codeOf, messageOf, SetupError } from '../core/errors.js';
 import { VERSION } from '../core/installation.js';
-import { backupCommand, reencryptCommand } from './maintenance.js';
-import { serveCommand } from './serve.js';
 import { printable } from './terminal.js';
+
+const COMMANDS: Record<string, () => Promise<Command>> = {
+  serve: async () => (await import('./serve.js')).serveCommand(),
+  backup: async () => (await import('./maintenance.js')).backupCommand(),
+  reencrypt: async () => (await import('./maintenance.js')).reencryptCommand(),
+  listen: async () => (await import('./listen/command.js')).listenCommand(),
+  trigger: async () => (await import('./trigger.js')).triggerCommand(),
+  check: async () => (await import('./check.js')).checkCommand(),
+};
 
 // An empty variable, as Compose passes one that is not set, counts as absent.
 for (const [name, value] of Object.entries(process.env))
   if (name.startsWith('ARAUTO_') && !value?.trim()) delete process.env[name];
 
 const program = new Command('arauto').description('Webhooks for payment gateways').version(VERSION);
-for (const command of [serveCommand, backupCommand, reencryptCommand]) program.addCommand(command());
+// Only the command that is asked for is loaded, so that a merchant's tools start quickly. Help needs them all.
+const asked = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
+for (const [, load] of asked.length > 0 ? asked : Object.entries(COMMANDS)) program.addCommand(await load());
 
 try {
   await program.parseAsync();

@@ -2,8 +2,9 @@ import { InvalidArgumentError, Option } from 'commander';
 import { SetupError } from '../core/errors.js';
 import type { StoreLocation } from '../store/store.js';
 
+/** Of two spellings, the last names the variable. */
 const variableOf = (flags: string): string =>
-  `ARAUTO_${/--([\w-]+)/.exec(flags)?.[1]?.toUpperCase().replaceAll('-', '_')}`;
+  `ARAUTO_${/.*--([\w-]+)/.exec(flags)?.[1]?.toUpperCase().replaceAll('-', '_')}`;
 
 /** A flag with a value, which a variable can also set: `--data-dir` is ARAUTO_DATA_DIR. */
 export const setting = (flags: string, description: string): Option =>
@@ -38,13 +39,22 @@ export const wholeNumber =
     return number;
   };
 
+export const nameList = (typed: string): string[] => typed.toLowerCase().match(/[^\s,]+/g) ?? [];
+
+/** People type a local address as localhost:3000. */
+export const withScheme = (typed: string): string =>
+  typed.trim().replace(/^(?=(localhost|127\.0\.0\.1|\[::1\])([:/]|$))/i, 'http://');
+
 /** An http or https URL that paths are appended to. */
 export function baseUrl(typed: string): string {
-  const url = URL.parse(typed.trim());
-  if (!url || !/^https?:$/.test(url.protocol) || url.search || url.hash)
+  const url = URL.parse(withScheme(typed));
+  if (!url || !/^https?:$/.test(url.protocol) || url.search || url.hash || url.username)
     throw new InvalidArgumentError('It must be a URL such as https://hooks.example.com.');
   return url.href.replace(/\/+$/, '');
 }
+
+export const DEFAULT_HOST = '127.0.0.1';
+export const DEFAULT_PORT = 8470;
 
 export interface StoreFlags {
   dataDir: string;

@@ -9,6 +9,8 @@ import { openDriver } from '../store/store.js';
 import { createLog, LOG_LEVELS } from './log.js';
 import {
   baseUrl,
+  DEFAULT_HOST,
+  DEFAULT_PORT,
   databaseUrlOption,
   dataDirOption,
   isOn,
@@ -19,6 +21,7 @@ import {
   toggle,
   wholeNumber,
 } from './options.js';
+import { stopSignal } from './terminal.js';
 
 interface ServeFlags extends StoreFlags, Pick<ServerOptions, 'host' | 'port' | 'role' | 'publicUrl'> {
   config?: string;
@@ -60,10 +63,7 @@ async function serve(flags: ServeFlags): Promise<void> {
   const dev = isOn('--dev', flags.dev);
   const options = serverOptions(flags, dev);
   const { log, role, paused } = options;
-  // Heard to the end: npm passes on a Ctrl-C that the terminal has also sent, and the second must not cut the stop short.
-  const signalled = new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, resolve);
-  });
+  const signalled = stopSignal();
   const server = await (await import('../server.js')).startServer(options);
   try {
     log.info({ url: server.url, database: server.services.store.engine, role, paused }, 'listening');
@@ -83,10 +83,10 @@ export const serveCommand = (): Command =>
     .description('run the server')
     .addOption(
       setting('--host <address>', 'where it listens')
-        .default('127.0.0.1')
+        .default(DEFAULT_HOST)
         .argParser((host) => host.trim().toLowerCase()),
     )
-    .addOption(setting('--port <number>', 'where it listens').default(8470).argParser(wholeNumber(0, 65_535)))
+    .addOption(setting('--port <number>', 'where it listens').default(DEFAULT_PORT).argParser(wholeNumber(0, 65_535)))
     .addOption(dataDirOption())
     .addOption(databaseUrlOption())
     .addOption(
