@@ -26,12 +26,16 @@ function hashOfInputs() {
 }
 
 process.chdir(join(import.meta.dirname, '..'));
-if (!existsSync('node_modules/typescript')) {
+const inputs = hashOfInputs();
+const isStale = () => !existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== inputs;
+const mustBuild = !process.argv.includes('--if-stale') || isStale();
+const mustInstall = !existsSync(mustBuild ? 'node_modules/typescript' : 'node_modules');
+if (mustInstall) {
   console.error('Installing dependencies. Where SQLite has to be compiled, this takes a few minutes.');
   run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund', '--global=false']);
 }
-const inputs = hashOfInputs();
-if (!(process.argv.includes('--if-stale') && existsSync(STAMP) && readFileSync(STAMP, 'utf8') === inputs)) {
+// An install ends by running this script, so it has usually built already.
+if (mustInstall ? isStale() : mustBuild) {
   console.error('Building Arauto.');
   rmSync('dist', { recursive: true, force: true });
   run(process.execPath, ['node_modules/typescript/bin/tsc']);
