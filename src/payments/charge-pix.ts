@@ -7,7 +7,9 @@ import {
   findRefund,
   followRefunds,
   holdsOrHeldMoney,
+  isSameRefund,
   type Refund,
+  WRONG_PAYER_ORIGIN,
 } from './charge-state.js';
 import { definitelyDiffer } from './documents.js';
 import type { ChargeFact } from './facts.js';
@@ -32,9 +34,29 @@ export interface ReceivedPix {
 
 export const RETURNED = 'DEVOLVIDO';
 
-export function wentBackWhole(pix: ReceivedPix): boolean {
-  const returned = pix.refunds.reduce((total, refund) => total + (refund.status === RETURNED ? refund.amount : 0), 0);
-  return returned >= pix.amount;
+function toRefund(pix: ReceivedPix, { id, rtrId, amount }: PixRefund): Refund {
+  return {
+    id,
+    amount,
+    origin: pix.reason === 'wrong_payer' ? WRONG_PAYER_ORIGIN : 'MERCHANT',
+    reason: null,
+    end_to_end_id: rtrId,
+    toldBy: 'provider',
+    key: `pix-refund:${pix.endToEndId}:${id}`,
+    counts: pix.status === 'applied',
+  };
+}
+
+/** Whether an operator's refund names this Pix, or one of its refunds, finished or not. */
+export const isRefundOf = (pix: ReceivedPix, told: Refund): boolean =>
+  told.end_to_end_id === pix.endToEndId || pix.refunds.some((refund) => isSameRefund(toRefund(pix, refund), told));
+
+/** The operator may know that a refund has finished before the provider says so. */
+export function wentBackWhole(charge: ChargeState, pix: ReceivedPix): boolean {
+  const finished = pix.refunds.filter(
+    (refund) => refund.status === RETURNED || findRefund(charge, toRefund(pix, refund)),
+  );
+  return finished.reduce((total, { amount }) => total + amount, 0) >= pix.amount;
 }
 
 /** The operator says that this Pix paid the charge. */
@@ -43,31 +65,24 @@ export function overrideHold(pix: ReceivedPix): void {
   pix.reason = null;
 }
 
+/** Many providers do not name the payer. Then only the operator's refund shows that it was the wrong one. */
+function hasWrongPayer({ expected_payer_document: expected, refunds = [] }: ChargeState, pix: ReceivedPix): boolean {
+  if (expected && pix.payerDocument && definitelyDiffer(expected, pix.payerDocument)) return true;
+  return refunds.some((refund) => refund.origin === WRONG_PAYER_ORIGIN && isRefundOf(pix, refund));
+}
+
 function reasonToHold(charge: ChargeState, pix: ReceivedPix): string | null {
-  const { expected_payer_document: expected, end_to_end_id: paidUnder } = charge;
+  const paidUnder = charge.end_to_end_id;
   if (paidUnder === pix.endToEndId && charge.announced.includes('charge.paid')) return null;
-  if (expected && pix.payerDocument && definitelyDiffer(expected, pix.payerDocument)) return 'wrong_payer';
+  if (hasWrongPayer(charge, pix)) return 'wrong_payer';
   if (pix.amount !== charge.amount || charge.currency !== 'BRL') return 'wrong_amount';
   if (paidUnder === pix.endToEndId) return null;
   if (charge.status === 'refunded') return 'charge_refunded';
-  return paidUnder && (holdsOrHeldMoney(charge) || charge.clawedBack) ? 'paid_by_another_pix' : null;
+  return paidUnder && holdsOrHeldMoney(charge) ? 'paid_by_another_pix' : null;
 }
 
-function settledRefunds(pix: ReceivedPix): Refund[] {
-  const origin = pix.reason === 'wrong_payer' ? 'AUTOMATIC_PAYER_RESTRICTION' : 'MERCHANT';
-  return pix.refunds
-    .filter((refund) => refund.status === RETURNED && !refund.med)
-    .map(({ id, rtrId, amount }) => ({
-      id,
-      amount,
-      origin,
-      reason: null,
-      end_to_end_id: rtrId,
-      toldBy: 'provider',
-      key: `pix-refund:${pix.endToEndId}:${id}`,
-      counts: pix.status === 'applied',
-    }));
-}
+const settledRefunds = (pix: ReceivedPix): Refund[] =>
+  pix.refunds.filter(({ status, med }) => status === RETURNED && !med).map((refund) => toRefund(pix, refund));
 
 function applyHeldPix(charge: ChargeState, pix: ReceivedPix): ChargeFact[] {
   return settledRefunds(pix).flatMap((refund) => {
@@ -90,10 +105,10 @@ function applyRefundOfPayingPix(charge: ChargeState, told: Refund): ChargeFact[]
 }
 
 function applyPayingPix(charge: ChargeState, pix: ReceivedPix): ChargeFact[] {
-  charge.end_to_end_id = pix.endToEndId;
+  // A Pix that a MED took back before it paid leaves the charge open for another.
+  if (!(charge.end_to_end_id && holdsOrHeldMoney(charge))) charge.end_to_end_id = pix.endToEndId;
   const facts: ChargeFact[] = [];
-  if (wentBackWhole(pix)) charge.clawedBack = true;
-  else if (charge.status !== 'refunded') {
+  if (!wentBackWhole(charge, pix) && charge.status !== 'refunded') {
     charge.status = 'paid';
     facts.push(...announceOnce(charge, 'charge.paid'));
   }

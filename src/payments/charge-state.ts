@@ -2,6 +2,8 @@ import { spliced } from './common.js';
 import type { ChargeFact, ChargeType } from './facts.js';
 import type { CHARGE_STATUSES, ChargeData, PublicCharge, PublicRefund } from './schemas.js';
 
+export const WRONG_PAYER_ORIGIN = 'AUTOMATIC_PAYER_RESTRICTION';
+
 export interface Refund extends PublicRefund {
   toldBy: 'operator' | 'provider';
   /** The key of its fact. */
@@ -34,8 +36,6 @@ export interface ChargeState
   txids?: string[];
   refunds?: Refund[];
   highestRefundedTotal?: number;
-  /** Its Pix went back whole. When a MED took it, no refund shows that. */
-  clawedBack?: boolean;
   announced: string[];
 }
 
@@ -88,15 +88,13 @@ export function announceOnce(charge: ChargeState, type: ChargeType, refund?: Ref
 }
 
 /** The operator and the provider may each tell of one refund, under the other's id or its end-to-end id. */
-export function findRefund(charge: ChargeState, told: Refund): Refund | undefined {
-  const refunds = charge.refunds ?? [];
-  const names = [told.id, told.end_to_end_id].filter(Boolean);
-  return (
-    refunds.find((known) => known.key === told.key) ??
-    refunds.find(
-      (known) => known.toldBy !== told.toldBy && (names.includes(known.id) || names.includes(known.end_to_end_id)),
-    )
-  );
+export function isSameRefund(one: Refund, other: Refund): boolean {
+  const names = [one.id, one.end_to_end_id].filter(Boolean);
+  return one.toldBy !== other.toldBy && (names.includes(other.id) || names.includes(other.end_to_end_id));
+}
+
+export function findRefund({ refunds = [] }: ChargeState, told: Refund): Refund | undefined {
+  return refunds.find((known) => known.key === told.key) ?? refunds.find((known) => isSameRefund(known, told));
 }
 
 export function addRefund(charge: ChargeState, refund: Refund): void {

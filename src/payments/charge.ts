@@ -1,6 +1,6 @@
 import { conflict, invalid } from '../core/errors.js';
 import { toJson } from '../core/json.js';
-import { applyPix, overrideHold, type ReceivedPix, wentBackWhole } from './charge-pix.js';
+import { applyPix, isRefundOf, overrideHold, type ReceivedPix, wentBackWhole } from './charge-pix.js';
 import {
   addRefund,
   amountRefunded,
@@ -10,6 +10,7 @@ import {
   followRefunds,
   holdsOrHeldMoney,
   type Refund,
+  WRONG_PAYER_ORIGIN,
 } from './charge-state.js';
 import { firstAmount, refuseOtherMoney } from './common.js';
 import type { ChargeFact, ChargeType, Decision } from './facts.js';
@@ -76,7 +77,7 @@ function operatorRefund({ type, data }: ChargeReport): Refund | undefined {
   if (type !== 'charge.refunded') return undefined;
   if (!data.refund) throw invalid('data.refund', 'is required, with its id and amount, in a charge.refunded report');
   const { id, amount, origin = 'MERCHANT', reason = null, end_to_end_id } = data.refund;
-  const counts = origin !== 'AUTOMATIC_PAYER_RESTRICTION';
+  const counts = origin !== WRONG_PAYER_ORIGIN;
   return {
     id,
     amount,
@@ -105,6 +106,13 @@ function mergeMoney(charge: ChargeState, data: ChargeData): void {
   followRefunds(charge);
 }
 
+/** A held Pix's refund does not change the charge, whatever origin the operator gives it. */
+function inViewOfHolds(told: Refund, pix: ReceivedPix[]): Refund {
+  const returned = pix.filter((received) => isRefundOf(received, told));
+  if (returned.length === 0 || returned.some(({ status }) => status !== 'held')) return told;
+  return { ...told, counts: false, origin: returned[0]?.reason === 'wrong_payer' ? WRONG_PAYER_ORIGIN : told.origin };
+}
+
 function ruleOnRefund(charge: ChargeState, told: Refund, data: ChargeData): Ruling {
   const known = findRefund(charge, told);
   if (known && known.amount !== told.amount) {
@@ -116,24 +124,23 @@ function ruleOnRefund(charge: ChargeState, told: Refund, data: ChargeData): Ruli
     addRefund(charge, refund);
     if (refund.counts) refuseExcess(charge, amountRefunded(charge), 'data.refund.amount');
   }
-  const silent = !refund.counts && (known !== undefined || holdsOrHeldMoney(charge));
-  if (silent && !charge.announced.includes(refund.key)) {
+  const isNews = refund.counts || (!known && refund.origin === WRONG_PAYER_ORIGIN && !holdsOrHeldMoney(charge));
+  if (!isNews && !charge.announced.includes(refund.key)) {
     return { facts: [], reported: refund.key, ignored: 'This refund returns a Pix that did not pay the charge' };
   }
   return { facts: announceOnce(charge, 'charge.refunded', refund), reported: refund.key };
 }
 
 function ruleOnPayment(charge: ChargeState, data: ChargeData, pix: ReceivedPix[]): Ruling {
-  const named = pix.find((received) => received.endToEndId === data.end_to_end_id);
+  const meant = pix.find(({ endToEndId }) => endToEndId === (data.end_to_end_id || charge.end_to_end_id));
   const repeat = charge.announced.includes('charge.paid');
-  if (named?.status === 'held' && wentBackWhole(named)) {
+  if (!repeat && charge.status === 'refunded')
+    return { facts: [], ignored: 'The charge has already been refunded in full' };
+  if (meant && wentBackWhole(charge, meant)) {
     return { facts: [], ignored: repeat ? undefined : 'That Pix has already gone back to the payer' };
   }
   mergeMoney(charge, data);
-  if (named && charge.end_to_end_id === named.endToEndId) overrideHold(named);
-  if (!repeat && (charge.status === 'refunded' || charge.clawedBack)) {
-    return { facts: [], ignored: 'The charge has already been refunded in full' };
-  }
+  if (meant && charge.end_to_end_id === meant.endToEndId) overrideHold(meant);
   if (!repeat) charge.status = 'paid';
   return { facts: announceOnce(charge, 'charge.paid') };
 }
@@ -143,6 +150,20 @@ function ruleOnEnding(charge: ChargeState, type: keyof typeof ENDED_STATUS): Rul
   if (charge.status !== 'pending') return { facts: [], ignored: `The charge is ${charge.status}, no longer pending` };
   charge.status = ENDED_STATUS[type];
   return { facts: announceOnce(charge, type) };
+}
+
+/** A waiting Pix comes first, so that the report meets all that is known of the money, unless the report judges it. */
+function precedesReport(pix: ReceivedPix, { type, data }: ChargeReport, refund: Refund | undefined): boolean {
+  if (pix.status !== 'unmatched') return true;
+  if (type === 'charge.paid' && data.end_to_end_id) return pix.endToEndId === data.end_to_end_id;
+  return refund?.origin !== WRONG_PAYER_ORIGIN;
+}
+
+/** A payment that is learnt together with the last of its refunds is never announced. */
+function withoutReturnedPayment(charge: ChargeState, facts: ChargeFact[]): ChargeFact[] {
+  if (charge.status !== 'refunded' || !facts.some(({ type }) => type === 'charge.paid')) return facts;
+  charge.announced = charge.announced.filter((key) => key !== 'charge.paid');
+  return facts.filter(({ type }) => type !== 'charge.paid');
 }
 
 /** Applies a report, and the Pix received for the charge's `txid`. Throws a 400 or 409 if the report breaks a rule. */
@@ -159,21 +180,22 @@ export function decideCharge(
   mergeDetails(state, report);
   if (!refund) mergeMoney(state, type === 'charge.paid' ? { ...data, end_to_end_id: undefined } : data);
 
-  // Waiting Pix come first, so that the report meets all that is known of the money; only creation precedes them.
   const facts = type === 'charge.created' ? announceOnce(state, type) : [];
-  facts.push(...applyPix(state, pix));
+  const earlier = pix.filter((received) => precedesReport(received, report, refund));
+  facts.push(...applyPix(state, earlier));
 
   let ruling: Ruling = { facts: [] };
-  if (refund) ruling = ruleOnRefund(state, refund, data);
+  if (refund) ruling = ruleOnRefund(state, inViewOfHolds(refund, pix), data);
   else if (type === 'charge.paid') ruling = ruleOnPayment(state, data, pix);
   else if (type !== 'charge.created' && type !== 'charge.refunded') ruling = ruleOnEnding(state, type);
   facts.push(...ruling.facts, ...applyPix(state, pix));
-  return { state, facts, pix, reported: ruling.reported ?? type, ignored: ruling.ignored };
+  const { reported = type, ignored } = ruling;
+  return { state, facts: withoutReturnedPayment(state, facts), pix, reported, ignored };
 }
 
 /** Applies Pix callbacks to a known charge. */
 export function decidePix(known: ChargeState, receivedPix: ReceivedPix[]): ChargeDecision {
   const state = copyOf(known);
   const pix = receivedPix.map((received) => ({ ...received }));
-  return { state, facts: applyPix(state, pix), pix, reported: '' };
+  return { state, facts: withoutReturnedPayment(state, applyPix(state, pix)), pix, reported: '' };
 }

@@ -1,6 +1,13 @@
-// CPF and CNPJ. A CNPJ may hold letters, and providers mask a payer's with asterisks.
+// CPF and CNPJ. A CNPJ may hold letters, and providers mask a payer's, mostly with asterisks.
 
-export const bareDocument = (document: string): string => document.toUpperCase().replace(/[^0-9A-Z*]/g, '');
+export function bareDocument(document: string): string {
+  const bare = document
+    .toUpperCase()
+    .replace(/[•#]/g, '*')
+    .replace(/[^0-9A-Z*]/g, '');
+  // A CPF has no letters, so an X in one is a mask.
+  return /^[\dX*]{11}$/.test(bare) ? bare.replaceAll('X', '*') : bare;
+}
 
 export const looksLikeDocument = (text: string): boolean =>
   text.length <= 20 && /^(\d{11}|[0-9A-Z]{12}\d\d)$/.test(bareDocument(text));

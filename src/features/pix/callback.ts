@@ -100,6 +100,8 @@ const isOutgoing = (item: unknown): boolean => isObject(item) && textOf(item.tip
 
 /** The received Pix of a callback. A body without any is a provider trying the URL. */
 export function readCallback(body: unknown): ToldPix[] {
-  const items = isObject(body) ? listOf(body.pix) : Array.isArray(body) ? body : [];
+  // A Pix that comes without its wrapper must not be taken for a try, and lost.
+  const isBare = Array.isArray(body) || (isObject(body) && body.pix === undefined && 'endToEndId' in body);
+  const items = listOf(isBare ? body : isObject(body) ? body.pix : null);
   return items.filter((item) => !isOutgoing(item)).map(readItem);
 }
