@@ -20,9 +20,8 @@ export const externalIdOf = (payment: Payment): string | undefined =>
 
 export const documentTerm = (document: string): string => `document:${bareDocument(document)}`;
 
-function topLevelValues(metadata: string | null | undefined): string[] {
-  if (!metadata) return [];
-  return Object.values(parseJson(metadata) as JsonObject)
+function topLevelValues(metadata: JsonObject): string[] {
+  return Object.values(metadata)
     .filter((value) => !isObject(value) && !Array.isArray(value) && value !== null && typeof value !== 'boolean')
     .map((value) => (typeof value === 'string' ? value : toJson(value)));
 }
@@ -30,30 +29,40 @@ function topLevelValues(metadata: string | null | undefined): string[] {
 /** Search ignores letter case and outer spaces. */
 export const searchTerm = (text: string): string => text.trim().toLowerCase();
 
+/** The term of each CPF or CNPJ anywhere in a JSON value. */
+export function documentTermsIn(value: unknown): string[] {
+  if (isObject(value) || Array.isArray(value)) return Object.values(value).flatMap(documentTermsIn);
+  const text = typeof value === 'string' || typeof value === 'number' ? String(value) : '';
+  return looksLikeDocument(text) ? [documentTerm(text)] : [];
+}
+
+function metadataTerms(text: string | null | undefined): string[] {
+  if (!text) return [];
+  const metadata = parseJson(text) as JsonObject;
+  return [...topLevelValues(metadata).filter(Boolean).map(searchTerm), ...documentTermsIn(metadata)];
+}
+
+const given = (...values: (string | undefined)[]): string[] =>
+  values.filter((value): value is string => Boolean(value));
+
 /** What a payment can be found by, besides its id. */
-export function searchTermsOf(payment: Payment): string[] {
-  const { kind, state } = payment;
-  let values: (string | undefined)[];
-  let documents: (string | undefined)[] = [];
-  if (kind === 'payout') values = [state.external_id];
-  else if (kind === 'med_case') values = topLevelValues(state.fields.charge_metadata);
-  else {
-    values = [state.external_id, state.end_to_end_id, ...(state.txids ?? []), ...topLevelValues(state.metadata)];
-    documents = [state.customer?.document, state.expected_payer_document];
-  }
-  const texts = values.filter((value): value is string => Boolean(value));
-  const people = [...documents.filter((value): value is string => Boolean(value)), ...texts.filter(looksLikeDocument)];
-  return [...texts.map(searchTerm), ...people.map(documentTerm)];
+export function searchTermsOf({ kind, state }: Payment): string[] {
+  if (kind === 'med_case') return metadataTerms(state.fields.charge_metadata);
+  const ofReference = [...given(state.external_id).map(searchTerm), ...documentTermsIn(state.external_id)];
+  if (kind === 'payout') return ofReference;
+  return [
+    ...ofReference,
+    ...given(state.end_to_end_id, ...(state.txids ?? [])).map(searchTerm),
+    ...given(state.customer?.document, state.expected_payer_document).map(documentTerm),
+    ...metadataTerms(state.metadata),
+  ];
 }
 
 /** What passed-on data can be found by for an erasure: its `id`, and each CPF or CNPJ anywhere in it. */
-export function erasureTermsOf(data: JsonObject): string[] {
-  const documentsIn = (value: unknown): string[] => {
-    if (typeof value === 'string') return looksLikeDocument(value) ? [documentTerm(value)] : [];
-    return isObject(value) || Array.isArray(value) ? Object.values(value).flatMap(documentsIn) : [];
-  };
-  return [...(typeof data.id === 'string' ? [searchTerm(data.id)] : []), ...documentsIn(data)];
-}
+export const erasureTermsOf = (data: JsonObject): string[] => [
+  ...(typeof data.id === 'string' ? [searchTerm(data.id)] : []),
+  ...documentTermsIn(data),
+];
 
 /** The payment without its personal fields and metadata. Ids, amounts and statuses stay. */
 export function withoutPersonalData(payment: Payment): Payment {

@@ -5,7 +5,7 @@ import type { Tenant } from '../delivery/directory.js';
 import { deliveryToUrl } from '../delivery/fan-out.js';
 import { renderEvent } from '../dialects/brand.js';
 import type { PaymentFact } from '../payments/facts.js';
-import { searchTermsOf, webhookUrlOf } from '../payments/resource.js';
+import { documentTermsIn, searchTermsOf, webhookUrlOf } from '../payments/resource.js';
 import type { Resource, ResourceRef } from '../store/resources.js';
 import { type PublishedEvent, type ReportResult, resourceName } from './commands.js';
 import { type Ruling, ruleOnPix, ruleOnReport } from './decide.js';
@@ -46,7 +46,8 @@ function announce(
 ): PublishedEvent | undefined {
   const id = manner.eventId ?? deriveEventId(tenant.id, ref.test, ref.kind, ref.id, fact.key);
   const at = manner.occurredAt ?? isoTime(context.keys.now);
-  const renderings = renderEvent(tenant.brand, { id, at, fact }, resource.erased ? undefined : manner.legacyData);
+  const legacyData = resource.erased ? undefined : manner.legacyData;
+  const renderings = renderEvent(tenant.brand, { id, at, fact }, legacyData);
   const type = renderings[0]?.name;
   if (!type) return undefined;
   if (
@@ -61,6 +62,8 @@ function announce(
   const draft = { id, resource: resource.key, test: ref.test, renderings };
   const { event, published } = addEvent(context, tenant, draft, webhookUrlOf(resource.payment));
   resource.events[fact.key] = { id, type, key: event.key };
+  if (legacyData)
+    context.changes.terms.push({ tenant: tenant.key, key: event.key, terms: documentTermsIn(legacyData) });
   getOrAdd(context.known.earlierEvents, name, () => []).push(event);
   return published;
 }

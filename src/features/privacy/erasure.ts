@@ -4,13 +4,7 @@ import { isObject, type JsonObject, parseJson } from '../../core/json.js';
 import type { Services } from '../../delivery/services.js';
 import { cancelled } from '../../delivery/transitions.js';
 import { bareDocument } from '../../payments/documents.js';
-import {
-  documentTerm,
-  erasureTermsOf,
-  searchTerm,
-  searchTermsOf,
-  withoutPersonalData,
-} from '../../payments/resource.js';
+import { documentTerm, searchTerm, searchTermsOf, withoutPersonalData } from '../../payments/resource.js';
 import { eraseResponses } from '../../store/attempts.js';
 import { changeDeliveries, deliveriesOfEvents, lockDeliveries } from '../../store/deliveries.js';
 import { eventsByKey, replaceBodies, type StoredEvent } from '../../store/events.js';
@@ -28,7 +22,7 @@ import {
   termTargets,
 } from '../../store/resources.js';
 import type { Transaction } from '../../store/transaction.js';
-import { scrubbedEvent } from './scrub.js';
+import { documentTermsOf, scrubbedEvent } from './scrub.js';
 
 interface Erased {
   resources: number;
@@ -37,7 +31,12 @@ interface Erased {
   pix: number;
 }
 
-type Find = (transaction: Transaction) => Promise<{ resources: Resource[]; passedOn: StoredEvent[] }>;
+interface Found {
+  resources: Resource[];
+  passedOn: StoredEvent[];
+}
+
+type Find = (transaction: Transaction) => Promise<Found>;
 
 const CHUNK = 100;
 
@@ -88,7 +87,7 @@ async function eraseFound(transaction: Transaction, tenant: number, find: Find):
     transaction,
     resources.map((resource) => ({ ...resource, payment: withoutPersonalData(resource.payment), erased: true })),
   );
-  deleteTerms(transaction, found.passedOn);
+  deleteTerms(transaction, [...events, ...found.passedOn]);
   erasePix(transaction, pix.flat());
   return {
     resources: resources.length,
@@ -97,9 +96,28 @@ async function eraseFound(transaction: Transaction, tenant: number, find: Find):
   };
 }
 
-function carries({ resource, renderings }: StoredEvent, term: string): boolean {
-  const { data } = parseJson(renderings[0]?.body ?? '{}') as JsonObject;
-  return resource === null && isObject(data) && erasureTermsOf(data).includes(term);
+/** An event can hold a document that its payment's state has lost: to a later report, or to retention. */
+async function findByDocument(transaction: Transaction, targets: RowRef[], term: string): Promise<Found> {
+  const candidates = await resourcesByKey(transaction, targets);
+  const events = await eventsByKey(transaction, [...targets, ...candidates.flatMap(eventRefsOf)]);
+  const holding = events.filter((event) => documentTermsOf(event).includes(term));
+  const owners = holding.flatMap(({ tenant, resource }) => (resource === null ? [] : [{ tenant, key: resource }]));
+  return {
+    resources: [
+      ...candidates.filter(({ payment }) => searchTermsOf(payment).includes(term)),
+      ...(await resourcesByKey(transaction, owners)),
+    ],
+    passedOn: holding.filter(({ resource }) => resource === null),
+  };
+}
+
+/** An id that is only some payment's `external_id` or metadata does not name that payment. */
+async function findPassedOn(transaction: Transaction, targets: RowRef[], term: string): Promise<Found> {
+  const passedOn = (await eventsByKey(transaction, targets)).filter(({ resource, renderings }) => {
+    const { data } = parseJson(renderings[0]?.body ?? '{}') as JsonObject;
+    return resource === null && isObject(data) && searchTerm(String(data.id)) === term;
+  });
+  return { resources: [], passedOn };
 }
 
 /** Removes personal fields and `metadata` from every copy, in short transactions. If it is cut off, a repeat finishes it. */
@@ -127,13 +145,7 @@ export async function erase(
   for (const term of document === undefined ? resourceIds.map(searchTerm) : [documentTerm(document)]) {
     let targets = await termTargets(store.reader, tenant, term, CHUNK);
     for (; targets.length > 0; targets = await termTargets(store.reader, tenant, term, CHUNK, targets.at(-1)?.key)) {
-      await run(async (transaction) => ({
-        // An id that is only some payment's `external_id` or metadata does not name that payment.
-        resources: (await resourcesByKey(transaction, document ? targets : [])).filter(({ payment }) =>
-          searchTermsOf(payment).includes(term),
-        ),
-        passedOn: (await eventsByKey(transaction, targets)).filter((event) => carries(event, term)),
-      }));
+      await run((transaction) => (document === undefined ? findPassedOn : findByDocument)(transaction, targets, term));
     }
   }
   if (document !== undefined) {

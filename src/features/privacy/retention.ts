@@ -5,16 +5,19 @@ import { withoutPersonalData } from '../../payments/resource.js';
 import { deleteOldActivity } from '../../store/counters.js';
 import { deleteExpiredCredentials } from '../../store/credentials.js';
 import { deleteDeliveries, deliveriesOfEvents } from '../../store/deliveries.js';
-import { deleteEvents, oldEvents, tenantsWithEventsUntil } from '../../store/events.js';
+import { deleteEvents, eventsByKey, oldEvents, tenantsWithEventsUntil } from '../../store/events.js';
 import { deleteOldIdempotencyKeys } from '../../store/idempotency.js';
 import { eraseOldPix } from '../../store/pix.js';
 import {
+  addTerms,
   deleteTerms,
+  eventRefsOf,
   resourcesWithOldPersonalData,
   saveScrubbedResources,
   withPersonalDataBefore,
 } from '../../store/resources.js';
 import type { Transaction } from '../../store/transaction.js';
+import { documentTermsOf } from './scrub.js';
 
 /** Small enough that a report which waits behind one batch hardly notices. */
 const BATCH = 500;
@@ -38,10 +41,7 @@ async function deleteOldEvents(
     deliveries.filter(({ event }) => !kept.has(event)),
   );
   deleteEvents(transaction, gone);
-  deleteTerms(
-    transaction,
-    gone.filter(({ resource }) => resource === null),
-  );
+  deleteTerms(transaction, gone);
   if (afterKey === 0) deleteOldActivity(transaction, tenant, Math.floor(before / HOUR_MS));
   return events[BATCH - 1]?.key;
 }
@@ -50,6 +50,12 @@ async function scrubOldPayments(transaction: Transaction, before: number, limit:
   const refs = await resourcesWithOldPersonalData(transaction, before, limit);
   await transaction.lockTenants(refs.map(({ tenant }) => tenant));
   const resources = await withPersonalDataBefore(transaction, refs, before);
+  // An event that is still kept must stay within an erasure's reach.
+  const events = await eventsByKey(transaction, resources.flatMap(eventRefsOf));
+  addTerms(
+    transaction,
+    events.map((event) => ({ ...event, terms: documentTermsOf(event) })),
+  );
   saveScrubbedResources(
     transaction,
     resources.map((resource) => ({ ...resource, payment: withoutPersonalData(resource.payment) })),

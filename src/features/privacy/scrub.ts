@@ -1,6 +1,7 @@
 import { isObject, type JsonObject, parseJson, RawJson, toJson } from '../../core/json.js';
 import type { Rendering } from '../../dialects/dialect.js';
 import { looksLikeDocument } from '../../payments/documents.js';
+import { documentTermsIn } from '../../payments/resource.js';
 import type { StoredEvent } from '../../store/events.js';
 
 // Takes personal data out of stored bodies. A body is edited, not rendered again, so all else in it stays as it was sent.
@@ -22,7 +23,8 @@ function withoutPersonalFields(value: unknown): unknown {
 function isHarmless([name, value]: [string, unknown]): boolean {
   if (!HARMLESS.test(name) || (typeof value === 'object' && value !== null && !(value instanceof RawJson)))
     return false;
-  return typeof value !== 'string' || !looksLikeDocument(value);
+  // Some systems use a person's document as an id. A payment's own id or amount only looks like one.
+  return /^transactionId$|amount|_cents$/i.test(name) || !looksLikeDocument(String(value));
 }
 
 function scrubbedBody({ body, retired }: Rendering, passedOn: boolean): string {
@@ -30,6 +32,9 @@ function scrubbedBody({ body, retired }: Rendering, passedOn: boolean): string {
   if (!(passedOn || retired) || !isObject(event.data)) return toJson(withoutPersonalFields(event));
   return toJson({ ...event, data: Object.fromEntries(Object.entries(event.data).filter(isHarmless)) });
 }
+
+export const documentTermsOf = ({ renderings }: StoredEvent): string[] =>
+  renderings.flatMap(({ body }) => documentTermsIn(parseJson(body)));
 
 export function scrubbedEvent(event: StoredEvent): StoredEvent {
   const renderings = event.renderings.map((rendering) => ({
