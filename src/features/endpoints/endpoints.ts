@@ -163,11 +163,12 @@ export async function updateEndpoint(services: Services, caller: Caller, id: str
   return shown(await change(services, caller, id, edit));
 }
 
-export async function deleteEndpoint(services: Services, caller: Caller, id: string): Promise<void> {
-  await change(services, caller, id, (endpoint) => {
+export async function deleteEndpoint(services: Services, caller: Caller, id: string) {
+  const { settlement } = await change(services, caller, id, (endpoint) => {
     endpoint.status = 'DELETED';
     return WALK_OWN;
   });
+  return { id, deleted: true, ...(settlement !== null && { settling: true }) };
 }
 
 export async function rotateEndpointSecret(

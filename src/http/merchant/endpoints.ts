@@ -7,7 +7,7 @@ import {
   updateEndpoint,
 } from '../../features/endpoints/endpoints.js';
 import { type Parts, type Route, route } from '../route.js';
-import { Deleted, IdParams } from '../schemas/common.js';
+import { IdParams } from '../schemas/common.js';
 import * as schemas from '../schemas/endpoints.js';
 
 const ALL = { access: 'merchant', path: '/v1/webhooks/endpoints' } as const;
@@ -58,8 +58,8 @@ export const endpointRoutes = ({ services, diagnostics }: Parts): Route[] => [
     id: 'deleteEndpoint',
     method: 'DELETE',
     summary: 'Delete an endpoint. Its history stays',
-    answer: Deleted,
-    handle: ({ caller, params: { id } }) => deleteEndpoint(services, caller, id).then(() => ({ id, deleted: true })),
+    answer: schemas.DeletedEndpoint,
+    handle: ({ caller, params }) => deleteEndpoint(services, caller, params.id),
   }),
   route({
     ...one('/rotate-secret'),

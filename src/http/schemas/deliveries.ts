@@ -28,7 +28,7 @@ const filters = {
 export const DeliveryQuery = Type.Object({
   ...filters,
   limit: PageSize(25, 100),
-  offset: Optional(Whole(0, Number.MAX_SAFE_INTEGER, { description: 'Up to 10,000 by default.' })),
+  offset: Optional(Whole(0, Number.MAX_SAFE_INTEGER, { 'x-clamp': true, description: 'Up to 10,000 by default.' })),
 });
 export const EventQuery = Type.Object({ ...filters, limit: PageSize(50, 100), cursor: Optional(Cursor) });
 export const BulkReplay = Type.Object(

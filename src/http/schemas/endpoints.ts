@@ -1,7 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import { Choice, Line, Nullable, StoredObject, Time, Token, Whole } from '../../core/schema.js';
 import { CHECK_CODES, ENDPOINT_MODES, FAILURE_CODES } from '../../core/vocabulary.js';
-import { Brand, Count } from './common.js';
+import { Brand, Count, Deleted } from './common.js';
 
 const { Optional, String: Text } = Type;
 
@@ -52,6 +52,16 @@ export const Endpoint = Type.Object(
 export const CreatedEndpoint = Type.Object(
   { ...Endpoint.properties, secret: Text({ description: 'Shown once.' }) },
   { title: 'CreatedEndpoint' },
+);
+
+export const DeletedEndpoint = Type.Object(
+  {
+    ...Deleted.properties,
+    settling: Optional(
+      Type.Boolean({ description: 'Present when queued deliveries are left to follow in the background.' }),
+    ),
+  },
+  { title: 'DeletedEndpoint' },
 );
 
 export const EndpointList = Type.Object(
