@@ -3,13 +3,7 @@ import { codeOf } from '../../core/errors.js';
 import { type Connection, type Driver, decodeRows, forEngine, StoreUnavailable } from '../driver.js';
 import { type RowsQuery, type Statement, statementFor, statementForRows, tableOf } from './compile.js';
 import { Notifier } from './notifier.js';
-
-// Everything is set for the transaction alone and no statement is named, so PgBouncer's transaction mode works.
-// Every statement in a transaction finds its rows by key, and stale statistics must not talk the planner out of that.
-const BEGIN = `BEGIN ISOLATION LEVEL READ COMMITTED;
-  SET LOCAL lock_timeout = '10s'; SET LOCAL idle_in_transaction_session_timeout = '8s';
-  SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL enable_hashjoin = off;
-  SET LOCAL enable_mergejoin = off; SET LOCAL jit = off`;
+import { Session } from './session.js';
 
 /** Deadlock, serialization failure, and a unique value that another transaction took first. */
 const RACES = new Set(['40P01', '40001', '23505']);
@@ -20,11 +14,16 @@ const { INT8, NUMERIC } = pg.types.builtins;
 const types = new pg.TypeOverrides();
 for (const type of [INT8, NUMERIC]) types.setTypeParser(type, Number);
 
-function translate(error: unknown): never {
-  throw error instanceof pg.DatabaseError && !UNAVAILABLE.test(codeOf(error)) ? error : new StoreUnavailable(error);
+function unavailable(error: unknown): never {
+  throw new StoreUnavailable(error);
 }
 
-async function run<Row>(client: pg.Pool | pg.PoolClient, statement: Statement): Promise<Row[]> {
+function translate(error: unknown): never {
+  if (error instanceof pg.DatabaseError && !UNAVAILABLE.test(codeOf(error))) throw error;
+  return unavailable(error);
+}
+
+async function run<Row>(client: pg.Pool | pg.PoolClient, statement: Statement & { name?: string }): Promise<Row[]> {
   const { fields = [], rows = [] } = await client.query({ ...statement, rowMode: 'array' }).catch(translate);
   return decodeRows(
     fields.map(({ name }) => name),
@@ -34,12 +33,15 @@ async function run<Row>(client: pg.Pool | pg.PoolClient, statement: Statement): 
 
 class PostgresConnection implements Connection {
   private writes: RowsQuery[] = [];
-  /** After a failure it stays rejected, so nothing more is sent. */
+  /** Statements are sent without waiting for those before. After a failure PostgreSQL refuses the rest, and this stays rejected. */
   private tail: Promise<unknown> = Promise.resolve();
   private ended = false;
 
-  constructor(private readonly client: pg.PoolClient) {
-    this.enqueue({ text: BEGIN, values: [] });
+  constructor(
+    private readonly client: pg.PoolClient,
+    private readonly session: Session,
+  ) {
+    this.send({ text: session.begin(), values: [] });
   }
 
   all<Row>(sql: string, parameters: object = {}): Promise<Row[]> {
@@ -61,7 +63,7 @@ class PostgresConnection implements Connection {
 
   async script(sql: string): Promise<void> {
     this.flush();
-    await this.enqueue({ text: forEngine(sql, 'postgres'), values: [] });
+    await this.send({ text: forEngine(sql, 'postgres'), values: [] });
   }
 
   async commit(): Promise<void> {
@@ -91,12 +93,21 @@ class PostgresConnection implements Connection {
     if (this.writes.length > 0) this.enqueue(statementForRows(this.writes.splice(0)));
   }
 
-  private enqueue<Row>(statement: Statement): Promise<Row[]> {
+  private enqueue<Row>({ text, values }: Statement): Promise<Row[]> {
+    return this.send({ text, values, name: this.session.nameOf(text) });
+  }
+
+  private send<Row>(statement: Statement & { name?: string }): Promise<Row[]> {
     if (this.ended) return Promise.reject(new Error('The transaction has ended'));
-    const result = this.tail.then(() => run<Row>(this.client, statement));
+    const { stream } = this.client.connection;
+    // The statements of one turn leave in one packet.
+    stream.cork();
+    process.nextTick(() => stream.uncork());
+    const answer = run<Row>(this.client, statement);
+    const result = this.tail.then(() => answer);
     this.tail = result;
     // The failure reaches whoever waits for a later statement.
-    result.catch(() => {});
+    for (const each of [answer, result]) each.catch(() => {});
     return result;
   }
 }
@@ -119,7 +130,7 @@ export async function openPostgres(url: string): Promise<Driver> {
     types,
   };
   // Separate pools, so that slow reads cannot hold up a commit.
-  const [reads, writes] = [createPool(settings), createPool(settings)];
+  const [reads, writes] = [createPool(settings), createPool({ ...settings, pipeline: true })];
   const notifier = new Notifier(settings, reads);
   return {
     engine: 'postgres',
@@ -127,12 +138,14 @@ export async function openPostgres(url: string): Promise<Driver> {
       all: (sql, parameters = {}) => run(reads, statementFor(sql, parameters)),
       each: async (sql, rows) => (rows.length === 0 ? [] : run(reads, statementForRows([{ sql, rows }]))),
     },
-    begin: async () =>
-      new PostgresConnection(
-        await writes.connect().catch((error) => {
-          throw new StoreUnavailable(error);
-        }),
-      ),
+    async begin() {
+      const client = await writes.connect().catch(unavailable);
+      const session = await Session.of(client).catch((error) => {
+        client.release(true);
+        return unavailable(error);
+      });
+      return new PostgresConnection(client, session);
+    },
     isRace: (error) => RACES.has(codeOf(error)),
     broadcast: (news) => notifier.broadcast(news),
     listen: (listener) => notifier.listen(listener),
