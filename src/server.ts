@@ -80,10 +80,11 @@ async function serve(services: Services, options: ServerOptions): Promise<Server
   await sync?.step();
   await prepareDatabase(services);
 
+  const dispatcher = role === 'api' || paused ? undefined : new Dispatcher(services);
   let url = '';
   const parts: Parts = {
     services,
-    publisher: new Publisher(services),
+    publisher: new Publisher(services, dispatcher),
     authenticator: new Authenticator(services, options.adminKeys),
     diagnostics: new Diagnostics(services),
     feed: new Feed(services),
@@ -93,7 +94,6 @@ async function serve(services: Services, options: ServerOptions): Promise<Server
   await app.listen({ host, port, backlog: 4096 }).catch((error) => listenFailure(error, options));
   url = `http://${host.includes(':') ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`;
 
-  const dispatcher = role === 'api' || paused ? undefined : new Dispatcher(services);
   const scheduler = new Scheduler(services);
   for (const job of [
     sync,

@@ -1,22 +1,28 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { CancelTimer } from '../core/clock.js';
 import { lanesWithWork } from '../store/queue.js';
+import type { Transaction } from '../store/transaction.js';
 import { attempt, type Claim } from './attempt.js';
-import { Lanes, type Want } from './lanes.js';
+import { Lanes, type Slot, type Want } from './lanes.js';
 import type { Outcome } from './outcomes.js';
-import { playRound, type Round } from './round.js';
+import { leaseEnd, newLease, playRound, type Round } from './round.js';
 import { reportError, type Services } from './services.js';
 
 const PAUSE_AFTER_ERROR_MS = 500;
 /** A due delivery that a claim did not get is in another server's claim, so asking again at once would spin. */
 const CONTENDED_WAIT_MS = 100;
 const LONGEST_SLEEP_MS = 3_600_000;
+/** Outcomes wait this long for others, or for a claim, to share a commit with. */
+const GATHER_MS = 15;
+const MOST_GATHERED = 1000;
 
 /** Sends what is due. One round runs at a time, and takes everything that has gathered during the one before. */
 export class Dispatcher {
   private readonly lanes: Lanes;
   private outcomes: Outcome[] = [];
   private inFlight = 0;
+  private gathering: NodeJS.Timeout | undefined;
+  private gathered = false;
   private running = false;
   private stopping = false;
   private pausedUntil = 0;
@@ -41,9 +47,35 @@ export class Dispatcher {
     if (lanes.length > 0) this.wake();
   }
 
+  /**
+   * Leases new deliveries in the transaction that makes them, where their lanes are free, and sends them once it has
+   * committed. That saves them a second commit. The rest wait in the queue for a round.
+   */
+  claimNew(transaction: Transaction, offered: Claim[]): void {
+    const { now } = transaction;
+    const lease = newLease();
+    const taken: [Claim, Slot][] = [];
+    for (const claim of this.stopping ? [] : offered) {
+      const slot = !claim.tenant.suspended && this.lanes.takeIfFree(claim.delivery, claim.body.length, now);
+      if (!slot) continue;
+      claim.delivery.lease = lease;
+      claim.delivery.dueAt = leaseEnd(claim.tenant, now);
+      taken.push([claim, slot]);
+    }
+    this.inFlight += taken.length;
+    transaction.onEnd((committed) => {
+      for (const [claim, slot] of taken) void (committed ? this.send(claim, slot) : this.release(slot));
+    });
+  }
+
   /** Resolves when nothing is in flight and nothing can be done before time passes. */
   async idle(): Promise<void> {
-    while (this.running || this.inFlight > 0) await new Promise<void>((resolve) => this.watchers.push(resolve));
+    while (this.running || this.inFlight > 0 || this.gathering) {
+      await new Promise<void>((resolve) => {
+        this.watchers.push(resolve);
+        if (this.gathering) this.endGathering();
+      });
+    }
   }
 
   /** Claims no more, and records what is in flight. If the database is away, those deliveries are sent again later. */
@@ -67,12 +99,30 @@ export class Dispatcher {
       await nextTurn();
       if (clock.now() < this.pausedUntil && !this.stopping) break;
       const wants = this.stopping ? [] : this.lanes.plan(clock.now());
-      if (wants.length + this.outcomes.length === 0) break;
+      if (wants.length === 0 && this.mayGather()) break;
+      clearTimeout(this.gathering);
+      this.gathering = undefined;
+      this.gathered = false;
       await this.playRound(this.outcomes.splice(0), wants);
     }
     this.running = false;
     if (!this.stopping) this.setAlarm(clock.now() < this.pausedUntil ? this.pausedUntil : this.lanes.wakeAt);
     for (const resolve of this.watchers.splice(0)) resolve();
+  }
+
+  /** The wait only saves commits and decides nothing, so it needs no clock that is passed in. */
+  private mayGather(): boolean {
+    if (this.outcomes.length === 0) return true;
+    if (this.gathered || this.stopping || this.outcomes.length >= MOST_GATHERED) return false;
+    this.gathering ??= setTimeout(() => this.endGathering(), GATHER_MS);
+    return true;
+  }
+
+  private endGathering(): void {
+    clearTimeout(this.gathering);
+    this.gathering = undefined;
+    this.gathered = true;
+    this.wake();
   }
 
   private async playRound(outcomes: Outcome[], wants: Want[]): Promise<void> {
@@ -92,22 +142,26 @@ export class Dispatcher {
     for (const lane of round.later)
       this.lanes.hint(lane, lane.dueAt > startedAt ? lane.dueAt : now + CONTENDED_WAIT_MS, now, true);
     for (const delivery of round.overtaken) this.outcomes.push({ delivery });
-    // After a pause past the lease, another server may have the delivery by now.
-    for (const claim of round.claims) if ((claim.delivery.dueAt ?? 0) > now) void this.send(claim);
+    this.lanes.endClaim();
+    this.inFlight += round.claims.length;
+    for (const claim of round.claims) void this.send(claim, this.lanes.take(claim.delivery, claim.body.length));
   }
 
-  private async send(claim: Claim): Promise<void> {
-    const slot = this.lanes.take(claim.delivery, claim.body.length);
-    let answered = false;
-    this.inFlight++;
+  private async send(claim: Claim, slot: Slot): Promise<void> {
+    // After a pause past the lease, another server may have the delivery by now.
+    if ((claim.delivery.dueAt ?? 0) <= this.services.clock.now()) return this.release(slot);
     try {
       const made = await attempt(this.services, claim);
-      answered = made.answer.statusCode !== null && made.answer.statusCode !== 429;
       this.outcomes.push({ delivery: claim.delivery, attempt: made });
+      this.release(slot, made.answer.statusCode !== null && made.answer.statusCode !== 429);
     } catch (error) {
       // Our fault uses none of the merchant's attempts: the lease ends, and the delivery comes up again.
       reportError(this.services, 'sender', error, { delivery: claim.delivery.id });
+      this.release(slot, false);
     }
+  }
+
+  private release(slot: Slot, answered?: boolean): void {
     this.inFlight--;
     this.lanes.release(slot, answered);
     this.wake();

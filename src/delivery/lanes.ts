@@ -11,6 +11,8 @@ export interface Lane extends LaneRef {
   standing: 'new' | 'answering' | 'fallenBack';
   /** Slots in use. */
   load: number;
+  /** Slots that the claim now under way may take. */
+  asked: number;
   /** Slots that its last request took. */
   weight: number;
   usedAt: number;
@@ -49,6 +51,8 @@ export class Lanes {
   /** In the order of their turns. */
   private readonly readyTenants = new Set<TenantLanes>();
   private readonly waiting = new Set<Lane>();
+  private readonly asked: Lane[] = [];
+  private askedLoad = 0;
   private load = 0;
   private fallenBackLoad = 0;
   /** When the first waiting lane comes due. */
@@ -75,7 +79,8 @@ export class Lanes {
     const quarter = Math.ceil(total / 4);
     const wants: Want[] = [];
     let { load, fallenBackLoad } = this;
-    const tenantShare = Math.ceil((total - quarter - load) / this.readyTenants.size);
+    // A claim asks for a quarter at most, which leaves room for what is published meanwhile.
+    const tenantShare = Math.ceil(Math.min(total - quarter - load, quarter) / this.readyTenants.size);
 
     for (const tenant of [...this.readyTenants]) {
       let tenantLoad = tenant.load;
@@ -99,6 +104,8 @@ export class Lanes {
         tenantLoad += count * lane.weight;
         if (fallenBack) fallenBackLoad += lane.weight;
         wants.push({ tenant: lane.tenant, lane: lane.lane, count, hasLater: lane.hasLater });
+        lane.asked = count * lane.weight;
+        this.asked.push(lane);
         tenant.ready.delete(lane);
         lane.dueAt = Infinity;
         lane.hasLater = false;
@@ -106,7 +113,30 @@ export class Lanes {
       if (tenantLoad > tenant.load) this.readyTenants.delete(tenant);
       if (tenant.ready.size > 0) this.readyTenants.add(tenant);
     }
+    this.askedLoad = load - this.load;
     return wants;
+  }
+
+  /** The claim that `plan` asked for has ended. */
+  endClaim(): void {
+    for (const lane of this.asked.splice(0)) lane.asked = 0;
+    this.askedLoad = 0;
+  }
+
+  /** A slot for a new delivery, if nothing waits before it and its lane could not be holding up another. */
+  takeIfFree(ref: LaneRef, bodyBytes: number, now: number): Slot | undefined {
+    const { endpointConcurrency, totalConcurrency } = this.limits;
+    const quarter = Math.ceil(totalConcurrency / 4);
+    const lane = this.laneOf(ref);
+    const weight = Math.ceil(bodyBytes / BYTES_PER_SLOT);
+    const isFree =
+      lane.dueAt > now &&
+      lane.standing !== 'fallenBack' &&
+      lane.load + lane.asked + weight <= (lane.standing === 'new' ? weight : endpointConcurrency) &&
+      this.tenantOf(ref.tenant).load + weight <= quarter &&
+      this.load + this.askedLoad + weight <= totalConcurrency - quarter;
+    lane.usedAt = now;
+    return isFree ? this.take(ref, bodyBytes) : undefined;
   }
 
   take(ref: LaneRef, bodyBytes: number): Slot {
@@ -117,8 +147,9 @@ export class Lanes {
     return slot;
   }
 
-  release(slot: Slot, answered: boolean): void {
-    slot.lane.standing = answered ? 'answering' : 'fallenBack';
+  /** Without `answered`, nothing was sent. */
+  release(slot: Slot, answered?: boolean): void {
+    if (answered !== undefined) slot.lane.standing = answered ? 'answering' : 'fallenBack';
     this.addLoad(slot, -slot.weight);
   }
 
@@ -165,6 +196,7 @@ export class Lanes {
       hasLater: false,
       standing: 'new',
       load: 0,
+      asked: 0,
       weight: 1,
       usedAt: 0,
     });

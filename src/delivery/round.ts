@@ -2,14 +2,7 @@ import { randomInt } from 'node:crypto';
 import { unique } from '../core/collections.js';
 import { changeDeliveries, type Delivery } from '../store/deliveries.js';
 import { bodyUnderName } from '../store/events.js';
-import {
-  type DueDelivery,
-  type DueLane,
-  leasedDeliveries,
-  lockDueDeliveries,
-  lockStillLeased,
-  nextDueTimes,
-} from '../store/queue.js';
+import { type DueLane, leasedDeliveries, lockDueDeliveries, lockStillLeased, nextDueTimes } from '../store/queue.js';
 import type { RowRef } from '../store/resources.js';
 import type { Store } from '../store/store.js';
 import { tenantStates } from '../store/tenants.js';
@@ -35,10 +28,10 @@ export const LEASE_MARGIN_MS = 15_000;
 
 const nameOf = ({ tenant, key }: RowRef): string => `${tenant}:${key}`;
 
-function leased(due: DueDelivery, tenant: Tenant, lease: number, now: number): Delivery {
-  const dueAt = now + Math.ceil(tenant.brand.timeoutSeconds * 1000) + LEASE_MARGIN_MS;
-  return { ...due, dueAt, lease };
-}
+export const newLease = (): number => randomInt(1, 2 ** 47);
+
+export const leaseEnd = ({ brand }: Tenant, now: number): number =>
+  now + Math.ceil(brand.timeoutSeconds * 1000) + LEASE_MARGIN_MS;
 
 function fullLanes(wants: Want[], due: Delivery[]): Set<Want> {
   const given = new Map<string, number>();
@@ -71,11 +64,11 @@ export async function playRound(
   const changes = await recordOutcomes(transaction, directory, held);
 
   const round: Round = { claims: [], overtaken: [], full: [], later: [] };
-  const lease = randomInt(1, 2 ** 47);
+  const lease = newLease();
   for (const before of due) {
     const tenant = tenants.get(before.tenant);
     if (!tenant || tenant.suspended || (before.lease !== null && leases.has(nameOf(before)))) continue;
-    const delivery = leased(before, tenant, lease, now);
+    const delivery: Delivery = { ...before, dueAt: leaseEnd(tenant, now), lease };
     if (isOvertaken(tenant, before)) round.overtaken.push(delivery);
     else {
       delivery.version = tenant.version;

@@ -1,3 +1,4 @@
+import type { Claim } from '../delivery/attempt.js';
 import { addDeliveries, type Delivery } from '../store/deliveries.js';
 import { insertEvents, type StoredEvent } from '../store/events.js';
 import { type IdempotencyRow, insertIdempotencyKeys } from '../store/idempotency.js';
@@ -10,6 +11,8 @@ export class Changes {
   readonly resources = new Map<string, Resource>();
   readonly events: StoredEvent[] = [];
   readonly deliveries: Delivery[] = [];
+  /** The deliveries of new events, with what it takes to send them. */
+  readonly offers: Claim[] = [];
   readonly terms: (RowRef & { terms: string[] })[] = [];
   readonly idempotencyKeys: IdempotencyRow[] = [];
   readonly txids: TxidOwner[] = [];

@@ -1,3 +1,4 @@
+import { present } from '../core/collections.js';
 import { conflict } from '../core/errors.js';
 import type { Tenant } from '../delivery/directory.js';
 import { deliveriesTo, deliveryToUrl, unsentReasonOf } from '../delivery/fan-out.js';
@@ -57,7 +58,14 @@ export function addEvent(
     : deliveriesTo(keys, tenant, event, tenant.endpoints.values());
   if (deliveries.length === 0) event.unsentReason = unsentReasonOf(tenant, event);
   changes.events.push(event);
-  changes.deliveries.push(...deliveries);
+  for (const delivery of deliveries) {
+    changes.deliveries.push(delivery);
+    const { body } = present(
+      renderings.find(({ name }) => name === delivery.name),
+      'A body',
+    );
+    changes.offers.push({ tenant, delivery, eventId: id, body });
+  }
   known.takenEventIds.add(scopedName(tenant.key, test, id));
   return { event, published: { id, type: renderings[0]?.name ?? '', deliveries: deliveries.length } };
 }

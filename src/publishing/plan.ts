@@ -3,6 +3,7 @@ import { deriveEventId, randomEventId, sha256 } from '../core/ids.js';
 import { toCanonicalJson } from '../core/json.js';
 import { isoTime } from '../core/time.js';
 import { type Directory, requireTenant, type Tenant } from '../delivery/directory.js';
+import type { Dispatcher } from '../delivery/dispatcher.js';
 import { renderEvent } from '../dialects/brand.js';
 import { erasureTermsOf } from '../payments/resource.js';
 import type { Transaction } from '../store/transaction.js';
@@ -96,6 +97,7 @@ export async function publishIn(
   transaction: Transaction,
   directory: Directory,
   commands: Command[],
+  dispatcher?: Dispatcher,
 ): Promise<CommandResult[]> {
   const context = {
     known: await lockAndLoad(transaction, directory, commands),
@@ -103,6 +105,7 @@ export async function publishIn(
     keys: transaction,
   };
   const results = commands.map((command) => planCommand(context, command));
+  dispatcher?.claimNew(transaction, context.changes.offers);
   context.changes.save(transaction);
   return results;
 }

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ApiError } from '../core/errors.js';
+import type { Dispatcher } from '../delivery/dispatcher.js';
 import { reportError, type Services } from '../delivery/services.js';
 import { StoreUnavailable } from '../store/driver.js';
 import { type Command, type CommandResult, type ReportResult, reportCommand } from './commands.js';
@@ -26,7 +27,10 @@ export class Publisher {
   private readonly waiting: Waiting[] = [];
   private flushing: Promise<void> | undefined;
 
-  constructor(private readonly services: Services) {}
+  constructor(
+    private readonly services: Services,
+    private readonly dispatcher: Dispatcher | undefined,
+  ) {}
 
   /** Resolves once the command is on disk, or with the reason why it is not. It never rejects. */
   submit(command: Command): Promise<CommandResult> {
@@ -84,7 +88,7 @@ export class Publisher {
     const commands = group.map(({ command }) => command);
     const stopTimer = metrics.commitSeconds.startTimer();
     try {
-      const results = await store.write((transaction) => publishIn(transaction, directory, commands));
+      const results = await store.write((transaction) => publishIn(transaction, directory, commands, this.dispatcher));
       stopTimer();
       for (const [at, { resolve }] of group.entries()) resolve(results[at] as CommandResult);
     } catch (error) {

@@ -20,12 +20,14 @@ export interface DueLane extends LaneRef {
 /**
  * The oldest due deliveries of each named lane. Naming the lanes makes this a short walk along one index, however
  * many deliveries wait in other lanes. A lease's end is a due time too, so a dead server's claims come up by themselves.
+ * PostgreSQL locks a row's newest version but joins what the statement first saw, so one that changed between is left out.
  */
 export const DUE_IN_LANE = `SELECT ${DELIVERY_COLUMNS}, e.id AS event_id, e.body,
     CASE WHEN e.name <> d.name THEN e.other_bodies END AS other_bodies
-  FROM (SELECT * FROM queue WHERE ${IN_LANE} AND due_at <= r.now ORDER BY due_at, delivery LIMIT r.count {FOR UPDATE SKIP LOCKED}) q
+  FROM (SELECT *{, ctid AS locked} FROM queue WHERE ${IN_LANE} AND due_at <= r.now ORDER BY due_at, delivery LIMIT r.count {FOR UPDATE SKIP LOCKED}) q
   {|CROSS} JOIN deliveries d ON d.tenant = q.tenant AND d.key = q.delivery
-  {|CROSS} JOIN events e ON e.tenant = d.tenant AND e.key = d.event`;
+  {|CROSS} JOIN events e ON e.tenant = d.tenant AND e.key = d.event
+  {WHERE q.locked = (SELECT ctid FROM queue s WHERE s.tenant = q.tenant AND s.delivery = q.delivery)}`;
 
 export function lockDueDeliveries(
   transaction: Transaction,

@@ -52,16 +52,18 @@ export class Store {
   async write<Result>(work: (transaction: Transaction) => Promise<Result> | Result): Promise<Result> {
     for (let tries = 1; ; tries++) {
       const connection = await this.driver.begin();
+      const transaction = new Transaction(connection, this.keys, this.clock.now());
       try {
-        const transaction = new Transaction(connection, this.keys, this.clock.now());
         const result = await work(transaction);
         const news = await transaction.commit();
+        transaction.tellEnd(true);
         if (news.lanes.length + news.feeds.length > 0) {
           this.tell(news);
           this.driver.broadcast(news);
         }
         return result;
       } catch (error) {
+        transaction.tellEnd(false);
         await connection.rollback();
         if (!this.driver.isRace(error)) throw error;
         if (tries === MOST_TRIES) throw new StoreUnavailable(error);

@@ -75,7 +75,8 @@ export function brandsInUse(reader: Reader): Promise<{ brand: string; tenant: st
 
 /** The ids of the encryption keys that stored secrets may be sealed with. */
 export async function encryptionKeysInUse(reader: Reader): Promise<string[]> {
-  return (await reader.all<{ id: string }>('SELECT id FROM encryption_keys')).map(({ id }) => id);
+  const sql = `SELECT id FROM encryption_keys UNION SELECT substr(sealed, 1, 8) FROM tenants UNION SELECT substr(sealed, 1, 8) FROM endpoints`;
+  return (await reader.all<{ id: string }>(sql)).map(({ id }) => id);
 }
 
 export function noteEncryptionKey(transaction: Transaction, id: string): void {

@@ -30,6 +30,7 @@ export class Transaction implements Reader {
   private readonly counterChanges = new Map<number, Map<number, CounterChange>>();
   private readonly dueLanes = new Map<CounterChange, { first: number; last: number }>();
   private readonly grownFeeds = new Set<number>();
+  private readonly endListeners: ((committed: boolean) => void)[] = [];
 
   constructor(
     private readonly connection: Connection,
@@ -106,6 +107,14 @@ export class Transaction implements Reader {
 
   noteEvent(tenant: number): void {
     this.grownFeeds.add(tenant);
+  }
+
+  onEnd(listener: (committed: boolean) => void): void {
+    this.endListeners.push(listener);
+  }
+
+  tellEnd(committed: boolean): void {
+    for (const listener of this.endListeners.splice(0)) listener(committed);
   }
 
   async commit(): Promise<News> {
