@@ -6,7 +6,7 @@ import { useRoute } from '../lib/router';
 import { useStore } from '../lib/store';
 import { Button } from '../ui/Button';
 import { Shell } from '../ui/Shell';
-import { NotFound } from '../ui/States';
+import { NoSuchPage } from '../ui/States';
 import { OperationsPage } from './OperationsPage';
 import { PixPage } from './PixPage';
 import { ProvidersPage } from './ProvidersPage';
@@ -62,6 +62,6 @@ function Screen({ section, id }: { section?: string; id?: string }): ReactNode {
     case 'pix':
       return <PixPage />;
     default:
-      return <NotFound />;
+      return <NoSuchPage home="/console" />;
   }
 }

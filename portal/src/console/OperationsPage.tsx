@@ -14,7 +14,16 @@ import { Table } from '../ui/Table';
 export function OperationsPage(): ReactNode {
   const overview = useRead<OperatorOverview>('/admin/v1/overview', { refreshMs: CALM_MS });
   return (
-    <Page title={t('Overview')} subtitle={t('Deliveries across all tenants.')} badges={!overview.error && <LiveMark />}>
+    <Page
+      title={t('Overview')}
+      subtitle={t('Deliveries across all tenants.')}
+      badges={!overview.error && <LiveMark />}
+      actions={
+        <Link className="button" to="/console/tenants/operator">
+          {t('Set up alerts')}
+        </Link>
+      }
+    >
       <Loaded query={overview}>
         {({ paused, stats, oldestDueAt, backlog, failingEndpoints }) => (
           <>

@@ -3,7 +3,7 @@ import { request } from '../api/client';
 import { useRead, useWrite } from '../api/queries';
 import type { CreatedProvider, Provider, ProviderList } from '../api/types';
 import { t } from '../i18n';
-import { fieldError } from '../i18n/errors';
+import { nameError } from '../i18n/errors';
 import { Link } from '../lib/router';
 import { path, withQuery } from '../lib/url';
 import { Button } from '../ui/Button';
@@ -97,7 +97,7 @@ function NewProvider({ onClose }: { onClose(): void }): ReactNode {
       onClose={onClose}
       submit={{ label: t('Create provider'), run: create.mutate, busy: create.isPending }}
     >
-      <TextField label={t('Name')} value={name} onChange={setName} error={fieldError(create.error, 'name')} />
+      <TextField label={t('Name')} value={name} onChange={setName} error={nameError(create.error, name)} />
       <Refusal error={create.error} fields={['name']} />
     </Dialog>
   );

@@ -9,6 +9,7 @@ import { Button } from '../ui/Button';
 import { CopyableId } from '../ui/Copy';
 import { Confirm } from '../ui/Dialog';
 import { Card, Facts, Page, Time } from '../ui/Layout';
+import { Notice } from '../ui/Notice';
 import { Loaded } from '../ui/States';
 import { Keys } from './Keys';
 import { PortalLinks } from './PortalLinks';
@@ -47,6 +48,11 @@ export function TenantPage({ id }: { id: string }): ReactNode {
         {({ id, brand, createdAt }) => (
           <div className="columns">
             <div className="stack">
+              {id === 'operator' && (
+                <Notice tone="info">
+                  {t('Alerts are the events of this reserved tenant. Open its portal and add an endpoint to get them.')}
+                </Notice>
+              )}
               <PortalLinks route={`${route}/portal-links`} />
               <Keys route={`${route}/keys`} />
             </div>

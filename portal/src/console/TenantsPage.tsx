@@ -3,7 +3,7 @@ import { request } from '../api/client';
 import { useRead, useWrite } from '../api/queries';
 import type { BrandList, CreatedTenant, Tenant } from '../api/types';
 import { t } from '../i18n';
-import { fieldError } from '../i18n/errors';
+import { fieldError, nameError } from '../i18n/errors';
 import { Link, navigate, useRoute } from '../lib/router';
 import { path, withQuery } from '../lib/url';
 import { Button } from '../ui/Button';
@@ -109,7 +109,7 @@ function NewTenant({ onClose }: { onClose(): void }): ReactNode {
       onClose={onClose}
       submit={{ label: t('Create tenant'), run: create.mutate, busy: create.isPending }}
     >
-      <TextField label={t('Name')} value={name} onChange={setName} error={fieldError(create.error, 'name')} />
+      <TextField label={t('Name')} value={name} onChange={setName} error={nameError(create.error, name)} />
       <TextField
         label={t('ID (optional)')}
         value={id}

@@ -1,6 +1,6 @@
 import { type ReactNode, useId, useState } from 'react';
 import { useRead } from '../api/queries';
-import type { Charge, Delivery, TenantPage, Timeline, TimelineEntry } from '../api/types';
+import type { Charge, Delivery, FailureCode, TenantPage, Timeline, TimelineEntry } from '../api/types';
 import { t } from '../i18n';
 import { explainCancellation, explainFailure } from '../i18n/failures';
 import { formatMoney } from '../lib/format';
@@ -11,7 +11,7 @@ import { Button } from '../ui/Button';
 import { Code } from '../ui/Code';
 import { TextField } from '../ui/Fields';
 import { Icon } from '../ui/Icon';
-import { Card, Page, Time } from '../ui/Layout';
+import { Card, Page, Time, WrappingUrl } from '../ui/Layout';
 import { Badge } from '../ui/Notice';
 import { Empty, Loaded } from '../ui/States';
 import { DeliveryBadge, PaymentBadge, TestBadge } from '../ui/Statuses';
@@ -112,7 +112,7 @@ function Entry({ entry }: { entry: TimelineEntry }): ReactNode {
                 <DeliveryLine key={delivery.id} delivery={delivery} />
               ))}
               {reason && (
-                <p className="row">
+                <p className="timeline-line">
                   <Badge tone="warn">{t('Not sent')}</Badge>
                   {reason}
                 </p>
@@ -122,7 +122,7 @@ function Entry({ entry }: { entry: TimelineEntry }): ReactNode {
           {entry.ignored.map(({ type, reason }) => (
             <li key={`${type} ${reason}`}>
               <strong>{type}</strong>
-              <p className="row">
+              <p className="timeline-line">
                 <Badge>{t('Ignored')}</Badge>
                 {reason}
               </p>
@@ -144,14 +144,22 @@ function Entry({ entry }: { entry: TimelineEntry }): ReactNode {
   );
 }
 
+/** The portal's words for an answer or a timeout speak of "your server", which the operator's is not. */
+function describeFailure(code: FailureCode, statusCode: number | null): string {
+  if (statusCode) return `HTTP ${statusCode}`;
+  return code === 'TIMEOUT' ? t('No answer') : explainFailure(code, statusCode).title;
+}
+
 function DeliveryLine({ delivery }: { delivery: Delivery }): ReactNode {
   const { status, url, cancelReason, lastErrorCode, lastStatusCode } = delivery;
-  const failure = status !== 'DELIVERED' && lastErrorCode && explainFailure(lastErrorCode, lastStatusCode).title;
+  const failure = status !== 'DELIVERED' && lastErrorCode && describeFailure(lastErrorCode, lastStatusCode);
   return (
-    <p className="row">
+    <p className="timeline-line">
       <DeliveryBadge delivery={delivery} />
-      {shortUrl(url)}
-      <span className="hint">{cancelReason ? explainCancellation(cancelReason) : failure}</span>
+      <span>
+        <WrappingUrl url={shortUrl(url)} />{' '}
+        <span className="hint">{cancelReason ? explainCancellation(cancelReason) : failure}</span>
+      </span>
     </p>
   );
 }

@@ -7,6 +7,11 @@ function knownReason({ status, body }: ApiError): string | undefined {
   if (status === 429) return t('Too many requests. Wait a moment and try again.');
   const reasons: Record<string, string> = {
     READ_ONLY: t('This link is read-only.'),
+    HTTPS_REQUIRED: t('The URL must start with https://.'),
+    TARGET_NOT_ALLOWED: t('The URL must use HTTPS and lead to a public address.'),
+    NOT_REPLAYABLE: t('Only a failing or cancelled delivery can be replayed.'),
+    NOWHERE_TO_REPLAY: t('No active endpoint is waiting for this event. Create or activate one.'),
+    PAUSED: t('Sending is paused'),
     LEGACY_WEBHOOK_EVENT: t('{event} is a retired name. Use {replacement}.', {
       event: body.event ?? '',
       replacement: body.replacement ?? '',
@@ -26,5 +31,13 @@ export function fieldError(error: ApiError | null, field: string): string | unde
     .filter(([name]) => name.split(/[.[]/)[0] === field)
     .flatMap(([, reasons]) => reasons);
   if (!error || reasons.length === 0) return undefined;
-  return (language.get() !== 'en' && knownReason(error)) || reasons.join(' ');
+  // The server's reasons continue the field's name: "must be…".
+  const sentence = reasons.join('; ').replace(/^./, (first) => first.toUpperCase());
+  return (language.get() !== 'en' && knownReason(error)) || sentence;
+}
+
+/** For the one mistake that is usual in a name, the server's rule is more than a reader needs. */
+export function nameError(error: ApiError | null, name: string): string | undefined {
+  const reason = fieldError(error, 'name');
+  return reason && (name.trim() ? reason : t('Enter a name.'));
 }

@@ -9,7 +9,7 @@ import { Link, useRoute } from '../lib/router';
 import { applyBrand } from '../lib/theme';
 import { Badge } from '../ui/Notice';
 import { Gate, Shell } from '../ui/Shell';
-import { Loaded, NotFound } from '../ui/States';
+import { Loaded, NoSuchPage } from '../ui/States';
 import { AccountContext } from './account';
 import { CatalogPage } from './catalog/CatalogPage';
 import { DeliveriesPage } from './deliveries/DeliveriesPage';
@@ -110,6 +110,6 @@ function Screen({ section, id }: { section: string; id?: string }): ReactNode {
     case 'events':
       return <CatalogPage />;
     default:
-      return <NotFound />;
+      return <NoSuchPage home="/" />;
   }
 }

@@ -23,6 +23,8 @@ export function Dialog({ title, onClose, submit, closeLabel, pinned, wide, child
   useLayoutEffect(() => {
     const dialog = element.current;
     dialog?.showModal();
+    // Chromium would give the focus to the body itself, when that is long enough to scroll.
+    dialog?.querySelector<HTMLElement>('input, select')?.focus();
     return () => dialog?.close();
   }, []);
 

@@ -107,14 +107,23 @@ export function Toggles<T extends string>({
 
 interface CheckboxProps {
   checked: boolean;
+  /** For a group of which only some are ticked. */
+  partly?: boolean;
   onChange(checked: boolean): void;
   children: ReactNode;
 }
 
-export function Checkbox({ checked, onChange, children }: CheckboxProps): ReactNode {
+export function Checkbox({ checked, partly = false, onChange, children }: CheckboxProps): ReactNode {
   return (
     <label className="checkbox">
-      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.target.checked)} />
+      <input
+        type="checkbox"
+        ref={(input) => {
+          if (input) input.indeterminate = partly && !checked;
+        }}
+        checked={checked}
+        onChange={(event) => onChange(event.target.checked)}
+      />
       <span>{children}</span>
     </label>
   );

@@ -1,11 +1,11 @@
-import { type ReactNode, useEffect, useRef } from 'react';
+import { Fragment, type ReactNode, useEffect, useRef } from 'react';
 import { t } from '../i18n';
 import { formatDate, formatTime } from '../lib/format';
 import { Link } from '../lib/router';
 import { Icon } from './Icon';
 
 interface PageProps {
-  title: string;
+  title: ReactNode;
   subtitle?: ReactNode;
   badges?: ReactNode;
   back?: [to: string, label: string];
@@ -105,6 +105,16 @@ export function Time({ at }: { at: string }): ReactNode {
       {formatTime(at)}
     </time>
   );
+}
+
+/** Lets a long URL wrap before a slash, rather than in the middle of a word. */
+export function WrappingUrl({ url }: { url: string }): ReactNode {
+  return url.split(/(?<=[^/:])(?=[/?])/).map((part, position) => (
+    <Fragment key={position}>
+      <wbr />
+      {part}
+    </Fragment>
+  ));
 }
 
 export function LiveMark(): ReactNode {

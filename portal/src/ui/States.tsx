@@ -4,6 +4,7 @@ import { t } from '../i18n';
 import { explainError } from '../i18n/errors';
 import { Button } from './Button';
 import { Icon, type IconName } from './Icon';
+import { Card, Page } from './Layout';
 import { Notice } from './Notice';
 
 interface EmptyProps {
@@ -42,6 +43,16 @@ export function NotFound(): ReactNode {
     <Empty icon="search" title={t('Not found')}>
       {t('It may have been deleted, or the address may be wrong.')}
     </Empty>
+  );
+}
+
+export function NoSuchPage({ home }: { home: string }): ReactNode {
+  return (
+    <Page title={t('Page not found')} back={[home, t('Overview')]}>
+      <Card flush>
+        <NotFound />
+      </Card>
+    </Page>
   );
 }
 

@@ -3,11 +3,13 @@ import type { Token } from '../../lib/json-text';
 export const SNIPPETS = {
   'Node.js': {
     title: 'Express',
-    code: `import { ArautoSignatureError, parse } from '@arauto/node';
+    code: `import { ArautoSignatureError, parse } from 'arauto-sdk';
+
+const secret = process.env.WEBHOOK_SECRET;
 
 app.post('/webhooks', express.raw({ type: '*/*' }), async (req, res) => {
   try {
-    const event = parse(req.body, req.headers, process.env.WEBHOOK_SECRET);
+    const event = parse(req.body, req.headers, secret);
     if (!event.test) await handleOnce(event.id, event.type, event.data);
     res.sendStatus(200);
   } catch (error) {
@@ -18,7 +20,10 @@ app.post('/webhooks', express.raw({ type: '*/*' }), async (req, res) => {
   },
   Python: {
     title: 'Flask',
-    code: `import arauto
+    code: `import os
+
+import arauto
+from flask import request
 
 @app.post("/webhooks")
 def receive():
@@ -50,6 +55,8 @@ if (!$event->test) {
   '.NET': {
     title: 'ASP.NET Core',
     code: `using Arauto;
+
+var secret = builder.Configuration["WEBHOOK_SECRET"];
 
 app.MapPost("/webhooks", async (HttpRequest request) =>
 {

@@ -145,8 +145,10 @@ function FilterBar({ filters, onChange }: FilterProps): ReactNode {
           ...endpoints.map(({ id, url }) => [id, shortUrl(url)] as const),
         ])}
       />
-      <TextField type="date" label={t('From')} value={filters.from} onChange={(from) => onChange({ from })} />
-      <TextField type="date" label={t('To')} value={filters.to} onChange={(to) => onChange({ to })} />
+      <div className="date-range">
+        <TextField type="date" label={t('From')} value={filters.from} onChange={(from) => onChange({ from })} />
+        <TextField type="date" label={t('To')} value={filters.to} onChange={(to) => onChange({ to })} />
+      </div>
     </search>
   );
 }

@@ -12,20 +12,23 @@ import { amountOf } from './payload';
 
 interface DeliveryTableProps {
   deliveries: Delivery[];
-  /** For half a page: leaves out the payment and the endpoint. */
-  compact?: boolean;
+  /** For half a page: this goes under the event, in place of the columns for the payment and the endpoint. */
+  note?(delivery: Delivery): ReactNode;
   empty: ReactNode;
 }
 
-export function DeliveryTable({ deliveries, compact, empty }: DeliveryTableProps): ReactNode {
+const paymentOf = ({ externalId, resourceId }: Delivery): ReactNode => externalId ?? resourceId;
+
+export function DeliveryTable({ deliveries, note, empty }: DeliveryTableProps): ReactNode {
   const event = (delivery: Delivery): ReactNode => (
     <>
       <Link className="row-link" to={path`/deliveries/${delivery.id}`}>
         {delivery.eventType}
       </Link>{' '}
       {delivery.test && <TestBadge />}
+      {note && <span className="hint from-tablet">{note(delivery)}</span>}
       <span className="hint phone-only">
-        <Time at={delivery.createdAt} /> · {delivery.externalId ?? delivery.resourceId}
+        <Time at={delivery.createdAt} /> · {(note ?? paymentOf)(delivery)}
       </span>
     </>
   );
@@ -33,7 +36,7 @@ export function DeliveryTable({ deliveries, compact, empty }: DeliveryTableProps
     {
       header: t('Order or payment'),
       from: 'tablet',
-      cell: ({ externalId, resourceId }) => resourceId && <span className="clip">{externalId ?? resourceId}</span>,
+      cell: (delivery) => <span className="clip">{paymentOf(delivery)}</span>,
     },
     { header: t('Amount'), from: 'tablet', numeric: true, cell: amountOf },
     { header: t('Endpoint'), from: 'desktop', cell: ({ url }) => <span className="clip muted">{shortUrl(url)}</span> },
@@ -47,7 +50,7 @@ export function DeliveryTable({ deliveries, compact, empty }: DeliveryTableProps
       columns={[
         { header: t('Status'), cell: (delivery) => <DeliveryBadge delivery={delivery} /> },
         { header: t('Event'), grow: true, cell: event },
-        ...(compact ? [] : wideColumns),
+        ...(note ? [] : wideColumns),
         { header: 'HTTP', from: 'tablet', numeric: true, cell: ({ lastStatusCode }) => lastStatusCode },
         { header: t('Created'), from: 'tablet', numeric: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
       ]}
@@ -68,6 +71,8 @@ export function RecentDeliveries({ filters }: { filters: Query }): ReactNode {
     refreshMs: LIVE_MS,
   });
   return (
-    <Loaded query={page}>{({ data }) => <DeliveryTable compact deliveries={data} empty={<NoDeliveries />} />}</Loaded>
+    <Loaded query={page}>
+      {({ data }) => <DeliveryTable note={paymentOf} deliveries={data} empty={<NoDeliveries />} />}
+    </Loaded>
   );
 }

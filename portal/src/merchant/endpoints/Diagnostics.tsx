@@ -94,17 +94,22 @@ export function CheckUpCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
 }
 
 function CheckUpOutcome({ result: { passed, checks } }: { result: CheckResult }): ReactNode {
-  const count = checks.filter((check) => !check.passed).length;
+  // A server that turns everything down, or is not there, would seem to pass or fail the rest for reasons that it does not have.
+  const blockers = checks.filter((check) => check.code === 'accepts_signed' && !check.passed);
+  const telling = checks.filter((check) => blockers.every((first) => first === check || first.scheme !== check.scheme));
+  const count = telling.filter((check) => !check.passed).length;
   return (
     <>
       <Notice
         tone={passed ? 'good' : 'bad'}
         title={
-          passed ? t('Every check passed') : t('Checks to fix: {count} of {total}', { count, total: checks.length })
+          passed ? t('Every check passed') : t('Checks to fix: {count} of {total}', { count, total: telling.length })
         }
-      />
+      >
+        {blockers.length > 0 && t('More checks follow once your server accepts a signed event.')}
+      </Notice>
       <ul className="checks">
-        {checks.map((check) => (
+        {telling.map((check) => (
           <CheckLine key={`${check.scheme} ${check.code}`} check={check} />
         ))}
       </ul>

@@ -44,11 +44,11 @@ export function EndpointForm({ endpoint, proposedEvents, onSaved, onClose }: End
       : request<Endpoint>('POST', '/v1/webhooks/endpoints', { body });
   }, onSaved);
 
-  const urlMissing = url.trim() ? undefined : t('Enter the URL of your server.');
+  const urlMistake = /^https?:\/\/\S/i.test(url.trim()) ? undefined : t('Enter the whole URL, starting with https://.');
   const eventsMissing = events.length > 0 ? undefined : t('Choose at least one event.');
   function submit(): void {
     setSubmitted(true);
-    if (!urlMissing && !eventsMissing) save.mutate();
+    if (!urlMistake && !eventsMissing) save.mutate();
   }
 
   const isActive = endpoint?.status === 'ACTIVE';
@@ -80,7 +80,7 @@ export function EndpointForm({ endpoint, proposedEvents, onSaved, onClose }: End
             ? t('A public HTTPS address. One URL takes all the events that you choose.')
             : t('One URL takes all the events that you choose.')
         }
-        error={(wasSubmitted && urlMissing) || fieldError(save.error, 'url')}
+        error={(wasSubmitted && urlMistake) || fieldError(save.error, 'url')}
       />
       <div className="field-pair">
         <TextField

@@ -7,7 +7,7 @@ import { Link } from '../../lib/router';
 import { path, shortUrl, withQuery } from '../../lib/url';
 import { Button } from '../../ui/Button';
 import { CopyableId } from '../../ui/Copy';
-import { Card, Facts, Page, Time } from '../../ui/Layout';
+import { Card, Facts, Page, Time, WrappingUrl } from '../../ui/Layout';
 import { Notice } from '../../ui/Notice';
 import { Loaded } from '../../ui/States';
 import { toast } from '../../ui/Toasts';
@@ -42,7 +42,7 @@ export function EndpointPage({ id }: { id: string }): ReactNode {
   return (
     <Page
       back={['/endpoints', t('Endpoints')]}
-      title={endpoint ? shortUrl(endpoint.url) : t('Endpoint')}
+      title={endpoint ? <WrappingUrl url={shortUrl(endpoint.url)} /> : t('Endpoint')}
       subtitle={
         endpoint && (
           <span className="row">

@@ -20,6 +20,7 @@ export function EventPicker({ chosen, onChange, retired, error }: EventPickerPro
     <Checkbox
       key={names.join()}
       checked={names.every((name) => chosen.includes(name))}
+      partly={names.some((name) => chosen.includes(name))}
       onChange={(checked) => onChange([...chosen.filter((name) => !names.includes(name)), ...(checked ? names : [])])}
     >
       {caption}

@@ -86,15 +86,16 @@ export function AttemptsChart(props: ChartProps): ReactNode {
 export function LatencyChart(props: ChartProps): ReactNode {
   const durations = props.spans.map(({ averageDurationMs }) => averageDurationMs);
   const top = axisTop(Math.max(...durations.map((ms) => ms ?? 0)));
-  // The line breaks where nothing was sent; `h0` leaves a dot for a span that stands alone.
-  const line = durations.map((ms, index) => {
-    if (ms === null) return '';
-    return `${(durations[index - 1] ?? null) === null ? 'M' : 'L'}${index + 0.5} ${top - ms}h0`;
-  });
+  // The line breaks where nothing was sent, and a span that stands alone is a dot.
+  const isEmpty = (index: number): boolean => (durations[index] ?? null) === null;
+  const points = durations.flatMap((ms, index) => (ms === null ? [] : [{ index, at: `${index + 0.5} ${top - ms}` }]));
+  const line = points.map(({ index, at }) => `${isEmpty(index - 1) ? 'M' : 'L'}${at}`);
+  const dots = points.filter(({ index }) => isEmpty(index - 1) && isEmpty(index + 1)).map(({ at }) => `M${at}h0`);
   return (
     <Frame {...props} top={top} format={formatDuration} describe={(span) => formatDuration(span.averageDurationMs)}>
       <svg viewBox={`0 0 ${durations.length} ${top}`} preserveAspectRatio="none" aria-hidden="true">
         <path className="chart-line" d={line.join('')} />
+        <path className="chart-line dots" d={dots.join('')} />
       </svg>
     </Frame>
   );

@@ -4,7 +4,7 @@ import { request } from '../../api/client';
 import { LIVE_MS } from '../../api/queries';
 import type { Delivery, DeliveryPage, MedCasePage } from '../../api/types';
 import { t } from '../../i18n';
-import { withQuery } from '../../lib/url';
+import { shortUrl, withQuery } from '../../lib/url';
 import { Empty, Loaded } from '../../ui/States';
 import { DeliveryTable } from '../deliveries/DeliveryTable';
 import { AS_TEST_KEY } from './ChargeCard';
@@ -35,6 +35,8 @@ export function Arrivals({ resourceId }: { resourceId: string }): ReactNode {
     </Empty>
   );
   return (
-    <Loaded query={query}>{(deliveries) => <DeliveryTable compact deliveries={deliveries} empty={empty} />}</Loaded>
+    <Loaded query={query}>
+      {(deliveries) => <DeliveryTable note={({ url }) => shortUrl(url)} deliveries={deliveries} empty={empty} />}
+    </Loaded>
   );
 }
