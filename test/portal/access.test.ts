@@ -1,4 +1,6 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
+import { ok, startArauto } from '../support/arauto.js';
+import { startReceiver } from '../support/receiver.js';
 import { click, describeInChromium, eventually, follow, newPage, open, see } from './browser.js';
 import { useGateway } from './gateway.js';
 import { startShop } from './shop.js';
@@ -6,7 +8,7 @@ import { startShop } from './shop.js';
 describeInChromium('access to the portal', () => {
   const gateway = useGateway();
 
-  it('takes the token out of the address, and sends it in the Authorization header only', async () => {
+  it('runs under a strict policy, and keeps its token out of the address, referrers and logs', async () => {
     const link = await (await gateway.merchant()).link();
     const token = link.split('#token=')[1];
     const page = await newPage();
@@ -14,12 +16,39 @@ describeInChromium('access to the portal', () => {
     page.on('request', (request) =>
       sent.push({ ...request.headers(), authorization: '', url: request.url().split('#')[0] }),
     );
-    await page.goto(link);
+    const headers = (await page.goto(link)).headers();
+    expect(headers['referrer-policy']).toBe('no-referrer');
+    expect(headers['content-security-policy'].split('; ')).toEqual(
+      expect.arrayContaining(["default-src 'self'", "object-src 'none'", "base-uri 'none'", "frame-ancestors 'none'"]),
+    );
+    expect(headers['content-security-policy']).not.toContain('unsafe');
     await see(page, 'No endpoints yet');
     expect(page.url()).not.toContain(token);
     await page.reload();
     await see(page, 'No endpoints yet');
-    expect(JSON.stringify(sent)).not.toContain(token);
+    expect(JSON.stringify([sent, gateway.arauto.logs])).not.toContain(token);
+    expect(sent.filter(({ referer }) => referer)).toEqual([]);
+  });
+
+  it('can be framed by the portalOrigins, and by no other', async () => {
+    let link = '';
+    const framePortal = (response) =>
+      response
+        .writeHead(200, { 'content-type': 'text/html' })
+        .end(`<iframe src="${link}" width="1000" height="700"></iframe>`);
+    const [dashboard, stranger] = await Promise.all([startReceiver(framePortal), startReceiver(framePortal)]);
+    const arauto = await startArauto({ config: { portalOrigins: [new URL(dashboard.url).origin] } });
+    onTestFinished(() => arauto.stop());
+    const { id } = await arauto.createTenant();
+    link = (await ok(arauto.admin('POST', `/admin/v1/tenants/${id}/portal-links`))).url;
+
+    const page = await open(dashboard.url);
+    await see(page.frameLocator('iframe'), 'No endpoints yet');
+    const [blocked] = await Promise.all([
+      page.waitForEvent('requestfailed', (request) => request.isNavigationRequest()),
+      page.goto(stranger.url),
+    ]);
+    expect(blocked.failure().errorText).toBe('net::ERR_BLOCKED_BY_RESPONSE');
   });
 
   it('explains a missing, an ended and a suspended link, and takes a new link in the same tab', async () => {
@@ -40,11 +69,10 @@ describeInChromium('access to the portal', () => {
 
   it('offers a read-only link nothing that writes', async () => {
     const [shop, merchant] = await Promise.all([startShop(), gateway.merchant()]);
-    await merchant.addEndpoint(`${shop.url}/broken`);
+    await merchant.importEndpoint(`${shop.url}/broken`);
     await merchant.pay('1');
-    await merchant.reach({ FAILED: 1 });
     const page = await open(await merchant.link('/endpoints', { canManage: false }));
-    const writers = page.getByRole('button', { name: /^(New|Edit|Delete|Rotate|Deactivate|Send|Run|Replay|Create)/ });
+    const writers = page.getByRole('button', { name: /^(New|Edit|Delete|Rotate|Deactivate|Send|Run|Replay|Create)\b/ });
 
     for (const [link, text] of [
       ['Endpoints', '/broken'],

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { ok } from '../support/arauto.js';
 import { click, confirm, describeInChromium, follow, open, see, violations } from './browser.js';
 import { useGateway } from './gateway.js';
 import { startShop } from './shop.js';
@@ -14,11 +15,10 @@ describeInChromium('every screen', () => {
   // The brand is yellow, which as it stands could not be read on white.
   it.each(Object.keys(VIEWS))('passes axe and fits the width of %s', async (view) => {
     const [shop, merchant] = await Promise.all([startShop(), gateway.merchant()]);
-    await merchant.addEndpoint(`${shop.url}/broken`, ['charge.paid', 'payment.failed']);
-    await merchant.addEndpoint(`${shop.url}/careless`);
+    await merchant.importEndpoint(`${shop.url}/broken`, ['charge.paid', 'payment.failed']);
+    await merchant.importEndpoint(`${shop.url}/careless`);
     await merchant.pay('10442');
-    await merchant.reach({ FAILED: 1, DELIVERED: 1 });
-    await gateway.call('POST', '/admin/v1/providers', { name: 'Banco Exemplo' });
+    await ok(gateway.arauto.admin('POST', '/admin/v1/providers', { name: 'Banco Exemplo' }));
 
     const page = await open(await merchant.link(), VIEWS[view]);
     async function audit(text) {
@@ -53,6 +53,7 @@ describeInChromium('every screen', () => {
     await click(page, 'Sign in');
     await audit('Backlog by tenant');
     for (const [link, text] of [
+      ['Set up alerts', 'Alerts are the events of'],
       ['Providers', 'Banco Exemplo'],
       ['Pix', 'No Pix with this status'],
       ['Tenants', 'Loja Exemplo'],

@@ -1,16 +1,15 @@
 import axe from 'axe-core';
-import { type Browser, chromium } from 'playwright-core';
+import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { describeWith, findProgram } from '../support/programs.js';
-
-const STAY_OFFLINE = ['--disable-quic', '--disable-background-networking', '--disable-component-update'];
+import { launchChromium } from '../support/chromium.js';
+import { describeWith } from '../support/programs.js';
 
 let browser: Browser;
 
 export function describeInChromium(title, body) {
   describeWith({ chromium: 'apt-get install chromium' }, title, () => {
     beforeAll(async () => {
-      browser = await chromium.launch({ executablePath: findProgram('chromium'), args: STAY_OFFLINE });
+      browser = await launchChromium();
     });
     afterAll(() => browser?.close());
     body();
@@ -51,6 +50,7 @@ export async function open(url, options) {
 export const click = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
 export const follow = (scope, name) => scope.getByRole('link', { name, exact: true }).first().click();
 export const see = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor();
+export const field = (scope, name) => scope.getByRole('textbox', { name, exact: true });
 export const rows = (scope) => scope.locator('tbody tr');
 export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
 export const eventually = (read) => expect.poll(read, { timeout: 30_000 });

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { clientOf, ok } from '../support/arauto.js';
 import { click, confirm, describeInChromium, eventually, follow, open, see } from './browser.js';
 import { useGateway } from './gateway.js';
 import { startShop } from './shop.js';
@@ -14,12 +15,7 @@ describeInChromium("the operator's console", () => {
     return page;
   }
 
-  async function statusWith(key) {
-    const response = await fetch(`${gateway.arauto.url}/v1/webhooks/stats`, {
-      headers: { authorization: `Bearer ${key}` },
-    });
-    return response.status;
-  }
+  const statusWith = async (key) => (await clientOf(gateway.arauto.url, key)('GET', '/v1/webhooks/stats')).status;
 
   it('forgets the key on signing out, and refuses a wrong one', async () => {
     const page = await signIn();
@@ -69,9 +65,11 @@ describeInChromium("the operator's console", () => {
 
   it('leads from a failing endpoint to why an order never arrived', async () => {
     const [shop, merchant] = await Promise.all([startShop(), gateway.merchant({ name: 'Unlucky shop' })]);
-    await merchant.addEndpoint(`${shop.url}/broken`);
+    await merchant.importEndpoint(`${shop.url}/broken`);
     await merchant.pay('10442');
-    await eventually(async () => (await gateway.call('GET', '/admin/v1/overview')).failingEndpoints).toHaveLength(1);
+    await eventually(
+      async () => (await ok(gateway.arauto.admin('GET', '/admin/v1/overview'))).failingEndpoints,
+    ).toHaveLength(1);
 
     const page = await signIn();
     await see(page.getByRole('table', { name: 'Backlog by tenant' }), 'Unlucky shop');
@@ -80,17 +78,13 @@ describeInChromium("the operator's console", () => {
     await page.getByLabel('Order or payment').fill('10442');
     await click(page, 'Search');
     await see(page, 'Charge ch_10442');
-    await see(page, 'Your server answered 500');
+    await see(page, 'HTTP 500');
   });
 
   it('creates a provider, and lists its held and unmatched Pix', async () => {
     const merchant = await gateway.merchant();
     const txid = 'a'.repeat(26);
-    await gateway.call('POST', '/admin/v1/events', {
-      tenant: merchant.id,
-      type: 'charge.created',
-      data: { id: 'ch_1', amount: 1000, pix: { txid } },
-    });
+    await merchant.publish('charge.created', { id: 'ch_1', amount: 1000, pix: { txid } });
 
     const page = await signIn('/providers');
     await click(page, 'New provider');
@@ -100,11 +94,7 @@ describeInChromium("the operator's console", () => {
       { endToEndId: 'E'.padEnd(32, '1'), txid, valor: '9.99', horario: '2026-07-23T14:31:00Z' },
       { endToEndId: 'E'.padEnd(32, '2'), txid: 'b'.repeat(26), valor: '5.00', horario: '2026-07-23T14:31:00Z' },
     ];
-    await fetch(await secret(page, 'Callback URL'), {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body: JSON.stringify({ pix }),
-    });
+    await ok(clientOf(await secret(page, 'Callback URL'))('POST', '', { pix }));
     await confirm(page, 'I have saved it');
 
     await follow(page, 'Banco Exemplo');

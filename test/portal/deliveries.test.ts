@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
+import { ok } from '../support/arauto.js';
 import { click, clipboard, confirm, describeInChromium, eventually, follow, open, rows, see } from './browser.js';
 import { useGateway } from './gateway.js';
 import { startShop } from './shop.js';
@@ -12,9 +13,8 @@ describeInChromium('deliveries in the portal', () => {
 
   it('pages, searches, keeps its filters in the URL and refreshes by itself', async () => {
     const [shop, merchant] = await Promise.all([startShop(), gateway.merchant()]);
-    await merchant.addEndpoint(`${shop.url}/careless`);
+    await merchant.importEndpoint(`${shop.url}/careless`);
     await merchant.pay(...Array.from({ length: 30 }, (_, n) => `order-${n}`));
-    await merchant.reach({ DELIVERED: 30 });
 
     const page = await open(await merchant.link('/deliveries'));
     await click(page, 'Next');
@@ -33,32 +33,33 @@ describeInChromium('deliveries in the portal', () => {
 
   it('replays all that match, over several batches, and nothing else', async () => {
     const [shop, merchant] = await Promise.all([startShop(), gateway.merchant({ brand: 'hasty' })]);
-    const mended = await merchant.addEndpoint(`${shop.url}/broken`, ['deposit.paid']);
-    await merchant.addEndpoint(`${shop.url}/also-broken`, ['deposit.paid']);
+    const mended = await merchant.importEndpoint(`${shop.url}/broken`, ['deposit.paid']);
+    await merchant.importEndpoint(`${shop.url}/also-broken`, ['deposit.paid']);
     await merchant.pay(...Array.from({ length: 230 }, (_, n) => `order-${n}`));
-    await merchant.reach({ CANCELLED: 460 });
-    await merchant.api('PATCH', `/endpoints/${mended.id}`, { url: `${shop.url}/careless` });
+    await ok(merchant.live('PATCH', `/v1/webhooks/endpoints/${mended.id}`, { url: `${shop.url}/careless` }));
 
     const page = await open(await merchant.link(`/deliveries?endpointId=${mended.id}`));
     await click(page, 'Replay all that match');
     await click(page, 'Replay');
     await see(page, 'Queued again: 230. Skipped: 0.');
     await confirm(page, 'Close');
-    await merchant.reach({ DELIVERED: 230, CANCELLED: 230 });
+    await eventually(merchant.stats).toMatchObject({ DELIVERED: 230, CANCELLED: 230 });
   });
 
   it('shows markup as text and digits intact, and its curl sends the same bytes', async () => {
     const [shop, merchant] = await Promise.all([startShop(), gateway.merchant({ name: MARKUP })]);
     shop.page = MARKUP;
-    await merchant.addEndpoint(`${shop.url}/careless`, ['charge.created'], { description: MARKUP });
-    await merchant.addEndpoint(`${shop.url}/${MARKUP}`, ['payout.paid']);
+    await merchant.importEndpoint(`${shop.url}/careless`, ['charge.created'], { description: MARKUP });
+    await merchant.importEndpoint(`${shop.url}/${MARKUP}`, ['payout.paid']);
     const metadata = `{"n":9007199254740993,"price":1.50,"note":"${MARKUP} it's $(echo ação)"}`;
-    await gateway.call(
-      'POST',
-      '/admin/v1/events',
-      `{"tenant":"${merchant.id}","type":"charge.created","data":{"id":"${MARKUP}","amount":1,"metadata":${metadata}}}`,
+    await ok(
+      gateway.arauto.admin(
+        'POST',
+        '/admin/v1/events',
+        `{"tenant":"${merchant.id}","type":"charge.created","data":{"id":"${MARKUP}","amount":1,"metadata":${metadata}}}`,
+      ),
     );
-    await merchant.reach({ DELIVERED: 1 });
+    await eventually(merchant.stats).toMatchObject({ DELIVERED: 1 });
 
     const page = await open(await merchant.link('/endpoints'));
     await see(rows(page), MARKUP);
@@ -81,7 +82,7 @@ describeInChromium('deliveries in the portal', () => {
 
   it('pays a test charge, simulates a payout and runs a scenario, and shows what arrives', async () => {
     const [shop, merchant] = await Promise.all([startShop(), gateway.merchant()]);
-    await merchant.addEndpoint(`${shop.url}/careless`, ['charge.paid', 'payout.paid', 'med.resolved']);
+    await merchant.importEndpoint(`${shop.url}/careless`, ['charge.paid', 'payout.paid', 'med.resolved']);
     const page = await open(await merchant.link('/sandbox'), { locale: 'pt-BR' });
     const amount = page.getByLabel('Valor (R$)').first();
 
@@ -100,7 +101,7 @@ describeInChromium('deliveries in the portal', () => {
     await see(rows(page), 'payout.paid');
     await click(page, 'Executar Disputa ganha');
     await see(rows(page), 'med.resolved');
-    await merchant.reach({ DELIVERED: 4 });
+    await eventually(merchant.stats).toMatchObject({ DELIVERED: 4 });
     expect(shop.accepted.map(({ headers }) => headers['x-acme-test'])).toEqual(['true', 'true', 'true', 'true']);
   });
 });

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { click, confirm, describeInChromium, eventually, follow, open, see } from './browser.js';
+import { click, confirm, describeInChromium, eventually, field, follow, open, see } from './browser.js';
 import { useGateway } from './gateway.js';
 import { startShop } from './shop.js';
 
@@ -9,7 +9,7 @@ describeInChromium('endpoints in the portal', () => {
   it('keeps what was typed in a refused form, with the reason by its field', async () => {
     const merchant = await gateway.merchant();
     const page = await open(await merchant.link('/endpoints?new=1'));
-    await page.getByLabel('URL').fill('not a url');
+    await field(page, 'URL').fill('https://not a url');
     await page.getByLabel('Description').fill('Main shop');
     await click(page, 'Create endpoint');
     await see(page, 'Choose at least one event.');
@@ -17,19 +17,18 @@ describeInChromium('endpoints in the portal', () => {
     await page.getByRole('checkbox', { name: 'charge.paid' }).check();
     await click(page, 'Create endpoint');
     const url = page.locator('input[aria-invalid=true]:focus');
-    expect(await url.inputValue()).toBe('not a url');
+    expect(await url.inputValue()).toBe('https://not a url');
     expect(await page.locator(`[id="${await url.getAttribute('aria-describedby')}"]`).innerText()).toMatch(
-      /https:\/\//,
+      /^Must be a whole URL/,
     );
     expect(await page.getByLabel('Description').inputValue()).toBe('Main shop');
   });
 
   it('says what a deactivation moves, and the delivery says where it went', async () => {
     const [shop, merchant] = await Promise.all([startShop(), gateway.merchant()]);
-    const broken = await merchant.addEndpoint(`${shop.url}/broken`);
+    const broken = await merchant.importEndpoint(`${shop.url}/broken`);
     await merchant.pay('1', '2');
-    await merchant.reach({ FAILED: 2 });
-    await merchant.addEndpoint(`${shop.url}/careless`);
+    await merchant.importEndpoint(`${shop.url}/careless`);
 
     const page = await open(await merchant.link(`/endpoints/${broken.id}`));
     await click(page, 'Deactivate');
@@ -43,45 +42,48 @@ describeInChromium('endpoints in the portal', () => {
 
   it('says that a deletion cancels, for a brand that moves nothing', async () => {
     const [shop, merchant] = await Promise.all([startShop(), gateway.merchant({ brand: 'hasty' })]);
-    const endpoint = await merchant.addEndpoint(shop.url, ['deposit.paid']);
+    const endpoint = await merchant.importEndpoint(shop.url, ['deposit.paid']);
     const page = await open(await merchant.link(`/endpoints/${endpoint.id}`));
     await click(page, 'Delete');
     await see(page, 'They are cancelled.');
     await confirm(page, 'Delete');
     await see(page, 'No endpoints yet');
-    expect((await merchant.api('GET', '/endpoints')).data).toEqual([]);
+    expect(await merchant.endpoints()).toEqual([]);
   });
 
   it("lets a new endpoint decline the others' failing deliveries", async () => {
     const [shop, merchant] = await Promise.all([startShop(), gateway.merchant()]);
-    await merchant.addEndpoint(`${shop.url}/broken`);
+    await merchant.importEndpoint(`${shop.url}/broken`);
     await merchant.pay('1');
-    await merchant.reach({ FAILED: 1 });
 
     const page = await open(await merchant.link('/endpoints?new=1'));
-    await page.getByLabel('URL').fill(`${shop.url}/careless`);
+    await field(page, 'URL').fill(`${shop.url}/careless`);
     await page.getByRole('checkbox', { name: 'charge.paid' }).check();
     await page.getByRole('checkbox', { name: 'Move failing deliveries here' }).uncheck();
     await click(page, 'Create endpoint');
     await see(page, 'Endpoint created');
-    expect(await merchant.api('GET', '/stats')).toMatchObject({ FAILED: 1, total: 1 });
+    expect(await merchant.stats()).toMatchObject({ FAILED: 1, total: 1 });
   });
 
   it('marks a retired name and replaces it', async () => {
     const [shop, merchant] = await Promise.all([startShop(), gateway.merchant()]);
-    const endpoint = await merchant.addEndpoint(shop.url, ['payment.completed', 'charge.failed']);
+    const endpoint = await merchant.importEndpoint(shop.url, ['payment.completed', 'charge.failed']);
     const page = await open(await merchant.link(`/endpoints/${endpoint.id}`));
     await see(page, 'payment.completed → charge.paid');
     await click(page, 'Replace them');
     await see(page, 'This affects the queued deliveries');
     await confirm(page, 'Save');
-    expect((await merchant.api('GET', `/endpoints/${endpoint.id}`)).events).toEqual(['charge.failed', 'charge.paid']);
+    expect((await merchant.endpoints())[0].events).toEqual(['charge.failed', 'charge.paid']);
   });
 
   it('rotates the secret, and the check-up tells a careful server from a careless one', async () => {
     const [shop, merchant] = await Promise.all([startShop(), gateway.merchant()]);
-    const careful = await merchant.addEndpoint(`${shop.url}/hooks`);
+    const careful = await merchant.importEndpoint(`${shop.url}/hooks`);
     const page = await open(await merchant.link(`/endpoints/${careful.id}`));
+    await click(page, 'Run check-up');
+    await see(page, 'More checks follow once');
+    expect(await page.getByText('Rejects a wrong signature').count()).toBe(0);
+
     await click(page, 'Rotate secret');
     await click(page.getByRole('dialog'), 'Rotate secret');
     shop.secret = await page.getByRole('figure', { name: 'Signing secret' }).locator('code').innerText();
@@ -90,7 +92,7 @@ describeInChromium('endpoints in the portal', () => {
     await see(page, 'Every check passed');
 
     await click(page, 'Edit');
-    await page.getByLabel('URL').fill(`${shop.url}/careless`);
+    await field(page, 'URL').fill(`${shop.url}/careless`);
     await confirm(page, 'Save');
     await eventually(() => page.getByText('Every check passed').count()).toBe(0);
     await click(page, 'Run check-up');

@@ -1,5 +1,16 @@
 import { expect, it } from 'vitest';
-import { click, clipboard, confirm, describeInChromium, eventually, follow, open, rows, see } from './browser.js';
+import {
+  click,
+  clipboard,
+  confirm,
+  describeInChromium,
+  eventually,
+  field,
+  follow,
+  open,
+  rows,
+  see,
+} from './browser.js';
 import { useGateway } from './gateway.js';
 import { startShop } from './shop.js';
 
@@ -12,7 +23,7 @@ describeInChromium("each document's panel steps", () => {
 
     await follow(page, 'Endpoints');
     await click(page, 'Novo endpoint');
-    await page.getByLabel('URL').fill(` ${shop.url}/typo `);
+    await field(page, 'URL').fill(` ${shop.url}/typo `);
     await page.getByRole('checkbox', { name: 'Cobranças', exact: true }).check();
     await click(page, 'Criar endpoint');
     await click(page, 'Copiar');
@@ -20,7 +31,7 @@ describeInChromium("each document's panel steps", () => {
     expect(shop.secret).toMatch(/^[0-9a-f]{64}$/);
     await confirm(page, 'Já guardei');
     expect(await page.content()).not.toContain(shop.secret);
-    const [endpoint] = (await merchant.api('GET', '/endpoints')).data;
+    const [endpoint] = await merchant.endpoints();
     expect(endpoint.events).toEqual([
       'charge.created',
       'charge.expired',
@@ -42,7 +53,7 @@ describeInChromium("each document's panel steps", () => {
 
     await follow(page, `${shop.url}/typo`);
     await click(page, 'Editar');
-    await page.getByLabel('URL').fill(`${shop.url}/hooks`);
+    await field(page, 'URL').fill(`${shop.url}/hooks`);
     await see(page, 'As entregas em falha (1) vão para a nova URL');
     await confirm(page, 'Salvar');
     await see(rows(page), 'Entregue');
@@ -56,7 +67,7 @@ describeInChromium("each document's panel steps", () => {
     const page = await open(await merchant.link());
 
     await follow(page, 'Add your first endpoint');
-    await page.getByLabel('URL').fill(`${shop.url}/typo`);
+    await field(page, 'URL').fill(`${shop.url}/typo`);
     await page.getByRole('checkbox', { name: 'deposit.paid' }).check();
     await click(page, 'Create endpoint');
     shop.secret = await page.getByRole('figure', { name: 'Signing secret' }).locator('code').innerText();
@@ -65,7 +76,7 @@ describeInChromium("each document's panel steps", () => {
     await merchant.pay('pedido-12345');
     await see(rows(page), 'Exhausted');
     await click(page, 'Edit');
-    await page.getByLabel('URL').fill(`${shop.url}/hooks`);
+    await field(page, 'URL').fill(`${shop.url}/hooks`);
     await confirm(page, 'Save');
 
     await follow(page, 'deposit.paid');

@@ -1,10 +1,7 @@
 import { createHmac } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
-import { onTestFinished } from 'vitest';
+import { startReceiver } from '../support/receiver.js';
 
-function isSigned(headers, body, secret) {
+function isSigned({ headers, body }, secret) {
   const signature = Object.entries(headers).find(([name]) => name.endsWith('-signature'))?.[1] ?? '';
   const [, time, digest] = /^t=(\d+),v1=(\w+)/.exec(signature) ?? [];
   const isFresh = Math.abs(Date.now() / 1000 - Number(time)) <= 300;
@@ -12,23 +9,15 @@ function isSigned(headers, body, secret) {
 }
 
 /**
- * A merchant's server, for one test. `/hooks` verifies with `shop.secret`, `/careless` accepts anything,
- * and any other path answers 500. All of them answer with `shop.page`.
+ * A receiver whose `/hooks` verifies with `shop.secret` and whose `/careless` accepts anything.
+ * Any other path answers 500. All of them answer with `shop.page`.
  */
 export async function startShop() {
-  const shop = { url: '', secret: '', page: '', accepted: [] };
-  const server = createServer(async (request, response) => {
-    const { url, headers } = request;
-    const body = await text(request);
-    const status = { '/hooks': isSigned(headers, body, shop.secret) ? 200 : 401, '/careless': 200 }[url] ?? 500;
-    if (status === 200) shop.accepted.push({ headers, body });
+  const receiver = await startReceiver((response, request) => {
+    const status = { '/hooks': isSigned(request, shop.secret) ? 200 : 401, '/careless': 200 }[request.url] ?? 500;
+    if (status === 200) shop.accepted.push(request);
     response.writeHead(status, { 'content-type': 'text/html' }).end(shop.page);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
-    server.closeAllConnections();
-    server.close();
-  });
-  shop.url = `http://127.0.0.1:${server.address().port}`;
+  const shop = { url: new URL(receiver.url).origin, secret: '', page: '', accepted: [] };
   return shop;
 }
