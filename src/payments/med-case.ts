@@ -95,6 +95,10 @@ export function decideMedCase(known: MedCaseState | undefined, report: MedCaseRe
     return { state: known, facts: [], reported: key };
   }
   const fields = mergedFields(known?.fields ?? blankFields(report), data);
+  // The newest update again, told with more or fewer of its fields.
+  const lastUpdate = known?.announced.findLast((each) => each !== 'med_case.created');
+  if (known && lastUpdate && type === 'med_case.updated' && data.updated_at && toJson(fields) === toJson(known.fields))
+    return { state: known, facts: [], reported: lastUpdate };
   if (known && isStale(known, fields, report)) {
     // A late report may be the only one that names the charge.
     const state = { ...known, fields: { ...known.fields, charge_id: known.fields.charge_id ?? fields.charge_id } };

@@ -69,6 +69,7 @@ export const PayoutData = Type.Object(
 export type PayoutData = Static<typeof PayoutData>;
 
 const medFields = {
+  object: Choice(['med_case']),
   type: Code,
   status: Code,
   amount: Cents(),
@@ -149,7 +150,7 @@ export const PublicPayout = Type.Object(
 export type PublicPayout = Static<typeof PublicPayout>;
 
 export const PublicMedCase = Type.Object(
-  { id: Text(), object: Choice(['med_case']), ...medFields, charge_metadata: Nullable(StoredObject()) },
+  { id: Text(), ...medFields, charge_metadata: Nullable(StoredObject()) },
   { title: 'MedCase' },
 );
 export type PublicMedCase = Static<typeof PublicMedCase>;

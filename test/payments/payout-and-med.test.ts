@@ -5,7 +5,7 @@ import { AT, refusalOf } from './ledger.js';
 
 /** Folds `[type, data]` reports. `told` has what each one announced, or else `ignored` or `repeat`. */
 function fold(decide, kind, reports) {
-  let state;
+  let state: unknown;
   const told = reports.map(([type, data]) => {
     const decision = decide(state, { type: `${kind}.${type}`, data: { id: 'x', amount: 1000, ...data }, at: AT });
     state = decision.state;
@@ -91,6 +91,11 @@ describe('a MED case', () => {
     const outcomes = [null, 'lost', 'lost', null, 'lost', 'refunded_to_merchant', 'lost'];
     const { told } = med(...outcomes.map((outcome, at) => update(at + 1, 'closed', outcome)));
     expect(told.map((types) => types === 'updated+resolved')).toEqual([false, true, false, false, false, true, true]);
+  });
+
+  it('knows its newest update when it is told again with more fields', () => {
+    const [type, data] = update(2, 'closed', 'lost');
+    expect(med([type, data], [type, { ...data, currency: 'BRL' }]).told).toEqual(['updated+resolved', 'repeat']);
   });
 
   it('is not resolved by the merchant accepting it', () => {
