@@ -21,16 +21,17 @@ import { documentTermsOf } from './scrub.js';
 
 /** Small enough that a report which waits behind one batch hardly notices. */
 const BATCH = 500;
+/** An event takes a delivery for each endpoint with it. */
+const DELIVERIES_IN_BATCH = 2000;
 
 /** Deletes the tenant's next old events whose deliveries all finished before `before`. Gives where to go on, if anywhere. */
 async function deleteOldEvents(
   transaction: Transaction,
-  tenant: number,
-  afterKey: number,
+  { tenant, afterKey, limit }: { tenant: number; afterKey: number; limit: number },
   before: number,
 ): Promise<number | undefined> {
   await transaction.lockTenants([tenant]);
-  const events = await oldEvents(transaction, { tenant, afterKey, untilKey: firstKeyAt(before), limit: BATCH });
+  const events = await oldEvents(transaction, { tenant, afterKey, untilKey: firstKeyAt(before), limit });
   const deliveries = await deliveriesOfEvents(transaction, events);
   const kept = new Set(
     deliveries.filter(({ finishedAt }) => finishedAt === null || finishedAt > before).map(({ event }) => event),
@@ -43,7 +44,7 @@ async function deleteOldEvents(
   deleteEvents(transaction, gone);
   deleteTerms(transaction, gone);
   if (afterKey === 0) deleteOldActivity(transaction, tenant, Math.floor(before / HOUR_MS));
-  return events[BATCH - 1]?.key;
+  return events[limit - 1]?.key;
 }
 
 async function scrubOldPayments(transaction: Transaction, before: number, limit: number): Promise<number> {
@@ -64,12 +65,14 @@ async function scrubOldPayments(transaction: Transaction, before: number, limit:
 }
 
 /** One sweep over all that has passed retention. It yields after each batch, so that its caller can stop it. */
-export async function* sweep({ store, clock, config }: Services): AsyncGenerator<void> {
+export async function* sweep({ store, directory, clock, config }: Services): AsyncGenerator<void> {
   const before = clock.now() - config.retentionMs;
   for (const tenant of await tenantsWithEventsUntil(store.reader, firstKeyAt(before))) {
+    const { endpoints } = await directory.current(tenant);
+    const limit = Math.min(BATCH, Math.ceil(DELIVERIES_IN_BATCH / Math.max(1, endpoints.size)));
     for (let cursor: number | undefined = 0; cursor !== undefined; ) {
       const afterKey: number = cursor;
-      cursor = await store.write((transaction) => deleteOldEvents(transaction, tenant, afterKey, before));
+      cursor = await store.write((transaction) => deleteOldEvents(transaction, { tenant, afterKey, limit }, before));
       yield;
     }
   }
