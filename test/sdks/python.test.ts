@@ -1,21 +1,24 @@
-import { execFile, spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
-import { cpSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { spawnSync } from 'node:child_process';
+import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
-import Database from 'better-sqlite3';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { startArauto } from '../support/arauto.js';
+import { expect, it } from 'vitest';
 import { describeWith } from '../support/programs.js';
+import {
+  itHasASoundExample,
+  itKeepsNoMarkOfFailedWork,
+  run,
+  SDKS,
+  sharedServer,
+  startExampleWithDatabase,
+  temporaryFolder,
+} from './support.js';
 
-const SDK = fileURLToPath(new URL('../../sdks/python', import.meta.url));
-const TOOLS_PYTHON = fileURLToPath(new URL('../../.tools/python/bin/python', import.meta.url));
+const SDK = join(SDKS, 'python');
+const TOOLS_PYTHON = join(SDKS, '../.tools/python/bin/python');
 const PYTHON = existsSync(TOOLS_PYTHON) ? TOOLS_PYTHON : 'python3';
 const INSTALL_TOOLS =
   'python3 -m venv .tools/python && .tools/python/bin/pip install -r sdks/python/requirements-dev.txt';
-const ENVIRONMENT = { ...process.env, PYTHONPATH: join(SDK, 'src'), PYTHONDONTWRITEBYTECODE: '1', no_proxy: '*' };
+const ENVIRONMENT = { PYTHONPATH: join(SDK, 'src'), PYTHONDONTWRITEBYTECODE: '1' };
 
 /** What `describeWith` should ask for: Python, and whichever of `modules` it cannot import. */
 function pythonWith(...modules) {
@@ -26,33 +29,19 @@ function pythonWith(...modules) {
   };
 }
 
-function run(program, args, { cwd = SDK, env = {} } = {}) {
-  return promisify(execFile)(program, args, { cwd, env: { ...ENVIRONMENT, ...env } });
-}
-
-function temporaryFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'arauto-python-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
-
-let arauto: Awaited<ReturnType<typeof startArauto>>;
-beforeAll(async () => {
-  arauto = await startArauto({ database: 'sqlite' });
-});
-afterAll(() => arauto?.stop());
+const arauto = sharedServer();
 
 describeWith(pythonWith(), 'the Python SDK', () => {
   const PASSED = /Ran [1-9]\d* tests.*\n\nOK\n/;
 
   it('verifies the shared vectors and retries against a mock, on the standard library alone', async () => {
-    const { stderr } = await run(PYTHON, ['-S', '-m', 'unittest']);
+    const { stderr } = await run(PYTHON, ['-S', '-m', 'unittest'], { cwd: SDK, env: ENVIRONMENT });
     expect(stderr).toMatch(PASSED);
   });
 
   it('drives a real server', async () => {
-    const env = { ARAUTO_URL: arauto.url, ARAUTO_ADMIN_KEY: arauto.adminKey };
-    const { stderr } = await run(PYTHON, ['-S', '-m', 'unittest', 'tests.against_server'], { env });
+    const env = { ...ENVIRONMENT, ...arauto.env };
+    const { stderr } = await run(PYTHON, ['-S', '-m', 'unittest', 'tests.against_server'], { cwd: SDK, env });
     expect(stderr).toMatch(PASSED);
   });
 });
@@ -80,102 +69,15 @@ print(client.sandbox.pay_charge(client.sandbox.create_charge(amount=1050)["id"])
     await run(PYTHON, ['-m', 'venv', '--without-pip', 'venv'], options);
     await run(PYTHON, ['-m', 'pip', '--python', projectPython, 'install', '--no-index', wheel], options);
 
-    const { keys } = await arauto.createTenant({ brand: 'moonip' });
+    const { keys } = await arauto.createTenant();
     const { stdout } = await run(projectPython, ['-c', CONSUMER, keys.test, arauto.url], options);
     expect(stdout).toBe('paid\n');
   });
 });
 
-async function send(key, path, body, method = 'POST') {
-  const response = await fetch(arauto.url + path, {
-    method,
-    headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
-    body: JSON.stringify(body),
-  });
-  const answer = await response.json();
-  expect(response.ok, JSON.stringify(answer)).toBe(true);
-  return answer;
-}
-
-async function startExample(secret) {
-  const databaseFile = join(temporaryFolder(), 'receiver.sqlite3');
-  const env = { ...ENVIRONMENT, WEBHOOK_SECRET: secret, PORT: '0', DATABASE_FILE: databaseFile };
-  const child = spawn(PYTHON, [join(SDK, 'examples/receiver.py')], { env, stdio: ['ignore', 'ignore', 'pipe'] });
-  const exited = once(child, 'close');
-  onTestFinished(async () => {
-    child.kill();
-    await exited;
-  });
-  let log = '';
-  const origin = await new Promise((resolve, reject) => {
-    child.stderr.on('data', (chunk) => {
-      log += chunk;
-      const address = log.match(/Running on (http:\/\/127\.0\.0\.1:\d+)\s/);
-      if (address) resolve(address[1]);
-    });
-    exited.then(() => reject(new Error(log)), reject);
-  });
-  const database = new Database(databaseFile);
-  onTestFinished(() => void database.close());
-  return { url: `${origin}/webhooks`, database };
-}
-
-/** A tenant with one endpoint, served by the example. */
-async function openShop(brand, events) {
-  const { id, keys } = await arauto.createTenant({ brand });
-  // The example needs its secret before it has a port, so the URL is set afterwards.
-  const endpoint = await send(keys.live, '/v1/webhooks/endpoints', { url: arauto.url, events });
-  const path = `/v1/webhooks/endpoints/${endpoint.id}`;
-  const { url, database } = await startExample(endpoint.secret);
-  await send(keys.live, path, { url }, 'PATCH');
-
-  const headers = { authorization: `Bearer ${keys.live}` };
-  const get = async (route) => (await fetch(arauto.url + route, { headers })).json();
-  return {
-    database,
-    call: (action) => send(keys.live, `${path}/${action}`, {}),
-    replay: (status) => send(keys.live, '/v1/webhooks/deliveries/replay-bulk', { status }),
-    pay: (charge) => send(arauto.adminKey, '/admin/v1/events', { tenant: id, type: 'charge.paid', data: charge }),
-    shipments: () => database.prepare('SELECT charge_id FROM shipments').pluck().all(),
-    async expectAnswers(...expected) {
-      const answers = async () => {
-        const { data } = await get('/v1/webhooks/deliveries');
-        const { logs } = await get(`/v1/webhooks/deliveries/${data[0].id}`);
-        return logs.map((log) => (log.statusCode === 200 ? JSON.parse(log.responseBody).outcome : log.statusCode));
-      };
-      await expect.poll(answers, { timeout: 30_000 }).toEqual(expected);
-    },
-  };
-}
-
-describeWith(pythonWith('flask'), 'the Flask example', () => {
-  it.each([
-    ['moonip', ['charge.paid', 'med.resolved']],
-    ['moneyfly', ['deposit.paid']],
-    ['standard', ['charge.paid']],
-  ])('passes the check-up, sets tests aside and handles a repeat once: %s', async (brand, events) => {
-    const shop = await openShop(brand, events);
-    const { passed, checks } = await shop.call('check');
-    expect(checks.filter((check) => !check.passed)).toEqual([]);
-    expect(passed).toBe(true);
-    expect(JSON.parse((await shop.call('test')).responseBody)).toEqual({ outcome: 'test' });
-
-    await shop.pay({ id: 'ch_1', amount: 1050 });
-    await shop.expectAnswers('handled');
-    await shop.replay('DELIVERED');
-    await shop.expectAnswers('handled', 'duplicate');
-    expect(shop.shipments()).toEqual(['ch_1']);
-  });
-
-  it('does the work on the retry when it failed the first time', async () => {
-    const shop = await openShop('moneyfly', ['deposit.paid']);
-    shop.database.exec('ALTER TABLE shipments RENAME TO away');
-    await shop.pay({ id: 'ch_1', amount: 1050 });
-    await shop.expectAnswers(500);
-
-    shop.database.exec('ALTER TABLE away RENAME TO shipments');
-    await shop.replay('FAILED');
-    await shop.expectAnswers(500, 'handled');
-    expect(shop.shipments()).toEqual(['ch_1']);
-  });
+describeWith(pythonWith('flask'), 'the Python SDK with Flask', () => {
+  const command = [PYTHON, join(SDK, 'examples/receiver.py')];
+  const start = (secret) => startExampleWithDatabase(command, secret, { env: ENVIRONMENT, table: 'shipments' });
+  itHasASoundExample(arauto, start);
+  itKeepsNoMarkOfFailedWork(arauto, start);
 });

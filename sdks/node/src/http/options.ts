@@ -42,7 +42,7 @@ export function connectionOf(keyName: string, key: unknown, options: ConnectionO
 }
 
 function readBaseUrl(text: string): string {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
+  const url = URL.parse(text);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash) {
     throw new ArautoConfigurationError(
       'baseUrl must look like https://api.gateway.example, with no password, query or fragment.',
