@@ -1,0 +1,64 @@
+import { cpSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { newFolder } from '../cli/folder.js';
+import { spawnArauto } from '../support/process.js';
+import { CHECKOUT, expectWorkingDemo, pack, run, startDemo } from './installed.js';
+import { withSqliteBinary } from './sqlite-binary.js';
+
+const scratch = mkdtempSync(join(tmpdir(), 'arauto-install-'));
+const repository = join(scratch, 'arauto');
+const env = { npm_config_prefer_offline: 'true' };
+
+/** A repository of the checkout as it stands, uncommitted changes included. */
+async function commitCheckout() {
+  const { stdout } = await run(CHECKOUT, ['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  for (const file of stdout.split('\0').filter((name) => name && existsSync(join(CHECKOUT, name))))
+    cpSync(join(CHECKOUT, file), join(repository, file));
+  const git = ['git', '-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', '-c', 'commit.gpgsign=false'];
+  for (const args of [['init'], ['add', '.'], ['commit', '-qm', 'Test']]) await run(repository, [...git, ...args]);
+}
+
+beforeAll(async () => {
+  // A user's npm inherits nothing from the one that runs these tests.
+  for (const name of Object.keys(process.env).filter((each) => /^npm_|^NODE_ENV$/.test(each))) delete process.env[name];
+  Object.assign(env, await withSqliteBinary(scratch));
+  await commitCheckout();
+});
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+const SOURCES = {
+  'a packed file': async () => join(scratch, (await pack(scratch)).filename),
+  'a git URL': async () => `git+file://${repository}`,
+};
+
+describe(`on Node ${process.versions.node}`, () => {
+  it.each(Object.keys(SOURCES))('installs into a project from %s', async (source) => {
+    const project = newFolder();
+    writeFileSync(join(project, 'package.json'), '{}');
+    await run(project, ['npm', 'install', await SOURCES[source]()], env);
+    await expectWorkingDemo(startDemo(project, join(project, 'node_modules/.bin/arauto')));
+  });
+
+  it('installs globally from a packed file', async () => {
+    const prefix = newFolder();
+    await run(prefix, ['npm', 'install', '--global', '--prefix', prefix, await SOURCES['a packed file']()], env);
+    await expectWorkingDemo(startDemo(prefix, join(prefix, 'bin/arauto')));
+  });
+
+  it('starts in a fresh clone, installing and building once', async () => {
+    const clone = newFolder();
+    await run(clone, ['git', 'clone', repository, '.']);
+    const steps = async () => {
+      const options = { cwd: clone, command: ['setsid', 'npm'], env: { ...env, ARAUTO_DATA_DIR: newFolder() } };
+      const server = spawnArauto(['start', '--', '--port', '0'], options);
+      // As Ctrl-C does, this reaches the whole group: the shell under npm passes no signal on.
+      await expectWorkingDemo(server).finally(() => process.kill(-server.child.pid, 'SIGINT'));
+      await server.exited;
+      return server.lines.flatMap((line) => /^Installing|^Building|EBADENGINE/.exec(line) ?? []);
+    };
+    expect(await steps()).toEqual(['Installing', 'Building']);
+    expect(await steps()).toEqual([]);
+  });
+});
