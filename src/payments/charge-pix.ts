@@ -41,8 +41,8 @@ function toRefund(pix: ReceivedPix, { id, rtrId, amount }: PixRefund): Refund {
     origin: pix.reason === 'wrong_payer' ? WRONG_PAYER_ORIGIN : 'MERCHANT',
     reason: null,
     end_to_end_id: rtrId,
-    toldBy: 'provider',
-    key: `pix-refund:${pix.endToEndId}:${id}`,
+    pix: pix.endToEndId,
+    key: `refund:${id}`,
     counts: pix.status === 'applied',
   };
 }

@@ -5,8 +5,9 @@ import type { CHARGE_STATUSES, ChargeData, PublicCharge, PublicRefund } from './
 export const WRONG_PAYER_ORIGIN = 'AUTOMATIC_PAYER_RESTRICTION';
 
 export interface Refund extends PublicRefund {
-  toldBy: 'operator' | 'provider';
-  /** The key of its fact. */
+  /** The Pix whose callback told of it. Absent if the operator did. */
+  pix?: string;
+  /** The key of its fact: the same whoever tells first, so that its event keeps its id after a restore. */
   key: string;
   /** False for money that never paid the charge: a held Pix going back. */
   counts: boolean;
@@ -90,14 +91,19 @@ export function announceOnce(charge: ChargeState, type: ChargeType, refund?: Ref
 /** The operator and the provider may each tell of one refund, under the other's id or its end-to-end id. */
 export function isSameRefund(one: Refund, other: Refund): boolean {
   const names = [one.id, one.end_to_end_id].filter(Boolean);
-  return one.toldBy !== other.toldBy && (names.includes(other.id) || names.includes(other.end_to_end_id));
+  return Boolean(one.pix) !== Boolean(other.pix) && (names.includes(other.id) || names.includes(other.end_to_end_id));
 }
 
 export function findRefund({ refunds = [] }: ChargeState, told: Refund): Refund | undefined {
-  return refunds.find((known) => known.key === told.key) ?? refunds.find((known) => isSameRefund(known, told));
+  return (
+    refunds.find((known) => known.id === told.id && known.pix === told.pix) ??
+    refunds.find((known) => isSameRefund(known, told))
+  );
 }
 
 export function addRefund(charge: ChargeState, refund: Refund): void {
+  // A provider's ids are unique only within one Pix.
+  if (charge.refunds?.some(({ key }) => key === refund.key)) refund.key += `:${refund.pix}`;
   charge.refunds = [...(charge.refunds ?? []), refund];
   followRefunds(charge);
 }

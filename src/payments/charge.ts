@@ -84,7 +84,6 @@ function operatorRefund({ type, data }: ChargeReport): Refund | undefined {
     origin,
     reason,
     end_to_end_id: end_to_end_id || null,
-    toldBy: 'operator',
     key: `refund:${id}`,
     counts,
   };

@@ -112,6 +112,16 @@ describe('a refund that both the operator and the provider tell of', () => {
     }
   });
 
+  it('has one key whoever tells first, which the same id on another Pix does not take', () => {
+    const [operator, provider] = [ledgerAfter('paid'), ledgerAfter('paid')];
+    operator.refund('r', 1000);
+    provider.pix('E1', whole);
+    expect(provider.facts[1].key).toBe(operator.facts[1].key);
+    const ledger = ledgerAfter('created');
+    ledger.pix('E0', { payerDocument: STRANGER, ...whole });
+    expect([ledger.pix('E1'), ledger.pix('E1', whole), ledger.pix('E1')]).toEqual([['paid'], ['refunded'], []]);
+  });
+
   it('does not refund the charge when it returns a second Pix, even if the operator tells first', () => {
     const ledger = ledgerAfter('created');
     ledger.pix('E1');
