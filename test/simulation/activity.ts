@@ -1,12 +1,17 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
 /** The dispatcher and the publisher each let a turn of the event loop pass before they go on. */
-const QUIET_TURNS = 4;
+const QUIET_TURNS = 6;
 
 /** What the servers wait for that will come by itself: a query, or a receiver that is not holding its answer. */
 export class Activity {
   #pending = new Set();
   #onQuiet = () => {};
+  #onTurn;
+
+  constructor(onTurn) {
+    this.#onTurn = onTurn;
+  }
 
   begin(token) {
     this.#pending.add(token);
@@ -31,6 +36,7 @@ export class Activity {
         });
         quiet = 0;
       }
+      this.#onTurn();
       await nextTurn();
     }
   }

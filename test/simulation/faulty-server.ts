@@ -18,6 +18,7 @@ export class FaultyServer {
   callsToLive = Infinity;
   #world;
   #arauto;
+  #hurrying;
   #connections = new Set();
   #deferred = [];
   #listener = (_news) => {};
@@ -56,6 +57,13 @@ export class FaultyServer {
     this.#dropConnections();
     this.resume();
     this.stopped = this.#arauto.server.services.sender.close().then(() => this.#arauto.stop());
+  }
+
+  /** The dispatcher gathers outcomes for a moment of real time, unless someone waits for it to be idle. */
+  hurry() {
+    this.#hurrying ??= this.#arauto.idle().then(() => {
+      this.#hurrying = undefined;
+    });
   }
 
   hear(news) {

@@ -26,7 +26,9 @@ const MOST_DRAINING_STEPS = 10;
 class World {
   clock = new TestClock(Date.UTC(2026, 0, 1));
   config = CONFIG;
-  activity = new Activity();
+  activity = new Activity(() => {
+    for (const server of this.servers) server.hurry();
+  });
   receiver = new SimulatedReceiver();
   servers = [];
   violations = [];

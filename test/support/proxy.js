@@ -11,10 +11,13 @@ export async function startProxy(databaseUrl) {
   let isCut = false;
   const server = createServer({ allowHalfOpen: true, noDelay: true }, (client) => {
     const upstream = connect({ port: target.port, host: target.hostname, noDelay: true });
-    const link = { sockets: [client, upstream], silent: isCut, listens: false };
+    const link = { sockets: [client, upstream], silent: isCut, listens: false, abandoned: false };
     links.add(link);
     client.on('data', (bytes) => {
       link.listens ||= bytes.includes('LISTEN ');
+    });
+    client.on('end', () => {
+      link.abandoned = true;
     });
     for (const [from, to] of [link.sockets, link.sockets.toReversed()]) {
       from.on('data', (bytes) => link.silent || to.write(bytes));
@@ -36,7 +39,8 @@ export async function startProxy(databaseUrl) {
       isCut = false;
     },
     silenceListeners: () => silence(({ listens }) => listens),
-    countListeners: () => [...links].filter(({ listens, silent }) => listens && !silent).length,
+    /** How many connections have asked to LISTEN, and are still open at the client's end. */
+    countListeners: () => [...links].filter(({ listens, abandoned }) => listens && !abandoned).length,
     close() {
       server.close();
       for (const { sockets } of links) for (const socket of sockets) socket.destroy();
