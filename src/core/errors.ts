@@ -34,6 +34,11 @@ export function fieldError(statusCode: number, code: string, field: string, reas
 
 export const invalid = (field: string, reason: string): ApiError => fieldError(400, 'VALIDATION_ERROR', field, reason);
 
+export const pastLimit = (field: string, reason: string): ApiError => fieldError(400, 'LIMIT_EXCEEDED', field, reason);
+
+export const tooDeep = (field: string, levels: number): ApiError =>
+  pastLimit(field, `is nested deeper than the limit of ${levels} levels`);
+
 export const conflict = (field: string, reason: string): ApiError => fieldError(409, 'CONFLICT', field, reason);
 
 export const notFound = (what: string): ApiError => new ApiError(404, 'NOT_FOUND', `No such ${what}`);

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
-import { fieldError, invalid, SetupError } from '../core/errors.js';
+import { fieldError, invalid, pastLimit, SetupError } from '../core/errors.js';
 import { hasHiddenPassword, hostOf } from './target.js';
 
 type Range = [ipaddr.IPv4 | ipaddr.IPv6, number];
@@ -45,13 +45,13 @@ export class TargetGuard {
   /** The URL as it is to be saved. A name's addresses are checked later, at every connection. */
   checkUrl(text: string, field: string): string {
     const { urlLength } = this.options;
-    const tooLong = () =>
-      fieldError(400, 'LIMIT_EXCEEDED', field, `is longer than the limit of ${urlLength} characters`);
+    const tooLong = () => pastLimit(field, `is longer than the limit of ${urlLength} characters`);
     if (text.length > urlLength) throw tooLong();
-    if (!/^https?:\/\/[^/\\]/i.test(text) || !URL.canParse(text) || /[\p{Cc}\p{Cs}]/u.test(text)) {
+    // Not URL.canParse: once Node 20 has optimised it, it refuses accented host names.
+    const url = URL.parse(text);
+    if (!url || !/^https?:\/\/[^/\\]/i.test(text) || /[\p{Cc}\p{Cs}]/u.test(text)) {
       throw invalid(field, 'must be a whole URL, such as https://shop.example/hooks');
     }
-    const url = new URL(text);
     if (url.protocol === 'http:' && this.httpsOnly)
       throw fieldError(400, 'HTTPS_REQUIRED', field, 'must start with https://');
     if (hasHiddenPassword(url)) throw invalid(field, 'has *** in place of its password: type the password again');

@@ -30,10 +30,19 @@ export interface SenderOptions extends ConnectorOptions {
 
 /** The status line has decided the outcome, so a slow body may not hold it back for long. */
 const BODY_WAIT_MS = 2000;
+/** A shop's cookies and security policy can pass Node's 16 KiB, and must not turn its 200 into a failure. */
+const MOST_HEADER_BYTES = 64 * 1024;
 const DONE_READING = new Error('Done reading');
 
 const firstOf = (header: string | string[] | undefined): string | undefined =>
   Array.isArray(header) ? header[0] : header;
+
+/** A byte that is not text becomes a mark of three bytes, so the cut comes last, and between two characters. */
+function excerptOf(chunks: Buffer[], mostBytes: number): string {
+  const text = Buffer.concat(chunks).toString().replaceAll('\0', '\ufffd');
+  if (Buffer.byteLength(text) <= mostBytes) return text;
+  return new TextDecoder().decode(Buffer.from(text).subarray(0, mostBytes), { stream: true });
+}
 
 class Exchange implements Dispatcher.DispatchHandler {
   private readonly startedAt: number;
@@ -60,6 +69,11 @@ class Exchange implements Dispatcher.DispatchHandler {
     this.controller = controller;
     // The connection came after the deadline.
     if (this.ended) controller.abort(DONE_READING);
+  }
+
+  /** The first byte of an answer: the receiver has seen the request, so it is not sent again within this attempt. */
+  onResponseStarted(): void {
+    this.sendOnNewSocket = undefined;
   }
 
   onResponseStart(_controller: unknown, statusCode: number, headers: IncomingHttpHeaders): void {
@@ -89,7 +103,7 @@ class Exchange implements Dispatcher.DispatchHandler {
     if (this.ended) return;
     const failure = explainFailure(error);
     const resend = this.sendOnNewSocket;
-    if (resend && this.answer.statusCode === null && failure.code === 'CONNECTION_BROKEN' && brokeUsedSocket(error)) {
+    if (resend && failure.code === 'CONNECTION_BROKEN' && brokeUsedSocket(error)) {
       this.sendOnNewSocket = undefined;
       this.controller = undefined;
       resend(this);
@@ -113,8 +127,7 @@ class Exchange implements Dispatcher.DispatchHandler {
       this.resolve({ ...this.answer, failure, durationMs: this.elapsedMs() });
       return;
     }
-    const excerpt = Buffer.concat(this.chunks, Math.min(this.bytes, this.options.responseBodyBytes));
-    this.answer.body = excerpt.toString().replaceAll('\0', '\ufffd');
+    this.answer.body = excerptOf(this.chunks, this.options.responseBodyBytes);
     this.resolve(this.answer);
   }
 }
@@ -125,8 +138,13 @@ export class Sender {
   private readonly oneUse: Agent;
 
   constructor(private readonly options: SenderOptions) {
-    // The deadline is ours, on the clock that was passed in.
-    const settings = { connect: guardedConnector(options), headersTimeout: 0, bodyTimeout: 0 };
+    const settings = {
+      connect: guardedConnector(options),
+      maxHeaderSize: MOST_HEADER_BYTES,
+      // The deadline is ours, on the clock that was passed in.
+      headersTimeout: 0,
+      bodyTimeout: 0,
+    };
     this.keptAlive = new Agent({ ...settings, keepAliveMaxTimeout: 30_000 });
     this.oneUse = new Agent({ ...settings, pipelining: 0 });
   }
