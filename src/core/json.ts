@@ -7,6 +7,11 @@ export class RawJson {
 
 /** Far beyond any limit on a report. It only keeps recursion, here and later, off the end of the stack. */
 const DEEPEST = 500;
+/** Each of these takes some fifty times its bytes in memory, so a limit on bytes alone does not protect the heap. */
+const MOST_COSTLY_VALUES = 500_000;
+
+export class NestedTooDeep extends RangeError {}
+
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*|[[\]{}]/gs;
 /** Marks the digits of a number while they pass through JSON.parse as a string. No input can know it. */
 const DIGITS = crypto.randomUUID();
@@ -17,20 +22,26 @@ const DIGITS = crypto.randomUUID();
  */
 export function parseJson(text: string): unknown {
   let depth = 0;
+  let costlyValues = 0;
   let marked = '';
   let markedUntil = 0;
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     if (token[0] === '"') continue;
     if (token === ']' || token === '}') depth--;
     else if (token === '[' || token === '{') {
-      if (++depth > DEEPEST) throw new RangeError('It is nested too deep');
+      if (++depth > DEEPEST) throw new NestedTooDeep('is nested too deep');
+      costlyValues++;
     } else if (String(Number(token)) !== token) {
+      costlyValues++;
       marked += `${text.slice(markedUntil, index)}"${DIGITS}${token}"`;
       markedUntil = index + token.length;
     }
+    if (costlyValues > MOST_COSTLY_VALUES)
+      throw new RangeError(`has more than the limit of ${MOST_COSTLY_VALUES} objects, lists and decimal numbers`);
   }
-  const value = JSON.parse(text);
-  if (markedUntil === 0) return value;
+  if (markedUntil === 0) return JSON.parse(text);
+  // In quotes, a malformed number would pass.
+  JSON.parse(text);
   return JSON.parse(marked + text.slice(markedUntil), (_, member) =>
     typeof member === 'string' && member.startsWith(DIGITS) ? new RawJson(member.slice(DIGITS.length)) : member,
   );

@@ -1,4 +1,5 @@
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { FAILURE_CODES } from './vocabulary.js';
 
 const QUICK_SECONDS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30];
 
@@ -6,11 +7,28 @@ const QUICK_SECONDS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 
 export function createMetrics() {
   const registry = new Registry();
   const about = (name: string, help: string) => ({ name: `arauto_${name}`, help, registers: [registry] });
+  // A series starts at zero, because Prometheus cannot see the increase that creates one.
+  function counter(name: string, help: string, label: string, values: string[]): Counter {
+    const made = new Counter({ ...about(name, help), labelNames: [label] });
+    for (const value of values) made.inc({ [label]: value }, 0);
+    return made;
+  }
+  const attemptOutcomes = ['delivered', ...FAILURE_CODES.map((code) => code.toLowerCase())];
   return {
     registry,
-    reports: new Counter({ ...about('reports_total', 'Reports by outcome.'), labelNames: ['outcome'] }),
-    attempts: new Counter({ ...about('attempts_total', 'Attempts by outcome.'), labelNames: ['outcome'] }),
-    errors: new Counter({ ...about('errors_total', "Arauto's own failures, by part."), labelNames: ['part'] }),
+    reports: counter('reports_total', 'Reports by outcome.', 'outcome', [
+      'published',
+      'duplicate',
+      'ignored',
+      'rejected',
+    ]),
+    attempts: counter('attempts_total', 'Attempts by outcome.', 'outcome', attemptOutcomes),
+    errors: counter('errors_total', "Arauto's own failures, by part.", 'part', [
+      'http',
+      'publisher',
+      'dispatcher',
+      'sender',
+    ]),
     commitSeconds: new Histogram({
       ...about('commit_duration_seconds', 'Time to commit a group of reports.'),
       buckets: QUICK_SECONDS,

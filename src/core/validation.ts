@@ -65,7 +65,10 @@ function tidier(schema: TSchema, path: string, fromQuery: boolean): Tidy {
   if (schema.properties) return objectTidier(schema, path, fromQuery);
   if (hasType(schema, 'array')) {
     const tidyItem = tidier(schema.items, path, fromQuery);
-    return (value, dropped) => (Array.isArray(value) ? value.map((item) => tidyItem(item, dropped)) : value);
+    // One item too many is enough to refuse a list, and Ajv would make an error for each of a million bad ones.
+    const mostRead = (schema.maxItems ?? Infinity) + 1;
+    return (value, dropped) =>
+      Array.isArray(value) ? value.slice(0, mostRead).map((item) => tidyItem(item, dropped)) : value;
   }
   if (hasType(schema, 'string')) {
     const tidyText = textTidier(schema);

@@ -1,11 +1,12 @@
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import type { Caller } from '../core/caller.js';
+import { groupBy } from '../core/collections.js';
 import { ApiError } from '../core/errors.js';
 import { toJson } from '../core/json.js';
 import { SECOND_MS } from '../core/time.js';
 import type { Services } from '../delivery/services.js';
-import { overloaded } from '../publishing/publisher.js';
 import { requireAdmin, requireMerchant } from './access.js';
+import { BackPressure } from './back-pressure.js';
 import { inputReader } from './input.js';
 import { servePages } from './pages.js';
 import { refuse, refuseConnection } from './refusals.js';
@@ -21,42 +22,33 @@ declare module 'fastify' {
 /** For every body that is not a report or a callback. */
 const USUAL_BODY_BYTES = 1024 * 1024;
 
-type Gate = (request: FastifyRequest, reply: FastifyReply, bodyLimit: number) => void;
+/** An answer that the kernel's buffers may not hold, so that a client that does not read would pin it in memory. */
+const LARGE_ANSWER_CHARACTERS = 64 * 1024;
 
-/** Refuses a report before its body is read, while too many bytes of others are waiting to be stored. */
-function backPressure({ services, publisher }: Parts): Gate {
-  let waitingBytes = 0;
-  return (request, reply, bodyLimit) => {
-    // A chunked body does not tell its size.
-    const bytes = Number(request.headers['content-length'] ?? bodyLimit / 16);
-    if (bytes > bodyLimit) return;
-    publisher.refuseIfFull();
-    if (waitingBytes > 0 && waitingBytes + bytes > services.config.limits.waitingBytes) throw overloaded();
-    waitingBytes += bytes;
-    reply.raw.on('close', () => {
-      waitingBytes -= bytes;
-    });
-  };
-}
-
-function addRoute(app: FastifyInstance, parts: Parts, route: Route, admit: Gate): void {
+function addRoute(app: FastifyInstance, parts: Parts, route: Route, backPressure: BackPressure): void {
   const { access, method, sizeLimit, status = 200, contentType = 'application/json; charset=utf-8' } = route;
-  const bodyLimit = sizeLimit ? parts.services.config.limits[sizeLimit] : USUAL_BODY_BYTES;
-  const readInput = inputReader(route);
-  const onRequest = async (request: FastifyRequest, reply: FastifyReply) => {
+  const { limits } = parts.services.config;
+  const bodyLimit = sizeLimit ? limits[sizeLimit] : USUAL_BODY_BYTES;
+  const readInput = inputReader(route, limits);
+  const onRequest = async (request: FastifyRequest) => {
     if (access === 'admin') requireAdmin(parts, request);
     else if (access !== 'open') request.caller = await requireMerchant(parts, route, request);
-    if (sizeLimit) admit(request, reply, bodyLimit);
+    if (sizeLimit) backPressure.expect(request, bodyLimit);
   };
-  const handler = async (request: FastifyRequest, reply: FastifyReply) => {
+  const answerCall = async (request: FastifyRequest, reply: FastifyReply) => {
     reply.code(status);
     const { params, query, warnings, body } = readInput(request);
     const answer = await route.handle({ params, query, warnings, body, caller: request.caller, request, reply });
     reply.header('content-type', contentType).header('cache-control', 'no-store');
     // A stopping server waits for its connections, so none may stay open for a next request.
     if (!app.server.listening) reply.header('connection', 'close');
-    return route.contentType ? answer : toJson(answer);
+    if (route.contentType) return answer;
+    const text = toJson(answer);
+    if (text.length > LARGE_ANSWER_CHARACTERS) reply.raw.setTimeout(limits.requestSeconds * SECOND_MS);
+    return text;
   };
+  const handler = (request: FastifyRequest, reply: FastifyReply) =>
+    sizeLimit ? backPressure.hold(request, () => answerCall(request, reply)) : answerCall(request, reply);
   for (const url of [route.path, ...(route.aliases ?? [])]) app.route({ method, url, bodyLimit, onRequest, handler });
 }
 
@@ -65,7 +57,13 @@ function createFastify(services: Services): FastifyInstance {
   const app = Fastify({
     genReqId: () => crypto.randomUUID(),
     requestTimeout,
-    http: { requestTimeout, headersTimeout: requestTimeout, connectionsCheckingInterval: SECOND_MS },
+    http: {
+      requestTimeout,
+      headersTimeout: requestTimeout,
+      connectionsCheckingInterval: SECOND_MS,
+      // Nothing reads Host, and Node's own refusal would lack the shape of ours.
+      requireHostHeader: false,
+    },
     return503OnClosing: false,
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: 16_384 },
     clientErrorHandler: refuseConnection,
@@ -91,8 +89,11 @@ function createFastify(services: Services): FastifyInstance {
 export async function createApp(parts: Parts, { withApi }: { withApi: boolean }): Promise<FastifyInstance> {
   const app = createFastify(parts.services);
   const routes = [...operationRoutes(parts), ...(withApi ? apiRoutes(parts) : [])];
-  const admit = backPressure(parts);
-  for (const route of routes) addRoute(app, parts, route, admit);
+  for (const ofAccess of groupBy(routes, ({ access }) => access).values()) {
+    // Each kind of caller has its own allowance, so that no stranger or merchant can crowd out the operator's reports.
+    const backPressure = new BackPressure(parts);
+    for (const route of ofAccess) addRoute(app, parts, route, backPressure);
+  }
   if (withApi) await servePages(app, parts.services.config, routes);
   return app;
 }

@@ -1,30 +1,31 @@
 import type { TSchema } from '@sinclair/typebox';
 import type { FastifyRequest } from 'fastify';
-import { ApiError, invalid, messageOf, notFound } from '../core/errors.js';
-import { type JsonObject, parseJson } from '../core/json.js';
+import type { Limits } from '../config/schema.js';
+import { ApiError, fieldError, invalid, messageOf, notFound, pastLimit, tooDeep } from '../core/errors.js';
+import { type JsonObject, NestedTooDeep, parseJson } from '../core/json.js';
 import { validator } from '../core/validation.js';
 import { type Call, isOptional, type Route } from './route.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Every body is JSON, whatever its Content-Type says: `curl -d` calls it a form. */
-function parseBody(bytes: unknown): unknown {
+function parseBody(bytes: unknown, { reportDepth }: Limits): unknown {
   try {
     const text = utf8.decode(bytes as Buffer | undefined);
     return text.trim() === '' ? undefined : parseJson(text);
   } catch (error) {
-    const code = error instanceof RangeError ? 'LIMIT_EXCEEDED' : 'INVALID_JSON';
-    const reason = `is not readable JSON: ${messageOf(error)}`;
-    throw new ApiError(400, code, `body ${reason}`, { fieldErrors: { body: [reason] } });
+    if (error instanceof NestedTooDeep) throw tooDeep('body', reportDepth);
+    if (error instanceof RangeError) throw pastLimit('body', error.message);
+    throw fieldError(400, 'INVALID_JSON', 'body', `is not readable JSON: ${messageOf(error)}`);
   }
 }
 
-function bodyReader({ body: schema, ownCheck }: Route): (bytes: unknown) => unknown {
+function bodyReader({ body: schema, ownCheck }: Route, limits: Limits): (bytes: unknown) => unknown {
   if (!schema) return () => undefined;
-  if (ownCheck) return parseBody;
+  if (ownCheck) return (bytes) => parseBody(bytes, limits);
   const check = validator(schema);
   return (bytes) => {
-    const body = parseBody(bytes);
+    const body = parseBody(bytes, limits);
     // PHP writes an empty object as [].
     const isEmpty = body === undefined || (Array.isArray(body) && body.length === 0);
     if (body === undefined && !isOptional(schema))
@@ -57,10 +58,11 @@ function queryReader(
 /** Checks a request against its route's schemas. */
 export function inputReader(
   route: Route,
+  limits: Limits,
 ): (request: FastifyRequest) => Pick<Call, 'params' | 'query' | 'warnings' | 'body'> {
   const checkParams = route.params && validator(route.params);
   const readQuery = queryReader(route.query, route.lenientQuery);
-  const readBody = bodyReader(route);
+  const readBody = bodyReader(route, limits);
   return ({ params, query, body }) => {
     // PostgreSQL cannot even be asked for such an id.
     if (checkParams && Object.values(params as JsonObject).some((value) => String(value).includes('\0')))

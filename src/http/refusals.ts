@@ -1,5 +1,6 @@
-import { STATUS_CODES } from 'node:http';
-import type { Duplex } from 'node:stream';
+import { type IncomingMessage, STATUS_CODES } from 'node:http';
+import { type Duplex, Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import type { FastifyReply } from 'fastify';
 import { ApiError, codeOf, messageOf } from '../core/errors.js';
 import { RateLimited } from '../core/rate-limiter.js';
@@ -24,17 +25,28 @@ function asRefusal(services: Services, error: unknown, { request }: FastifyReply
   return new ApiError(500, 'INTERNAL_ERROR', 'Arauto failed. Its log has this requestId.');
 }
 
+/**
+ * Gives the whole answer at once, but ends it only when the request has ended. To close on a client that is still
+ * sending resets its connection, and it never reads why it was refused. `limits.requestSeconds` bounds the wait.
+ */
+async function* lingering(body: string, request: IncomingMessage): AsyncGenerator<string> {
+  yield body;
+  await finished(request.resume()).catch(() => {});
+}
+
 export function refuse(services: Services, error: unknown, reply: FastifyReply): void {
   const refusal = asRefusal(services, error, reply);
-  const { id } = reply.request;
+  const { id, raw } = reply.request;
+  const body = JSON.stringify(refusal.toBody(id));
   if (refusal instanceof RateLimited) reply.header('retry-after', refusal.retryAfterSeconds);
   if (refusal.statusCode === 503) reply.header('retry-after', 1);
   if (refusal.statusCode === 401) reply.header('www-authenticate', 'Bearer');
   reply
     .code(refusal.statusCode)
     .header('x-request-id', id)
-    .type('application/json')
-    .send(JSON.stringify(refusal.toBody(id)));
+    .header('content-length', Buffer.byteLength(body))
+    .type('application/json; charset=utf-8')
+    .send(raw.complete ? body : Readable.from(lingering(body, raw)));
 }
 
 const CLIENT_ERRORS: Record<string, [number, string]> = {

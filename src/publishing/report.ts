@@ -1,4 +1,4 @@
-import { fieldError, invalid } from '../core/errors.js';
+import { fieldError, invalid, tooDeep } from '../core/errors.js';
 import { type JsonObject, nestsDeeperThan } from '../core/json.js';
 import { validator } from '../core/validation.js';
 import { OPERATOR_TENANT } from '../core/vocabulary.js';
@@ -59,9 +59,7 @@ function readContent({ config }: Services, { type, data }: ReportBody, dropped: 
 /** Checks a report as it was sent, and keeps the fields on the allowlist. */
 export async function readReport(services: Services, sent: unknown): Promise<Report> {
   const { reportDepth } = services.config.limits;
-  if (nestsDeeperThan(sent, reportDepth)) {
-    throw fieldError(400, 'LIMIT_EXCEEDED', 'data', `is nested deeper than the limit of ${reportDepth} levels`);
-  }
+  if (nestsDeeperThan(sent, reportDepth)) throw tooDeep('data', reportDepth);
   const body = readBody(sent);
   const { test = false, occurredAt, idempotencyKey, eventId, silent, legacyData } = body;
   const dropped: string[] = [];

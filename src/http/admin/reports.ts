@@ -1,4 +1,4 @@
-import { ApiError } from '../../core/errors.js';
+import { ApiError, pastLimit } from '../../core/errors.js';
 import { toJson } from '../../core/json.js';
 import { type CommandResult, reportCommand } from '../../publishing/commands.js';
 import { type Report, readReport } from '../../publishing/report.js';
@@ -55,10 +55,8 @@ export function reportRoutes({ services, publisher }: Parts): Route[] {
       status: 202,
       answer: BatchResult,
       async handle({ body: { events }, request }) {
-        if (events.length > batchReports) {
-          const reason = `has more than the limit of ${batchReports} reports`;
-          throw new ApiError(400, 'LIMIT_EXCEEDED', `events ${reason}`, { fieldErrors: { events: [reason] } });
-        }
+        if (events.length > batchReports)
+          throw pastLimit('events', `has more than the limit of ${batchReports} reports`);
         const mayBeLarge = (request.body as Buffer).length > reportBytes;
         const reports: (Report | ApiError)[] = [];
         for (const sent of events) reports.push(await check(sent, mayBeLarge));

@@ -1,0 +1,62 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { NestedTooDeep, nestsDeeperThan, parseJson, toCanonicalJson, toJson } from '../../src/core/json.js';
+
+const seeded = { seed: 1, numRuns: 2000 };
+const tricky = fc.string({ unit: fc.constantFrom('"', '\\', '1.0', '[', '}', '\0', '\ud800', '🎉', '\n', '-') });
+const number = fc.stringMatching(/^-?(0|[1-9]\d{0,24})(\.\d{1,6})?([eE][+-]?\d{1,3})?$/);
+const { text: compactJson } = fc.letrec((tie) => ({
+  text: fc.oneof(
+    { maxDepth: 4 },
+    number,
+    tricky.map((string) => JSON.stringify(string)),
+    fc.constantFrom('true', 'false', 'null'),
+    fc.array(tie('text'), { maxLength: 4 }).map((items) => `[${items}]`),
+    fc
+      .uniqueArray(fc.tuple(fc.oneof(tricky, fc.constant('__proto__')), tie('text')), {
+        selector: ([key]) => key,
+        maxLength: 4,
+      })
+      .map((members) => `{${members.map(([key, text]) => `${JSON.stringify(key)}:${text}`)}}`),
+  ),
+}));
+
+function outcomeOf(parse) {
+  try {
+    return parse();
+  } catch (error) {
+    return error.name;
+  }
+}
+
+describe('JSON', () => {
+  it('is written back with every digit and character', () => {
+    fc.assert(
+      fc.property(compactJson, (text) => toJson(parseJson(text)) === text),
+      seeded,
+    );
+  });
+
+  it('is accepted and understood exactly as JSON.parse does it', () => {
+    const piece = fc.constantFrom(...'{ } [ ] : , " \\ "a" - 0 1 . e + 1.0 null'.split(' '), ' ');
+    const texts = fc.array(piece, { maxLength: 7 }).map((pieces) => pieces.join(''));
+    const holds = (text) => {
+      expect(outcomeOf(() => JSON.parse(toJson(parseJson(text))))).toEqual(outcomeOf(() => JSON.parse(text)));
+    };
+    fc.assert(fc.property(texts, holds), { ...seeded, numRuns: 10_000, examples: [['{1.0:1}'], ['[01]'], ['1.']] });
+  });
+
+  it('has one canonical text whatever the order of its keys', () => {
+    expect(toCanonicalJson(parseJson('{"b":[{"y":1.0,"x":2}],"a":null}'))).toBe('{"a":null,"b":[{"x":2,"y":1.0}]}');
+  });
+
+  it('is measured in levels of lists and objects', () => {
+    const value = parseJson('{"a":[1.0,"[[[["]}');
+    expect([nestsDeeperThan(value, 1), nestsDeeperThan(value, 2)]).toEqual([true, false]);
+  });
+
+  it('is refused before it can exhaust the stack or the heap', () => {
+    expect(() => parseJson('['.repeat(100_000))).toThrow(NestedTooDeep);
+    expect(() => parseJson(`[${'{},'.repeat(500_000)}0]`)).toThrow('limit of 500000');
+  });
+});
