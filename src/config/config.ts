@@ -41,10 +41,13 @@ const readConfigFile = validator(ConfigFile);
 
 /** The entries of a section, under lower-case names. */
 function named<T>(section: string, entries: Record<string, T> = {}): [string, T][] {
+  const seen = new Set<string>();
   return Object.entries(entries).map(([typed, value]) => {
     const name = typed.trim().toLowerCase();
     if (!NAME.test(name))
       throw invalid(`${section}.${typed}`, 'must be named with letters, digits, dots, dashes or underscores');
+    if (seen.has(name)) throw invalid(`${section}.${typed}`, 'is there twice: names ignore letter case and spaces');
+    seen.add(name);
     return [name, value];
   });
 }
@@ -121,7 +124,10 @@ export function createConfig(content: unknown = {}, folder = '.'): Config {
 export function loadConfig(path: string | undefined): Config {
   if (!path) return createConfig();
   try {
-    return createConfig(JSON.parse(new TextDecoder().decode(readFileSync(path))), dirname(path));
+    return createConfig(
+      JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path))),
+      dirname(path),
+    );
   } catch (error) {
     throw new SetupError(`Cannot use the config file ${path}: ${messageOf(error)}`);
   }

@@ -26,6 +26,9 @@ export type Limits = typeof DEFAULT_LIMITS;
 
 export const DEFAULT_ALERTS = { failingAfterAttempts: 5, unmatchedAfterSeconds: 2, exhaustedEverySeconds: 60 };
 
+/** Beyond these the parser or a timer could not honour a setting. */
+const HIGHEST: Record<string, number> = { reportDepth: 256, requestSeconds: 3600 };
+
 const { Optional } = Type;
 const closed = { additionalProperties: false };
 const Named = <T extends TSchema>(value: T) =>
@@ -34,7 +37,9 @@ const Positive = (maximum: number) =>
   Type.Number({ exclusiveMinimum: 0, maximum, 'x-expected': `a number above 0, up to ${maximum}` });
 
 function Settings<T extends Record<string, number>>(defaults: T) {
-  const properties = Object.fromEntries(Object.keys(defaults).map((name) => [name, Whole(1, 2 ** 31 - 1)]));
+  const properties = Object.fromEntries(
+    Object.keys(defaults).map((name) => [name, Whole(1, HIGHEST[name] ?? 2 ** 31 - 1)]),
+  );
   return Type.Unsafe<Partial<T>>({ type: 'object', properties, ...closed });
 }
 
