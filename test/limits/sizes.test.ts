@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { ADMIN_KEY, clientOf, newLocation, ok, removeLocation } from '../support/arauto.js';
 import { spawnServer } from '../support/process.js';
@@ -13,13 +15,16 @@ const reportOfDepth = (levels) => reportOf(`${'{"a":'.repeat(levels - 1)}1${'}'.
 const batchOf = (reports) => `{"events":[${reports}]}`;
 
 describe('a process with a heap of 192 MiB', () => {
-  let location: object;
+  let location: { dataDir: string };
   let server: Awaited<ReturnType<typeof spawnServer>>;
   let admin: ReturnType<typeof clientOf>;
   beforeAll(async () => {
     location = await newLocation('sqlite');
     const env = { NODE_OPTIONS: '--max-old-space-size=192', ARAUTO_ADMIN_KEY: ADMIN_KEY };
-    server = await spawnServer(location, ['--allow-http', '--allow-targets', '127.0.0.1'], { env });
+    // Fewer than the usual thousand, which would take most of this suite's time.
+    const config = join(location.dataDir, 'config.json');
+    writeFileSync(config, JSON.stringify({ limits: { endpointsPerTenant: 100 } }));
+    server = await spawnServer(location, ['--config', config, '--allow-http', '--allow-targets', '127.0.0.1'], { env });
     admin = clientOf(server.url, ADMIN_KEY, { 'x-arauto-tenant': 'loja' });
     for (const id of ['loja', 'many', 'chatty']) await ok(admin('POST', '/admin/v1/tenants', { id, name: id }));
   });
@@ -105,13 +110,13 @@ describe('a process with a heap of 192 MiB', () => {
     await expectPastLimit(admin('POST', EVENTS, { tenant: 'loja', type: 'charge.paid', data }), 400, 2048);
   });
 
-  it('takes 1,000 endpoints of a tenant, however many are asked for at once', async () => {
+  it('takes only so many endpoints of a tenant, however many are asked for at once', async () => {
     const add = () =>
       admin('POST', ENDPOINTS, { url: urlOfLength(30), events: ['payout.paid'] }, { 'x-arauto-tenant': 'many' });
     const answers = [];
-    while (answers.length < 1020) answers.push(...(await Promise.all(Array.from({ length: 60 }, add))));
-    expect(answers.filter(({ status }) => status === 201)).toHaveLength(1000);
-    await expectPastLimit(add(), 400, 1000);
+    while (answers.length < 120) answers.push(...(await Promise.all(Array.from({ length: 60 }, add))));
+    expect(answers.filter(({ status }) => status === 201)).toHaveLength(100);
+    await expectPastLimit(add(), 400, 100);
   });
 
   it('takes an offset of 10,000', async () => {

@@ -66,7 +66,7 @@ onBothDatabases('a refusal', (database) => {
   beforeAll(async () => {
     tenant = await arauto.createTenant({ id: 'loja' });
     await arauto.idle();
-    storedAtFirst = await storedText(arauto, database);
+    storedAtFirst = await storedText(arauto);
   });
 
   it.each(BAD_REPORTS)('of %s names the field and the cause', async (_, report, status, field, cause) => {
@@ -80,7 +80,7 @@ onBothDatabases('a refusal', (database) => {
     const events = BAD_REPORTS.map(([, report]) => report).filter((report) => report?.tenant);
     const { body } = await arauto.admin('POST', '/admin/v1/events/batch', { events });
     expect(body.results.map(({ outcome }) => outcome)).toEqual(events.map(() => 'rejected'));
-    expect(await storedText(arauto, database)).toBe(storedAtFirst);
+    expect(await storedText(arauto)).toBe(storedAtFirst);
   });
 
   it('has the same shape for a key, a route or a URL that is wrong', async () => {

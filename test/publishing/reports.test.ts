@@ -1,5 +1,6 @@
-import { expect, it, onTestFinished } from 'vitest';
-import { ok, startArauto } from '../support/arauto.js';
+import { expect, it } from 'vitest';
+import { ok } from '../support/arauto.js';
+import { startForTest } from '../support/for-test.js';
 import { merchantWithReceiver, suiteServer } from '../support/merchants.js';
 import { describeWith, onBothDatabases, POSTGRES } from '../support/programs.js';
 
@@ -187,8 +188,7 @@ describeWith(POSTGRES, 'two servers', () => {
   const arauto = suiteServer({ database: 'postgres' });
 
   it('make one event of a report that reaches both twenty times at once', async () => {
-    const second = await startArauto({ location: arauto.location, clock: arauto.clock });
-    onTestFinished(() => second.stop());
+    const second = await startForTest({ location: arauto.location, clock: arauto.clock });
     const { id: tenant, stats } = await merchantWithReceiver(arauto);
     const send = (_, at) =>
       ok([arauto, second][at % 2].admin('POST', '/admin/v1/events', { tenant, type: 'charge.paid', data: charge }));

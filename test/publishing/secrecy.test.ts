@@ -41,7 +41,7 @@ onBothDatabases('what must stay secret', (database) => {
     await merchant.report('charge.paid', { id: 'ch_1', amount: 2, customer });
     await merchant.live('GET', `/v1/webhooks/deliveries?q=${customer.document}`);
 
-    const stored = await storedText(arauto, database);
+    const stored = await storedText(arauto);
     expect(stored).toContain(customer.email);
     expect(foundIn(stored, secrets)).toEqual([]);
     expect(arauto.logs.filter((line) => JSON.parse(line).msg === 'attempt')).toHaveLength(2);
@@ -58,6 +58,6 @@ onBothDatabases('what must stay secret', (database) => {
     });
     await arauto.idle();
     expect(dropped).toEqual(['provider', 'customer.card']);
-    expect(await storedText(arauto, database)).not.toContain('hidden-');
+    expect(await storedText(arauto)).not.toContain('hidden-');
   });
 });

@@ -1,9 +1,7 @@
+import { tablesOf } from '../support/tables.js';
+
 /** Every row of every table, as one text. */
-export async function storedText(arauto, database) {
-  const tables = await arauto.sql(
-    database === 'sqlite'
-      ? `SELECT name FROM sqlite_master WHERE type = 'table'`
-      : `SELECT tablename AS name FROM pg_tables WHERE schemaname = 'public'`,
-  );
-  return JSON.stringify(await Promise.all(tables.map(({ name }) => arauto.sql(`SELECT * FROM ${name}`))));
+export async function storedText({ server, sql }) {
+  const tables = await tablesOf(server.services.store);
+  return JSON.stringify(await Promise.all(tables.map((name) => sql(`SELECT * FROM ${name}`))));
 }

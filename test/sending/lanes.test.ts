@@ -11,7 +11,9 @@ const lanesOf = (tenant, count) => Array.from({ length: count }, (_, at) => ({ t
 /** Sends all that is planned for lanes with an endless backlog, and gives the slots taken. */
 function send(lanes, refs = [], bodyBytes = 500) {
   for (const ref of refs) lanes.hint(ref, 0, 0);
-  return lanes.plan(0).flatMap((want) => {
+  const wants = lanes.plan(0);
+  lanes.endClaim();
+  return wants.flatMap((want) => {
     lanes.hint(want, 0, 0);
     return Array.from({ length: want.count }, () => lanes.take(want, bodyBytes));
   });
@@ -38,6 +40,19 @@ describe('lanes', () => {
     const lanes = new Lanes(limits);
     release(lanes, send(lanes, lanesOf(1, 1), 64 * 1024), true);
     expect(send(lanes)).toHaveLength(2);
+  });
+
+  it('let a new delivery leave unclaimed only if they answer, have room, and nothing waits before it', () => {
+    const lanes = new Lanes(limits);
+    const [ref] = lanesOf(1, 1);
+    const takeAllFree = () => [1, 2, 3, 4, 5].flatMap(() => lanes.takeIfFree(ref, 500, 0) ?? []);
+    const first = takeAllFree();
+    release(lanes, first, true);
+    const many = takeAllFree();
+    release(lanes, many, false);
+    expect([first.length, many.length, takeAllFree().length]).toEqual([1, 4, 0]);
+    release(lanes, send(lanes, [ref]), true);
+    expect(takeAllFree()).toEqual([]);
   });
 
   it('wait until they are due', () => {
@@ -70,7 +85,7 @@ describe('lanes', () => {
       ),
       true,
     );
-    expect([...send(lanes), ...send(lanes)]).toHaveLength(12);
+    expect([1, 2, 3, 4, 5].flatMap(() => send(lanes))).toHaveLength(12);
     expect(send(lanes, lanesOf(9, 1)).map(({ lane }) => lane.tenant)).toEqual([9]);
   });
 

@@ -4,7 +4,8 @@ import { networkInterfaces } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { ok, removeLocation, startArauto } from '../support/arauto.js';
+import { ok } from '../support/arauto.js';
+import { locationForTest, startForTest } from '../support/for-test.js';
 import { merchantAt, suiteServer } from '../support/merchants.js';
 import { onBothDatabases } from '../support/programs.js';
 import { startReceiver } from '../support/receiver.js';
@@ -136,14 +137,14 @@ describe('connecting', () => {
     ['http is no longer allowed', { allowHttp: false }],
   ])('is refused for a saved URL when %s', async (_, tighter) => {
     const receiver = await startReceiver();
-    const before = await startArauto({ paused: true });
+    const location = await locationForTest('sqlite');
+    const before = await startForTest({ location, paused: true });
     const tenant = await before.createTenant();
     for (const host of ['127.0.0.1', 'shop.example', 'mapped.example'])
       await tenant.addEndpoint(at(receiver, host), ['charge.paid']);
     await tenant.publish('charge.paid', { id: 'ch_1', amount: 1 });
-    await before.stop({ keep: true });
-    const after = await startArauto({ location: before.location, resolve, ...tighter });
-    onTestFinished(() => after.stop().then(() => removeLocation(before.location)));
+    await before.stop();
+    const after = await startForTest({ location, resolve, ...tighter });
     await after.idle();
     const { data } = await ok(
       after.admin('GET', '/v1/webhooks/deliveries', undefined, { 'x-arauto-tenant': tenant.id }),
