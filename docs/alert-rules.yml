@@ -10,7 +10,7 @@ groups:
           summary: A server does not answer, or refuses the scraper's key.
 
       - alert: ArautoErrors
-        # A part's series starts at its first error, which increase() alone would miss.
+        # A job's series starts at its first error, which increase() alone would miss.
         expr: increase(arauto_errors_total[5m]) > 0 or (arauto_errors_total > 0 unless arauto_errors_total offset 5m)
         labels: { severity: page }
         annotations:
