@@ -7,7 +7,19 @@ import { isOptional, type Route } from './route.js';
 import { ErrorBody } from './schemas/common.js';
 import { payloadSchema } from './schemas/webhooks.js';
 
-const TAGS: [pattern: RegExp, tag: string][] = [
+/** The merchant's come first. */
+const TAG_ORDER = [
+  'Endpoints',
+  'Deliveries',
+  'Account',
+  'Payments',
+  'Sandbox',
+  'Reports',
+  'Tenants',
+  'Pix providers',
+  'Operation',
+] as const;
+const TAGS: [pattern: RegExp, tag: (typeof TAG_ORDER)[number]][] = [
   [/^\/v1\/webhooks\/endpoints/, 'Endpoints'],
   [/^\/v1\/webhooks\/inbound|providers/, 'Pix providers'],
   [/rotate-secret|event-catalog|account/, 'Account'],
@@ -28,6 +40,8 @@ const SECURITY_SCHEMES = {
   merchantKeyHeader: { type: 'apiKey', in: 'header', name: 'apikey' },
   adminKey: { type: 'http', scheme: 'bearer' },
 };
+
+const templated = (path: string): string => path.replace(/:(\w+)/g, '{$1}');
 
 const header = (name: string, description: string, values?: string[]) => ({
   name,
@@ -50,6 +64,8 @@ class Components {
     if (!isObject(schema)) return schema;
     const kept = Object.entries(schema).filter(([keyword]) => !keyword.startsWith('x-'));
     const plain = Object.fromEntries(kept.map(([keyword, value]) => [keyword, this.use(value)]));
+    // Many regex engines refuse a range of surrogates, or take it to forbid every emoji.
+    if (typeof plain.pattern === 'string') plain.pattern = plain.pattern.replace('\\ud800-\\udfff', '');
     if (typeof schema.title !== 'string') return plain;
     this.schemas[schema.title] = plain;
     return { $ref: `#/components/schemas/${schema.title}` };
@@ -79,6 +95,7 @@ function operationOf(route: Route, components: Components): object {
   return {
     operationId: route.id,
     summary: route.summary,
+    description: route.aliases && `Also at ${route.aliases.map(templated).join(', ')}.`,
     tags: [TAGS.find(([pattern]) => pattern.test(route.path))?.[1]],
     security: isMerchants
       ? [{ merchantKey: [] }, { merchantKeyHeader: [] }]
@@ -122,7 +139,7 @@ export function openApiDocument(config: Config, routes: Route[]): JsonObject {
   const components = new Components();
   const paths: Record<string, JsonObject> = {};
   for (const route of routes) {
-    const path = route.path.replace(/:(\w+)/g, '{$1}');
+    const path = templated(route.path);
     paths[path] = { ...paths[path], [route.method.toLowerCase()]: operationOf(route, components) };
   }
   components.use([ChargeData, PayoutData, MedCaseData]);
@@ -133,6 +150,7 @@ export function openApiDocument(config: Config, routes: Route[]): JsonObject {
       version: VERSION,
       description: 'Webhooks for payment gateways. /v1 is for merchants, /admin/v1 for the operator.',
     },
+    tags: TAG_ORDER.map((name) => ({ name })),
     paths,
     webhooks: webhooksOf(config, components),
     components: { schemas: components.schemas, parameters: ACTING_HEADERS, securitySchemes: SECURITY_SCHEMES },

@@ -186,6 +186,7 @@ withArauto('endpoints', (arauto) => {
     expect(catalog.map(({ example }) => example.type ?? example.event)).toEqual(names);
     expect(catalog.filter(({ description }) => !description)).toEqual([]);
     expect(await ok(shop.live('GET', '/webhooks/event-catalog'))).toEqual(catalog);
+    await refused(clientOf(arauto.url)('GET', '/webhooks/event-catalog'), 401, 'UNAUTHORIZED');
     expect((await shop.addEndpoint(url, names)).mode).toBe(brand === 'moonip' ? 'all' : 'live');
   });
 });

@@ -107,8 +107,18 @@ describeWith(POSTGRES, 'the feed of two servers', () => {
       seen.push(...idsOf(data));
       return data.length;
     }
-    return { first, second, pay, seen, readOn };
+    return { first, second, shop, pay, seen, readOn };
   }
+
+  it('is closed to a key on one server within a second of its revocation on the other', async () => {
+    const { second, shop } = await twoServers();
+    const { id, key } = await ok(shop.operate('POST', '/keys', { mode: 'live' }));
+    const reading = () => clientOf(second.url, key)('GET', `${API}/feed`);
+    await ok(reading());
+    await ok(shop.operate('DELETE', `/keys/${id}`));
+    await second.advance(1000);
+    await refused(reading(), 401, 'UNAUTHORIZED');
+  });
 
   it('misses nothing while both publish', async () => {
     const { first, second, pay, seen, readOn } = await twoServers();

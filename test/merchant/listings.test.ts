@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { API, heldAnswer, idsOf, refused, withArauto } from './shop.js';
 
 withArauto('reconciliation', (arauto) => {
@@ -40,6 +40,51 @@ withArauto('reconciliation', (arauto) => {
         requestHeaders: { 'X-Moonip-Signature': headers['x-moonip-signature'] },
       })),
     });
+  });
+
+  it.each([
+    ['Retry-After', { 'retry-after': '120' }, '', 120],
+    ['retry_after', {}, '{"retry_after":45}', 45],
+    ['a Retry-After of a day', { 'retry-after': '86400' }, '', 300],
+  ])('shows the next retry that a 429 asked for with %s', async (_name, headers, body, seconds) => {
+    const shop = await arauto.shop();
+    await shop.listen((response) => response.writeHead(429, headers).end(body));
+    await shop.pay();
+    await arauto.idle();
+    const [{ nextRetryAt, attempts }] = await shop.deliveries();
+    expect([attempts, nextRetryAt >= now(seconds * 1000), nextRetryAt <= now(seconds * 1100)]).toEqual([1, true, true]);
+  });
+
+  it('counts an answer within 30 seconds as delivered, and a slower one as failed', async () => {
+    const shop = await arauto.shop();
+    const { answer, release } = heldAnswer();
+    const [slow, silent] = [await shop.listen(answer), await shop.listen(() => {})];
+    await shop.pay();
+    await Promise.all([slow.received(1), silent.received(1)]);
+    arauto.clock.advance(25_000);
+    release(200);
+    // `idle` would wait for the silent one. Outcomes are recorded after a few milliseconds.
+    const recorded = async () => {
+      arauto.clock.advance(20);
+      return (await shop.stats()).DELIVERED === 1;
+    };
+    await vi.waitUntil(recorded, { timeout: 60_000, interval: 100 });
+    arauto.clock.advance(5000);
+    await arauto.idle();
+    expect(await shop.sentTo(silent)).toMatchObject([{ status: 'FAILED', lastStatusCode: null, attempts: 1 }]);
+  });
+
+  it('keeps apart the deliveries of two accounts that share a URL', async () => {
+    const [shop, other] = [await arauto.shop(), await arauto.shop()];
+    const shared = await shop.listen();
+    await other.addEndpoint(shared.url, ['charge.paid']);
+    const eventIds = [await shop.pay(), await other.pay()];
+    await arauto.idle();
+    expect(new Set(shared.requests.map(({ json }) => json.id)).size).toBe(2);
+    for (const [at, each] of [shop, other].entries())
+      expect((await each.get('/events')).data).toMatchObject([
+        { eventId: eventIds[at], status: 'DELIVERED', lastStatusCode: 200, deliveredAt: now() },
+      ]);
   });
 
   it('pages by offset, 25 by default and 100 at most, and by cursor within one millisecond', async () => {
