@@ -1,6 +1,7 @@
 import { readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { version } from '../../sdks/node/package.json';
 import {
   itHasASoundExample,
   itKeepsNoMarkOfFailedWork,
@@ -54,12 +55,12 @@ describe('the packed Node SDK', () => {
       npm_config_offline: 'true',
       npm_config_update_notifier: 'false',
     };
-    const { stdout } = await run('npm', ['pack', '--json', '--pack-destination', project], {
+    await run('npm', ['pack', '--pack-destination', project], {
       cwd: join(SDKS, 'node'),
       env,
     });
     writeFileSync(join(project, 'package.json'), '{}');
-    await run('npm', ['install', '--no-audit', `./${JSON.parse(stdout)[0].filename}`], { cwd: project, env });
+    await run('npm', ['install', '--no-audit', `./arauto-sdk-${version}.tgz`], { cwd: project, env });
   });
 
   it('holds only what a user needs, and brings no dependency', () => {

@@ -7,7 +7,7 @@ export interface Operations {
   listEndpoints: { takes: object; gives: api.EndpointList };
   getEndpoint: { takes: { id: string }; gives: api.Endpoint };
   updateEndpoint: { takes: { id: string; body: api.EndpointUpdate }; gives: api.Endpoint };
-  deleteEndpoint: { takes: { id: string }; gives: api.Deleted };
+  deleteEndpoint: { takes: { id: string }; gives: api.DeletedEndpoint };
   rotateEndpointSecret: { takes: { id: string; body: api.SecretRotation }; gives: api.RotatedSecret };
   testEndpoint: { takes: { id: string; body: api.TestRequest }; gives: api.TestResult };
   checkEndpoint: { takes: { id: string }; gives: api.CheckResult };

@@ -256,6 +256,13 @@ export type Deleted = {
   deleted: boolean;
 };
 
+export type DeletedEndpoint = {
+  id: string;
+  deleted: boolean;
+  /** Present when queued deliveries are left to follow in the background. */
+  settling?: boolean;
+};
+
 export type Delivery = {
   id: string;
   eventId: string;
@@ -589,6 +596,7 @@ export type MedCase = {
 
 export type MedCaseData = {
   id: string;
+  object?: 'med_case' | undefined;
   type?: string | undefined;
   status?: string | undefined;
   /** Whole cents. */

@@ -24,7 +24,7 @@ export class Endpoints extends Resource {
     return this.transport.call('updateEndpoint', { id, body });
   }
 
-  delete(id: string): Promise<api.Deleted> {
+  delete(id: string): Promise<api.DeletedEndpoint> {
     return this.transport.call('deleteEndpoint', { id });
   }
 
