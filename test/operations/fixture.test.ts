@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { MIGRATIONS } from '../../src/store/migrations/migrate.js';
+import { openDriver, Store } from '../../src/store/store.js';
+import { clientOf, ok } from '../support/arauto.js';
+import { TestClock } from '../support/clock.js';
+import { locationForTest } from '../support/for-test.js';
+import { onBothDatabases } from '../support/programs.js';
+import { startReceiver } from '../support/receiver.js';
+import { makeFixture } from './make-fixture.js';
+import { isSignedWith } from './signatures.js';
+import { countRows, fixtureFile, loadDump, startPaused, startSendingTo } from './stored.js';
+
+// Each format has a stored database that every later release must open. `npm run fixtures` writes the newest format's.
+// Once a format is released its files never change: if this test fails, the code is wrong.
+
+const FORMATS = MIGRATIONS.map((_, at) => at + 1);
+
+function recordOf(database, format) {
+  const lines = readFileSync(fixtureFile(database, format, 'jsonl'), 'utf8').trim();
+  const [head, ...calls] = lines.split('\n').map((line) => JSON.parse(line));
+  return { ...head, calls };
+}
+
+async function inStore(location, read) {
+  const store = await Store.open(openDriver(location), new TestClock());
+  return read(store).finally(() => store.close());
+}
+
+const schemaOf = ({ reader }) =>
+  reader.all(`SELECT {indexdef AS part FROM pg_indexes WHERE schemaname = 'public' UNION ALL
+    SELECT concat_ws(' ', table_name, column_name, data_type, is_nullable) FROM information_schema.columns
+    WHERE table_schema = 'public'|sql FROM sqlite_schema} ORDER BY 1`);
+
+onBothDatabases('a stored database', (database) => {
+  if (import.meta.env.MODE === 'fixtures') it('is written anew', () => makeFixture(database, FORMATS.at(-1)));
+
+  it.each(FORMATS)("of format %i opens with every row, and with a new database's schema", async (format) => {
+    const { migrations: _, ...rows } = recordOf(database, format).rows;
+    expect(Object.keys(rows).filter((table) => rows[table] === 0)).toEqual([]);
+    const [stored, fresh] = [await loadDump(database, format), await locationForTest(database)];
+    expect(await inStore(stored, countRows)).toMatchObject(rows);
+    expect(await inStore(stored, schemaOf)).toEqual(await inStore(fresh, schemaOf));
+  });
+
+  it.each(FORMATS)('of format %i reads back as recorded', async (format) => {
+    const { now, calls } = recordOf(database, format);
+    const { url } = await startPaused(await loadDump(database, format), now);
+    expect(calls.length).toBeGreaterThan(50);
+    for (const { path, key, tenant, status, body } of calls) {
+      const answer = await clientOf(url, key)('GET', path, undefined, tenant && { 'x-arauto-tenant': tenant });
+      expect(answer, `${tenant ?? ''} ${path}`).toMatchObject({ status, body });
+    }
+  });
+
+  it.each(FORMATS)('of format %i sends what was queued, signed with the stored secrets', async (format) => {
+    const { now, secrets, calls } = recordOf(database, format);
+    const receiver = await startReceiver();
+    const arauto = await startSendingTo(receiver, { location: await loadDump(database, format), now });
+    await ok(arauto.admin('PATCH', '/admin/v1/tenants/moonip', { status: 'ACTIVE' }));
+    await arauto.advance(3_600_000);
+
+    const deliveries = calls.filter(({ body }) => body.logs).map(({ body }) => body);
+    const queued = deliveries.filter(({ status }) => !['DELIVERED', 'CANCELLED'].includes(status));
+    const paths = ['/down/moneyfly', '/down/own', '/hangs/acme', '/up/moonip'];
+    expect(receiver.requests.map(({ url }) => url).sort()).toEqual(paths);
+    for (const request of receiver.requests) {
+      const { payload } = queued.find(({ url }) => url.endsWith(request.url));
+      expect(request.json).toEqual({ ...payload, ...(payload.attempt && { attempt: payload.attempt + 1 }) });
+      for (const secret of secrets[request.url]) expect(isSignedWith(secret, request), request.url).toBe(true);
+    }
+    const { stats } = await ok(arauto.admin('GET', '/admin/v1/overview'));
+    expect(stats).toMatchObject({ PENDING: 0, PROCESSING: 0, FAILED: 0, total: deliveries.length });
+  });
+});

@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import Database from 'better-sqlite3';
+import { databasePath } from '../../src/store/sqlite/files.js';
+import { TestClock } from '../support/clock.js';
+import { locationForTest, startForTest } from '../support/for-test.js';
+import { query } from '../support/postgres-server.js';
+import { tablesOf } from '../support/tables.js';
+
+export const CONFIG = {
+  brands: { acme: { dialect: 'moonip', name: 'Acme', retryDelaysSeconds: [5] } },
+  eventTypes: { 'invoice.issued': 'An invoice was issued' },
+};
+
+export const fixtureFile = (database, format, extension) =>
+  new URL(`fixtures/format-${format}.${database}.${extension}`, import.meta.url);
+
+/** A new database that holds what the dump does. */
+export async function loadDump(database, format) {
+  const sql = readFileSync(fixtureFile(database, format, 'sql'), 'utf8');
+  const location = await locationForTest(database);
+  if (location.dataDir) new Database(databasePath(location.dataDir)).exec(sql).close();
+  else await query(location.databaseUrl, sql);
+  return location;
+}
+
+export async function countRows(store) {
+  const counts = {};
+  for (const table of await tablesOf(store))
+    counts[table] = (await store.reader.all(`SELECT COUNT(*) AS count FROM ${table}`))[0].count;
+  return counts;
+}
+
+/** A stored URL cannot name a port that is free today, so whatever the server sends is turned to the receiver. */
+export async function startSendingTo(receiver, { now, ...options }) {
+  const arauto = await startForTest({ config: CONFIG, clock: new TestClock(now), ...options });
+  const { sender } = arauto.server.services;
+  const send = sender.send.bind(sender);
+  sender.send = (post) => send({ ...post, target: { ...post.target, origin: new URL(receiver.url).origin } });
+  return arauto;
+}
+
+/** A server that changes as little as it can, for reading. */
+export async function startPaused(location, now) {
+  const arauto = await startForTest({ location, config: CONFIG, clock: new TestClock(now), paused: true });
+  await arauto.idle();
+  return arauto;
+}
