@@ -74,7 +74,8 @@ function configureBrand(
     retiredEvents: Object.fromEntries(named(`${field}.retiredEvents`, file.retiredEvents)),
   };
   const brand = createBrand(id, { ...file, ...retired, dialect, logo: inlineLogo(`${field}.logo`, file.logo, folder) });
-  if (!brand.sender) throw invalid(`${field}.name`, 'needs a letter or digit, because it goes into header names');
+  if (!brand.sender)
+    throw invalid(`${field}.name`, 'needs a Latin letter or a digit, because it goes into header names');
 
   const builtIn = samplesOf(brand, new Map());
   for (const type of customTypes.keys()) {

@@ -38,7 +38,7 @@ export const Whole = (minimum: number, maximum: number, options: SchemaOptions =
 export const Cents = (minimum = 0) =>
   Whole(minimum, Number.MAX_SAFE_INTEGER, {
     description: 'Whole cents.',
-    'x-expected': `a whole number of cents, ${minimum} or more (R$ 10,50 is 1050)`,
+    'x-expected': `a whole number of cents, ${minimum} or more (R$ 10,50 is 1050), without quotes or a decimal point`,
   });
 
 export const Time = (options: SchemaOptions = {}) =>

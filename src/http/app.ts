@@ -33,6 +33,7 @@ function addRoute(app: FastifyInstance, parts: Parts, route: Route, backPressure
   const onRequest = async (request: FastifyRequest) => {
     if (access === 'admin') requireAdmin(parts, request);
     else if (access !== 'open') request.caller = await requireMerchant(parts, route, request);
+    if (route.admit) await route.admit(request.params);
     if (sizeLimit) backPressure.expect(request, bodyLimit);
   };
   const answerCall = async (request: FastifyRequest, reply: FastifyReply) => {
@@ -90,7 +91,7 @@ export async function createApp(parts: Parts, { withApi }: { withApi: boolean })
   const app = createFastify(parts.services);
   const routes = [...operationRoutes(parts), ...(withApi ? apiRoutes(parts) : [])];
   for (const ofAccess of groupBy(routes, ({ access }) => access).values()) {
-    // Each kind of caller has its own allowance, so that no stranger or merchant can crowd out the operator's reports.
+    // Each kind of caller has its own allowance, so that no provider or merchant can crowd out the operator's reports.
     const backPressure = new BackPressure(parts);
     for (const route of ofAccess) addRoute(app, parts, route, backPressure);
   }

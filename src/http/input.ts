@@ -1,3 +1,4 @@
+import { TextDecoder } from 'node:util';
 import type { TSchema } from '@sinclair/typebox';
 import type { FastifyRequest } from 'fastify';
 import type { Limits } from '../config/schema.js';
@@ -6,10 +7,8 @@ import { type JsonObject, NestedTooDeep, parseJson } from '../core/json.js';
 import { validator } from '../core/validation.js';
 import { type Call, isOptional, type Route } from './route.js';
 
-const utf8 = new TextDecoder('utf-8', { fatal: true });
-
 /** Every body is JSON, whatever its Content-Type says: `curl -d` calls it a form. */
-function parseBody(bytes: unknown, { reportDepth }: Limits): unknown {
+function parseBody(bytes: unknown, utf8: TextDecoder, { reportDepth }: Limits): unknown {
   try {
     const text = utf8.decode(bytes as Buffer | undefined);
     return text.trim() === '' ? undefined : parseJson(text);
@@ -20,12 +19,13 @@ function parseBody(bytes: unknown, { reportDepth }: Limits): unknown {
   }
 }
 
-function bodyReader({ body: schema, ownCheck }: Route, limits: Limits): (bytes: unknown) => unknown {
+function bodyReader({ body: schema, ownCheck, lenientText }: Route, limits: Limits): (bytes: unknown) => unknown {
   if (!schema) return () => undefined;
-  if (ownCheck) return (bytes) => parseBody(bytes, limits);
+  const utf8 = new TextDecoder('utf-8', { fatal: !lenientText });
+  if (ownCheck) return (bytes) => parseBody(bytes, utf8, limits);
   const check = validator(schema);
   return (bytes) => {
-    const body = parseBody(bytes, limits);
+    const body = parseBody(bytes, utf8, limits);
     // PHP writes an empty object as [].
     const isEmpty = body === undefined || (Array.isArray(body) && body.length === 0);
     if (body === undefined && !isOptional(schema))

@@ -55,6 +55,10 @@ export interface Route<
   body?: Body;
   /** The handler gets the body unchecked, and checks it itself. */
   ownCheck?: boolean;
+  /** Bytes that are not UTF-8 are replaced, not refused. */
+  lenientText?: boolean;
+  /** Throws to refuse a caller before its body is read. */
+  admit?(params: Static<Params>): Promise<unknown>;
   /** The setting that limits the body's size. Such a body also counts toward back-pressure. */
   sizeLimit?: 'reportBytes' | 'batchBytes';
   status?: number;

@@ -52,7 +52,7 @@ describe('the config', () => {
     [{ eventTypes: { nota: 'One', Nota: 'Two' } }, /^eventTypes.Nota is there twice/],
     [acme({ dialect: undefined }), /^brands.acme.dialect is required/],
     [acme({ dialect: 'stripe' }), /^brands.acme.dialect must be one of/],
-    [acme({ name: '***' }), /^brands.acme.name needs a letter/],
+    [acme({ name: '***' }), /^brands.acme.name needs a Latin letter/],
     [acme({ retryDelaysSeconds: [5, -1] }), /^brands.acme.retryDelaysSeconds.1 must be/],
     [acme({ retiredEvents: { old: 'nothing' } }), /^brands.acme.retiredEvents.old must be an unused name/],
     [acme({ logo: 'https://shop.example/a.png' }), /^brands.acme.logo must be the path/],

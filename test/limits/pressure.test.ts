@@ -73,9 +73,12 @@ describe('back-pressure', () => {
     await expect.poll(statusOfLarge, { timeout: 60_000 }).toBe(202);
   });
 
-  it("keeps the operator's allowance from callers without its key", async () => {
+  it("keeps the operator's allowance apart from the providers'", async () => {
     const { id } = await arauto.createTenant();
-    await announceBody('/v1/webhooks/inbound/wrong');
+    const { pathname } = new URL((await ok(arauto.admin('POST', '/admin/v1/providers', { name: 'Banco' }))).url);
+    await announceBody(pathname);
+    const callBack = async (path) => (await arauto.admin('POST', path, '{}'.padEnd(20_000))).status;
+    expect([await callBack(pathname), await callBack(`${pathname}-wrong`)]).toEqual([503, 404]);
     expect((await send(reportOf(id, 20_000))).status).toBe(202);
   });
 

@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import { beforeAll, expect, it } from 'vitest';
-import { clientOf } from '../support/arauto.js';
+import { clientOf, ok } from '../support/arauto.js';
 import { suiteServer } from '../support/merchants.js';
 import { onBothDatabases } from '../support/programs.js';
 import { storedText } from './stored-text.js';
@@ -91,6 +91,13 @@ onBothDatabases('a refusal', (database) => {
     expectErrorShape(await arauto.admin('GET', '/admin/v1/tenants/%E7'), 400);
     expectErrorShape(await arauto.admin('GET', '/admin/v1/tenants/%00'), 404);
     expectErrorShape(await arauto.admin('GET', `/healthz?${'a'.repeat(20_000)}`), 431);
+  });
+
+  it("spares a provider's callback with a payer's message in Latin-1", async () => {
+    const { id, url } = await ok(arauto.admin('POST', '/admin/v1/providers', { name: 'Banco' }));
+    const pix = [{ endToEndId: 'E1', txid: 'order1', valor: '1.00', infoPagador: 'ação' }];
+    await ok(arauto.admin('POST', new URL(url).pathname, Buffer.from(JSON.stringify({ pix }), 'latin1')));
+    expect((await ok(arauto.admin('GET', `/admin/v1/providers/${id}/pix`))).data).toMatchObject([{ amount: 100 }]);
   });
 
   it('is not the only answer with a request id', async () => {

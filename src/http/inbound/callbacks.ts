@@ -26,6 +26,9 @@ export const callbackRoutes = ({ services, publisher }: Parts): Route[] => [
     summary: "Take a Pix provider's callback, with or without /pix appended",
     body: PixCallback,
     ownCheck: true,
+    // A payer's message in Latin-1 must not cost a payment.
+    lenientText: true,
+    admit: ({ token }) => providerIdOf(services, token),
     sizeLimit: 'batchBytes',
     async handle({ params, body }) {
       await receiveCallback(services, publisher, await providerIdOf(services, params.token), body);
