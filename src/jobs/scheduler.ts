@@ -18,8 +18,8 @@ export class Scheduler {
 
   constructor(private readonly services: Services) {}
 
-  start(job: Job): void {
-    const run = this.run(job).finally(() => this.running.delete(run));
+  start(job: Job, tookBeforeMs = 0): void {
+    const run = this.run(job, tookBeforeMs).finally(() => this.running.delete(run));
     this.running.add(run);
   }
 
@@ -33,22 +33,24 @@ export class Scheduler {
     return this.idle();
   }
 
-  private async run(job: Job): Promise<void> {
+  private async run(job: Job, tookBeforeMs: number): Promise<void> {
     const { clock } = this.services;
     const startedAt = clock.now();
     const began = performance.now();
-    let restMs = 0;
+    let tookMs = 0;
     try {
       while ((await job.step()) && !this.stopped);
-      restMs = Math.min(performance.now() - began, clock.now() - startedAt) * (job.restFactor ?? 0);
+      tookMs = Math.min(performance.now() - began, clock.now() - startedAt);
     } catch (error) {
       reportError(this.services, job.name, error);
     }
+    // One slow run is a hiccup. Only two in a row show a slow query.
+    const restMs = Math.min(tookMs, tookBeforeMs) * (job.restFactor ?? 0);
     const waitMs = Math.max(0, startedAt + job.everyMs - clock.now(), Math.min(restMs, 10 * job.everyMs));
     if (!this.stopped)
       this.timers.set(
         job,
-        clock.after(waitMs, () => this.start(job)),
+        clock.after(waitMs, () => this.start(job, tookMs)),
       );
   }
 }
