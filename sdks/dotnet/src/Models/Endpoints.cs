@@ -72,6 +72,7 @@ public sealed record DeletedEndpoint
 {
     public required string Id { get; init; }
     public required bool Deleted { get; init; }
+    public bool Settling { get; init; }
 }
 
 public sealed record RotatedSecret

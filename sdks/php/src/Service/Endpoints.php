@@ -62,7 +62,7 @@ final class Endpoints
         return $this->transport->write('PATCH', self::path($id), self::withEventList($changes));
     }
 
-    /** @return array{id: string, deleted: bool} */
+    /** @return array{id: string, deleted: bool, settling?: bool} */
     public function delete(string $id): array
     {
         return $this->transport->write('DELETE', self::path($id), null);

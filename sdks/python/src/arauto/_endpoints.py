@@ -6,7 +6,7 @@ from ._transport import Transport, segment, without_none
 from .types import (
     CheckResult,
     CreatedEndpoint,
-    Deleted,
+    DeletedEndpoint,
     Endpoint,
     EndpointList,
     EndpointMode,
@@ -50,8 +50,8 @@ class Endpoints:
             changes["events"] = _event_names(changes["events"])
         return cast(Endpoint, self._transport.send("PATCH", _path(endpoint_id), wire_names(changes, EndpointChanges)))
 
-    def delete(self, endpoint_id: str) -> Deleted:
-        return cast(Deleted, self._transport.send("DELETE", _path(endpoint_id)))
+    def delete(self, endpoint_id: str) -> DeletedEndpoint:
+        return cast(DeletedEndpoint, self._transport.send("DELETE", _path(endpoint_id)))
 
     def rotate_secret(self, endpoint_id: str, *, grace_seconds: int | None = None) -> RotatedSecret:
         """Replace the secret at once, or let both sign for `grace_seconds`."""

@@ -6,9 +6,10 @@ DeliveryStatus: TypeAlias = Literal["PENDING", "PROCESSING", "DELIVERED", "FAILE
 EndpointMode: TypeAlias = Literal["all", "live", "test"]
 
 
-class Deleted(TypedDict):
+class DeletedEndpoint(TypedDict):
     id: str
     deleted: bool
+    settling: NotRequired[bool]
 
 
 class Endpoint(TypedDict):
