@@ -1,8 +1,18 @@
 export type JsonObject = { [key: string]: unknown };
 
+/** Marks what passes through JSON.parse or JSON.stringify as a string, but is not one. No input can know it. */
+const MARK = crypto.randomUUID();
+const MARKED = new RegExp(`"${MARK}(\\d+)"`, 'g');
+/** The texts that the running `toJson` has met. */
+let spliced: string[] = [];
+
 /** JSON text that `toJson` splices in as it is. */
 export class RawJson {
   constructor(readonly text: string) {}
+
+  toJSON(): string {
+    return `${MARK}${spliced.push(this.text) - 1}`;
+  }
 }
 
 /** Far beyond any limit on a report. It only keeps recursion, here and later, off the end of the stack. */
@@ -12,9 +22,8 @@ const MOST_COSTLY_VALUES = 500_000;
 
 export class NestedTooDeep extends RangeError {}
 
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?\d[\d.eE+-]*|[[\]{}]/gs;
-/** Marks the digits of a number while they pass through JSON.parse as a string. No input can know it. */
-const DIGITS = crypto.randomUUID();
+/** The next bracket or number, after any strings and punctuation. The count bounds the pattern's own stack. */
+const TOKEN = /(?:[^"[\]{}\d-]+|"[^"\\]*(?:\\.[^"\\]*)*"?){0,100}([-\d][\d.eE+-]*|[[\]{}])?/sy;
 
 /**
  * Parses JSON. A number that would print back with other digits becomes RawJson. The parsers that do this in
@@ -25,16 +34,17 @@ export function parseJson(text: string): unknown {
   let costlyValues = 0;
   let marked = '';
   let markedUntil = 0;
-  for (const { 0: token, index } of text.matchAll(TOKEN)) {
-    if (token[0] === '"') continue;
+  for (TOKEN.lastIndex = 0; TOKEN.lastIndex < text.length; ) {
+    const token = TOKEN.exec(text)?.[1];
+    if (!token) continue;
     if (token === ']' || token === '}') depth--;
     else if (token === '[' || token === '{') {
       if (++depth > DEEPEST) throw new NestedTooDeep('is nested too deep');
       costlyValues++;
     } else if (String(Number(token)) !== token) {
       costlyValues++;
-      marked += `${text.slice(markedUntil, index)}"${DIGITS}${token}"`;
-      markedUntil = index + token.length;
+      marked += `${text.slice(markedUntil, TOKEN.lastIndex - token.length)}"${MARK}${token}"`;
+      markedUntil = TOKEN.lastIndex;
     }
     if (costlyValues > MOST_COSTLY_VALUES)
       throw new RangeError(`has more than the limit of ${MOST_COSTLY_VALUES} objects, lists and decimal numbers`);
@@ -43,7 +53,7 @@ export function parseJson(text: string): unknown {
   // In quotes, a malformed number would pass.
   JSON.parse(text);
   return JSON.parse(marked + text.slice(markedUntil), (_, member) =>
-    typeof member === 'string' && member.startsWith(DIGITS) ? new RawJson(member.slice(DIGITS.length)) : member,
+    typeof member === 'string' && member.startsWith(MARK) ? new RawJson(member.slice(MARK.length)) : member,
   );
 }
 
@@ -51,22 +61,19 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof RawJson);
 }
 
-function write(value: unknown, sortKeys: boolean): string {
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null';
-  if (value instanceof RawJson) return value.text;
-  if (Array.isArray(value)) return `[${value.map((item) => write(item, sortKeys)).join(',')}]`;
-  let members = '';
-  for (const key of sortKeys ? Object.keys(value).sort() : Object.keys(value)) {
-    const member = (value as JsonObject)[key];
-    if (member !== undefined) members += `${members && ','}${JSON.stringify(key)}:${write(member, sortKeys)}`;
-  }
-  return `{${members}}`;
+export function toJson(value: unknown, replacer?: (key: string, member: unknown) => unknown): string {
+  const texts: string[] = [];
+  spliced = texts;
+  const text = JSON.stringify(value, replacer) ?? 'null';
+  spliced = [];
+  return texts.length === 0 ? text : text.replace(MARKED, (_, at) => texts[at] as string);
 }
 
-export const toJson = (value: unknown): string => write(value, false);
-
 /** The same text for the same content, whatever the order of its keys. */
-export const toCanonicalJson = (value: unknown): string => write(value, true);
+export const toCanonicalJson = (value: unknown): string =>
+  toJson(value, (_, member) =>
+    isObject(member) ? Object.fromEntries(Object.entries(member).sort(([a], [b]) => (a < b ? -1 : 1))) : member,
+  );
 
 export function nestsDeeperThan(value: unknown, levels: number): boolean {
   if (!isObject(value) && !Array.isArray(value)) return false;
