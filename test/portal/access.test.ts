@@ -30,20 +30,27 @@ describeInChromium('access to the portal', () => {
     expect(sent.filter(({ referer }) => referer)).toEqual([]);
   });
 
-  it('can be framed by the portalOrigins, and by no other', async () => {
+  it('can be framed, in the brand’s looks, by the portalOrigins and by no other', async () => {
     let link = '';
     const framePortal = (response) =>
       response
         .writeHead(200, { 'content-type': 'text/html' })
         .end(`<iframe src="${link}" width="1000" height="700"></iframe>`);
     const [dashboard, stranger] = await Promise.all([startReceiver(framePortal), startReceiver(framePortal)]);
-    const arauto = await startArauto({ config: { portalOrigins: [new URL(dashboard.url).origin] } });
+    const logo = `data:image/svg+xml,${encodeURIComponent('<svg xmlns="http://www.w3.org/2000/svg" width="48" height="32"/>')}`;
+    const brands = { moonip: { name: 'Acme', color: '#005a3c', logo } };
+    const arauto = await startArauto({ config: { brands, portalOrigins: [new URL(dashboard.url).origin] } });
     onTestFinished(() => arauto.stop());
     const { id } = await arauto.createTenant();
     link = (await ok(arauto.admin('POST', `/admin/v1/tenants/${id}/portal-links`))).url;
 
     const page = await open(dashboard.url);
-    await see(page.frameLocator('iframe'), 'No endpoints yet');
+    const portal = page.frameLocator('iframe');
+    await see(portal, 'Acme');
+    await eventually(() => portal.locator('.brand img').evaluate((image) => image.naturalWidth)).toBe(48);
+    const button = portal.getByRole('link', { name: 'Add your first endpoint' });
+    expect(await button.evaluate((element) => getComputedStyle(element).backgroundColor)).toBe('rgb(0, 90, 60)');
+
     const [blocked] = await Promise.all([
       page.waitForEvent('requestfailed', (request) => request.isNavigationRequest()),
       page.goto(stranger.url),
