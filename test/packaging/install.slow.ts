@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
@@ -13,16 +13,17 @@ const env = { npm_config_prefer_offline: 'true' };
 
 /** A repository of the checkout as it stands, uncommitted changes included. */
 async function commitCheckout() {
-  const { stdout } = await run(CHECKOUT, ['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-  for (const file of stdout.split('\0').filter((name) => name && existsSync(join(CHECKOUT, name))))
-    cpSync(join(CHECKOUT, file), join(repository, file));
-  const git = ['git', '-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', '-c', 'commit.gpgsign=false'];
-  for (const args of [['init'], ['add', '.'], ['commit', '-qm', 'Test']]) await run(repository, [...git, ...args]);
+  await run(scratch, ['git', 'init', '--bare', repository]);
+  const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.invalid'];
+  const git = ['git', '--git-dir', repository, '--work-tree', '.', ...author];
+  await run(CHECKOUT, [...git, 'add', '.']);
+  await run(CHECKOUT, [...git, 'commit', '--quiet', '--no-gpg-sign', '--message', 'Test']);
 }
 
 beforeAll(async () => {
-  // A user's npm inherits nothing from the one that runs these tests.
-  for (const name of Object.keys(process.env).filter((each) => /^npm_|^NODE_ENV$/.test(each))) delete process.env[name];
+  // A user's npm inherits only the registry from the one that runs these tests.
+  for (const name of Object.keys(process.env).filter((each) => /^npm_(?!config_registry$)|^NODE_ENV$/.test(each)))
+    delete process.env[name];
   Object.assign(env, await withSqliteBinary(scratch));
   await commitCheckout();
 });
