@@ -113,7 +113,8 @@ class PostgresConnection implements Connection {
 }
 
 function createPool(settings: pg.ClientConfig): pg.Pool {
-  const pool = new pg.Pool({ ...settings, max: 6 });
+  // A database that has gone silent never confirms a goodbye, and must not keep a stopped server alive.
+  const pool = new pg.Pool({ ...settings, max: 6, allowExitOnIdle: true });
   // A connection that breaks fails its next query, and the pool replaces it.
   pool.on('error', () => {});
   pool.on('connect', (client) => client.on('error', () => {}));

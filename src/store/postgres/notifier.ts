@@ -69,6 +69,7 @@ export class Notifier {
 
   private hangUp(): void {
     this.client?.end().catch(() => {});
+    this.client?.connection.stream.destroy();
     this.client = undefined;
   }
 
