@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 
 const INPUTS = ['src', 'portal', 'tsconfig.json', 'package-lock.json'];
 const STAMP = 'dist/.inputs';
@@ -26,6 +26,12 @@ function hashOfInputs() {
 }
 
 process.chdir(join(import.meta.dirname, '..'));
+// npm would link its temporary clone into the global folder, and then fail in a way that names no cause.
+const { npm_config_global: isGlobal, npm_config_install_links: copiesLinks } = process.env;
+if (isGlobal === 'true' && copiesLinks !== 'true' && basename(process.cwd()).startsWith('git-clone')) {
+  console.error('To install Arauto globally from a git URL, add --install-links to the npm command.');
+  process.exit(1);
+}
 const inputs = hashOfInputs();
 const isStale = () => !existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== inputs;
 const mustBuild = !process.argv.includes('--if-stale') || isStale();

@@ -48,6 +48,16 @@ describe(`on Node ${process.versions.node}`, () => {
     await expectWorkingDemo(startDemo(prefix, join(prefix, 'bin/arauto')));
   });
 
+  it('installs globally from a git URL with --install-links, and asks for that flag', async () => {
+    const source = await SOURCES['a git URL']();
+    const install = (prefix, ...flags) =>
+      run(prefix, ['npm', 'install', '--global', '--prefix', prefix, ...flags, source], env);
+    await expect(install(newFolder())).rejects.toThrow('add --install-links');
+    const prefix = newFolder();
+    await install(prefix, '--install-links');
+    await expectWorkingDemo(startDemo(prefix, join(prefix, 'bin/arauto')));
+  });
+
   it('starts in a fresh clone, installing and building once', async () => {
     const clone = newFolder();
     await run(clone, ['git', 'clone', repository, '.']);
