@@ -20,7 +20,7 @@ jobs:
           cache: npm
       - uses: actions/setup-python@v5
         with:
-          python-version: '3.11'
+          python-version: "3.11"
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
