@@ -4,6 +4,7 @@ import { lanesWithWork } from '../store/queue.js';
 import type { Transaction } from '../store/transaction.js';
 import { attempt, type Claim } from './attempt.js';
 import { Lanes, type Slot, type Want } from './lanes.js';
+import { Outbox } from './outbox.js';
 import type { Outcome } from './outcomes.js';
 import { leaseEnd, newLease, playRound, type Round } from './round.js';
 import { reportError, type Services } from './services.js';
@@ -19,6 +20,7 @@ const MOST_GATHERED = 1000;
 /** Sends what is due. One round runs at a time, and takes everything that has gathered during the one before. */
 export class Dispatcher {
   private readonly lanes: Lanes;
+  private readonly outbox = new Outbox();
   private outcomes: Outcome[] = [];
   private inFlight = 0;
   private gathering: NodeJS.Timeout | undefined;
@@ -64,8 +66,12 @@ export class Dispatcher {
     }
     this.inFlight += taken.length;
     transaction.onEnd((committed) => {
-      for (const [claim, slot] of taken) void (committed ? this.send(claim, slot) : this.release(slot));
+      for (const [claim, slot] of taken) {
+        if (committed) this.outbox.add(() => this.send(claim, slot));
+        else this.release(slot);
+      }
     });
+    this.outbox.hurry();
   }
 
   /** Resolves when nothing is in flight and nothing can be done before time passes. */

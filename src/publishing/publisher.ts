@@ -64,11 +64,10 @@ export class Publisher {
   }
 
   private async flush(): Promise<void> {
-    do {
-      // A timer would add latency, and a microtask would make groups of one.
-      await nextTurn();
-      await this.commit(this.takeGroup());
-    } while (this.waiting.length > 0);
+    // A timer would add latency, and a microtask would make groups of one.
+    await nextTurn();
+    // The next group starts at once, so that the database reads for it while the last one's answers are written.
+    while (this.waiting.length > 0) await this.commit(this.takeGroup());
     this.flushing = undefined;
   }
 
