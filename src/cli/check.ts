@@ -32,7 +32,7 @@ function brandOf(flags: CheckFlags): ConfiguredBrand {
 
 function report(checks: Check[], url: string, brand: ConfiguredBrand): string {
   const failed = checks.filter(({ passed }) => !passed).length;
-  const { signature } = brand.dialect.headerNames(brand.sender);
+  const signature = brand.signer.signatureHeader;
   return [
     `Checking ${printable(url)}, with test deliveries signed in ${signature}\n`,
     ...checks.map(({ name, passed, advice }) => `${mark(passed)} ${name}${advice ? `\n    ${printable(advice)}` : ''}`),

@@ -4,7 +4,7 @@ import { present } from '../core/collections.js';
 import { invalid, messageOf, SetupError } from '../core/errors.js';
 import { DAY_MS } from '../core/time.js';
 import { validator } from '../core/validation.js';
-import { type Brand, createBrand, DIALECTS, type DialectName } from '../dialects/brand.js';
+import { type Brand, createBrand, DIALECTS, type DialectName, headerWord } from '../dialects/brand.js';
 import { type CustomType, type Sample, samplesOf } from '../dialects/catalog.js';
 import { PAYOUT_TYPES } from '../payments/facts.js';
 import { ALERT_TYPES } from './alert-types.js';
@@ -74,7 +74,7 @@ function configureBrand(
     retiredEvents: Object.fromEntries(named(`${field}.retiredEvents`, file.retiredEvents)),
   };
   const brand = createBrand(id, { ...file, ...retired, dialect, logo: inlineLogo(`${field}.logo`, file.logo, folder) });
-  if (!brand.sender)
+  if (!headerWord(brand.name))
     throw invalid(`${field}.name`, 'needs a Latin letter or a digit, because it goes into header names');
 
   const builtIn = samplesOf(brand, new Map());

@@ -3,7 +3,13 @@ export const MINUTE_MS = 60 * SECOND_MS;
 export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
 
-export const isoTime = (ms: number): string => new Date(ms).toISOString();
+let last = { ms: Number.NaN, text: '' };
+
+/** All reports of a commit ask for the same time, so the last one is remembered. */
+export function isoTime(ms: number): string {
+  if (ms !== last.ms) last = { ms, text: new Date(ms).toISOString() };
+  return last.text;
+}
 
 export const isoTimeOrNull = (ms: number | null | undefined): string | null => (ms == null ? null : isoTime(ms));
 

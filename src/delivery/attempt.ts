@@ -60,6 +60,7 @@ export async function attempt(services: Services, claim: Claim): Promise<Attempt
   const { tenant, delivery, eventId } = claim;
   const { target, secrets } = destinationOf(claim);
   const startedAt = services.clock.now();
+  const { secret, oldSecret } = signingSecrets(secrets, startedAt);
   const { headers, body } = signMessage(tenant.brand, {
     name: delivery.name,
     body: claim.body,
@@ -68,7 +69,8 @@ export async function attempt(services: Services, claim: Claim): Promise<Attempt
     attempt: delivery.attempts + 1,
     test: delivery.test,
     nowMs: startedAt,
-    ...signingSecrets(secrets, startedAt),
+    secret,
+    oldSecret,
   });
   const answer = await services.sender.send({ target, headers, body, timeoutMs: tenant.brand.timeoutSeconds * 1000 });
   observe(services, claim, answer);

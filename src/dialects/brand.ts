@@ -1,4 +1,4 @@
-import type { Announcement, Dialect, Message, Policy, Rendering } from './dialect.js';
+import type { Announcement, Dialect, Message, Policy, Rendering, Signer } from './dialect.js';
 import { moneyfly } from './moneyfly.js';
 import { moonip } from './moonip.js';
 import { standard } from './standard.js';
@@ -16,8 +16,7 @@ export interface Brand extends Policy {
   id: string;
   dialectName: DialectName;
   dialect: Dialect;
-  /** The name as it stands in headers. */
-  sender: string;
+  signer: Signer;
   /** Each current name with the retired names that it replaced. */
   retiredNames: Map<string, string[]>;
   color?: string;
@@ -40,7 +39,7 @@ export function createBrand(id: string, { dialect: dialectName, ...settings }: B
   for (const [retired, current] of Object.entries(policy.retiredEvents)) {
     retiredNames.set(current, [...(retiredNames.get(current) ?? []), retired]);
   }
-  return { ...policy, id, dialectName, dialect, sender: headerWord(policy.name), retiredNames };
+  return { ...policy, id, dialectName, dialect, signer: dialect.signerFor(headerWord(policy.name)), retiredNames };
 }
 
 export const replacementOf = (brand: Brand, name: string): string | undefined =>
@@ -68,10 +67,7 @@ export function subscribedNames(subscriptions: ReadonlySet<string>, renderings: 
 export const bodyOfAttempt = (brand: Brand, body: string, attempt: number): string =>
   brand.dialect.bodyOfAttempt?.(body, attempt) ?? body;
 
-export function signMessage(
-  brand: Brand,
-  message: Omit<Message, 'sender'>,
-): { headers: Record<string, string>; body: string } {
+export function signMessage(brand: Brand, message: Message): { headers: Record<string, string>; body: string } {
   const body = bodyOfAttempt(brand, message.body, message.attempt);
-  return { headers: brand.dialect.headers({ ...message, sender: brand.sender, body }), body };
+  return { headers: brand.signer.headers(body === message.body ? message : { ...message, body }), body };
 }

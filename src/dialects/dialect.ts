@@ -19,8 +19,6 @@ export interface Rendering {
 
 /** One attempt, ready to be signed. */
 export interface Message {
-  /** The brand's name as it stands in headers. */
-  sender: string;
   name: string;
   body: string;
   eventId: string;
@@ -31,6 +29,12 @@ export interface Message {
   secret: string;
   /** The secret that `secret` replaced, while its grace lasts. */
   oldSecret?: string;
+}
+
+export interface Signer {
+  signatureHeader: string;
+  testHeader: string;
+  headers(message: Message): Record<string, string>;
 }
 
 export interface Policy {
@@ -52,9 +56,9 @@ export interface Dialect {
   renderRetired?(name: string, announcement: Announcement, legacyData: object | undefined): string;
   /** The stored body as it goes out on this attempt, in a dialect whose bodies count attempts. */
   bodyOfAttempt?(body: string, attempt: number): string;
-  headers(message: Message): Record<string, string>;
+  /** `sender` is the brand's name as it stands in headers. */
+  signerFor(sender: string): Signer;
   schemeOf(name: string): SignatureScheme;
-  headerNames(sender: string): { signature: string; test: string };
   newSecret(): string;
   /** Why an imported secret cannot sign in this dialect, if it cannot. */
   secretProblem?(secret: string): string | undefined;

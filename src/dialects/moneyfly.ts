@@ -1,8 +1,8 @@
 import { randomHex } from '../core/ids.js';
 import { toJson } from '../core/json.js';
 import type { ChargeFact, PayoutFact } from '../payments/facts.js';
-import type { Dialect } from './dialect.js';
-import { timestampedSignature } from './signatures.js';
+import type { Dialect, Signer } from './dialect.js';
+import { brandedHeaders, timestampedSignature } from './signatures.js';
 
 const NAMES: Record<ChargeFact['type'] | PayoutFact['type'], string> = {
   'charge.created': 'deposit.pending',
@@ -57,20 +57,22 @@ export const moneyfly: Dialect = {
 
   bodyOfAttempt: (body, attempt) => (attempt === 1 ? body : body.replace(/"attempt":1}$/, `"attempt":${attempt}}`)),
 
-  headers({ sender, name, body, eventId, attempt, test, nowMs, secret, oldSecret }) {
-    return {
-      'Content-Type': 'application/json',
-      'User-Agent': `${sender}-Webhooks/1.0`,
+  signerFor(sender) {
+    const { userAgent, signatureHeader, testHeader, eventIdHeader, eventTypeHeader } = brandedHeaders(sender);
+    const attemptHeader = `X-${sender}-Attempt`;
+    const headers: Signer['headers'] = ({ name, body, eventId, attempt, test, nowMs, secret, oldSecret }) => {
+      const made: Record<string, string> = { 'Content-Type': 'application/json', 'User-Agent': userAgent };
       // Verifiers written from Moneyfly's document keep only the last v1, so the old secret's goes last.
-      [`X-${sender}-Signature`]: timestampedSignature([secret, oldSecret], nowMs, body),
-      [`X-${sender}-Event-Id`]: eventId,
-      [`X-${sender}-Event-Type`]: name,
-      [`X-${sender}-Attempt`]: String(attempt),
-      ...(test && { [`X-${sender}-Test`]: 'true' }),
+      made[signatureHeader] = timestampedSignature([secret, oldSecret], nowMs, body);
+      made[eventIdHeader] = eventId;
+      made[eventTypeHeader] = name;
+      made[attemptHeader] = String(attempt);
+      if (test) made[testHeader] = 'true';
+      return made;
     };
+    return { signatureHeader, testHeader, headers };
   },
 
   schemeOf: () => 'timestamped',
-  headerNames: (sender) => ({ signature: `X-${sender}-Signature`, test: `X-${sender}-Test` }),
   newSecret: () => randomHex(32),
 };

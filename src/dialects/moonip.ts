@@ -2,8 +2,8 @@ import { randomHex } from '../core/ids.js';
 import { toJson } from '../core/json.js';
 import { CHARGE_TYPES, type ChargeFact, MED_CASE_TYPES, PAYOUT_TYPES, type PayoutFact } from '../payments/facts.js';
 import type { PublicMedCase } from '../payments/schemas.js';
-import type { Announcement, Dialect, Rendering, SignatureScheme } from './dialect.js';
-import { legacySignature, timestampedSignature } from './signatures.js';
+import type { Announcement, Dialect, Rendering, SignatureScheme, Signer } from './dialect.js';
+import { brandedHeaders, legacySignature, timestampedSignature } from './signatures.js';
 
 const API_VERSION = '2026-07-23';
 const LONGEST_WAIT_SECONDS = 6 * 3600;
@@ -22,13 +22,28 @@ function enveloped(name: string, { id, at }: Announcement, object: object): Rend
 
 function chargeObject({ type, resource: charge, refund }: ChargeFact): object {
   const { id, object, amount, currency, status, payment_method, customer, pix, metadata, created_at } = charge;
-  const reduced = { id, object, amount, currency, status, payment_method };
-  if (type === 'charge.created') return { ...reduced, customer, pix, metadata, created_at, settlement: {} };
-  if (!refund) return { ...reduced, settlement: {} };
+  if (type === 'charge.created')
+    return {
+      id,
+      object,
+      amount,
+      currency,
+      status,
+      payment_method,
+      customer,
+      pix,
+      metadata,
+      created_at,
+      settlement: {},
+    };
+  if (!refund) return { id, object, amount, currency, status, payment_method, settlement: {} };
   // A wrong payer's refund is not part of the charge's total, so it stands for itself.
   const ofCharge = charge.refunds.some((counted) => counted.id === refund.id && counted.origin === refund.origin);
   return {
-    ...reduced,
+    id,
+    object,
+    amount,
+    currency,
     status: 'refunded',
     payment_method: null,
     amount_refunded: ofCharge ? charge.amount_refunded : refund.amount,
@@ -103,24 +118,25 @@ export const moonip: Dialect = {
     );
   },
 
-  headers({ sender, name, body, eventId, deliveryId, test, nowMs, secret, oldSecret }) {
-    // Verifiers written from Moonip's document read only the first v1, and sha256= has room for one: the old secret's.
-    const signature =
-      schemeOf(name) === 'legacy'
-        ? legacySignature(oldSecret ?? secret, body)
-        : timestampedSignature([oldSecret, secret], nowMs, body);
-    return {
-      'Content-Type': 'application/json',
-      'User-Agent': `${sender}-Webhooks/1.0`,
-      [`X-${sender}-Signature`]: signature,
-      [`X-${sender}-Delivery-Id`]: deliveryId,
-      [`X-${sender}-Event-Id`]: eventId,
-      [`X-${sender}-Event-Type`]: name,
-      ...(test && { [`X-${sender}-Test`]: 'true' }),
+  signerFor(sender) {
+    const { userAgent, signatureHeader, testHeader, eventIdHeader, eventTypeHeader } = brandedHeaders(sender);
+    const deliveryIdHeader = `X-${sender}-Delivery-Id`;
+    const headers: Signer['headers'] = ({ name, body, eventId, deliveryId, test, nowMs, secret, oldSecret }) => {
+      const made: Record<string, string> = { 'Content-Type': 'application/json', 'User-Agent': userAgent };
+      // Verifiers written from Moonip's document read only the first v1, and sha256= has room for one: the old secret's.
+      made[signatureHeader] =
+        schemeOf(name) === 'legacy'
+          ? legacySignature(oldSecret ?? secret, body)
+          : timestampedSignature([oldSecret, secret], nowMs, body);
+      made[deliveryIdHeader] = deliveryId;
+      made[eventIdHeader] = eventId;
+      made[eventTypeHeader] = name;
+      if (test) made[testHeader] = 'true';
+      return made;
     };
+    return { signatureHeader, testHeader, headers };
   },
 
   schemeOf,
-  headerNames: (sender) => ({ signature: `X-${sender}-Signature`, test: `X-${sender}-Test` }),
   newSecret: () => randomHex(32),
 };

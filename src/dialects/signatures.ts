@@ -19,3 +19,12 @@ export function standardSignature(secret: string, id: string, nowMs: number, bod
   const key = Buffer.from(secret.replace(STANDARD_SECRET_PREFIX, ''), 'base64');
   return `v1,${hmac(key, `${id}.${unixSeconds(nowMs)}.${body}`).digest('base64')}`;
 }
+
+/** What Moonip's and Moneyfly's headers have in common, under a brand's name. */
+export const brandedHeaders = (sender: string) => ({
+  userAgent: `${sender}-Webhooks/1.0`,
+  signatureHeader: `X-${sender}-Signature`,
+  testHeader: `X-${sender}-Test`,
+  eventIdHeader: `X-${sender}-Event-Id`,
+  eventTypeHeader: `X-${sender}-Event-Type`,
+});

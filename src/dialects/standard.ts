@@ -21,20 +21,23 @@ export const standard: Dialect = {
     return [{ name: fact.type, body: toJson({ type: fact.type, timestamp: at, data }) }];
   },
 
-  headers({ sender, body, eventId, test, nowMs, secret, oldSecret }) {
-    const secrets = oldSecret ? [oldSecret, secret] : [secret];
-    return {
-      'Content-Type': 'application/json',
-      'User-Agent': `${sender}-Webhooks/1.0`,
-      'webhook-id': eventId,
-      'webhook-timestamp': String(unixSeconds(nowMs)),
-      'webhook-signature': secrets.map((each) => standardSignature(each, eventId, nowMs, body)).join(' '),
-      ...(test && { 'webhook-test': 'true' }),
-    };
-  },
+  signerFor: (sender) => ({
+    signatureHeader: 'webhook-signature',
+    testHeader: 'webhook-test',
+    headers({ body, eventId, test, nowMs, secret, oldSecret }) {
+      const secrets = oldSecret ? [oldSecret, secret] : [secret];
+      return {
+        'Content-Type': 'application/json',
+        'User-Agent': `${sender}-Webhooks/1.0`,
+        'webhook-id': eventId,
+        'webhook-timestamp': String(unixSeconds(nowMs)),
+        'webhook-signature': secrets.map((each) => standardSignature(each, eventId, nowMs, body)).join(' '),
+        ...(test && { 'webhook-test': 'true' }),
+      };
+    },
+  }),
 
   schemeOf: () => 'standard',
-  headerNames: () => ({ signature: 'webhook-signature', test: 'webhook-test' }),
   newSecret: () => STANDARD_SECRET_PREFIX + randomBytes(32).toString('base64'),
   secretProblem: (secret) =>
     /^(whsec_)?[A-Za-z0-9+/]{8,}={0,2}$/.test(secret) ? undefined : 'must be whsec_ and base64 in the standard dialect',

@@ -67,6 +67,6 @@ export function inputReader(
     // PostgreSQL cannot even be asked for such an id.
     if (checkParams && Object.values(params as JsonObject).some((value) => String(value).includes('\0')))
       throw notFound('id');
-    return { params: checkParams?.({ ...(params as JsonObject) }), ...readQuery(query), body: readBody(body) };
+    return { params: checkParams?.(params), body: readBody(body), ...readQuery(query) };
   };
 }

@@ -14,7 +14,7 @@ export function shownBrand(brand: Brand): Static<typeof common.Brand> {
     defaultMode,
     retiredEvents,
   } = brand;
-  const { signature, test } = brand.dialect.headerNames(brand.sender);
+  const { signatureHeader, testHeader } = brand.signer;
   const policy = { timeoutSeconds, retryDelaysSeconds, moveDeliveries, defaultMode, retiredEvents };
-  return { id, name, dialect: brand.dialectName, color, logo, signatureHeader: signature, testHeader: test, ...policy };
+  return { id, name, dialect: brand.dialectName, color, logo, signatureHeader, testHeader, ...policy };
 }

@@ -177,7 +177,8 @@ export function decideCharge(
   const refund = operatorRefund(report);
   refuseOtherMoney(state, data);
   mergeDetails(state, report);
-  if (!refund) mergeMoney(state, type === 'charge.paid' ? { ...data, end_to_end_id: undefined } : data);
+  if (!refund)
+    mergeMoney(state, type === 'charge.paid' ? { id: data.id, amount_refunded: data.amount_refunded } : data);
 
   const facts = type === 'charge.created' ? announceOnce(state, type) : [];
   const earlier = pix.filter((received) => precedesReport(received, report, refund));

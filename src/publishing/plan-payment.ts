@@ -127,9 +127,13 @@ function apply(step: Step, ruling: Ruling, manner: Manner, reportType?: string):
   const { payment, facts, reported } = ruling;
   if (facts.some(({ key }) => key === reported)) refuseTakenEventId(context, tenant, ref.test, manner.eventId);
   const resource: Resource = {
-    ...(before ?? { tenant: ref.tenant, key: context.keys.nextKey(ref.tenant), test: ref.test }),
+    tenant: ref.tenant,
+    key: before?.key ?? context.keys.nextKey(ref.tenant),
+    test: ref.test,
     payment,
-    events: { ...before?.events },
+    events: before ? { ...before.events } : {},
+    ignored: before?.ignored,
+    erased: before?.erased,
     expiresAt: expiryOf(step, ruling, manner.silent),
   };
   noteTxidsAndVerdicts(step, ruling);
@@ -138,7 +142,9 @@ function apply(step: Step, ruling: Ruling, manner: Manner, reportType?: string):
   const derived = { occurredAt: manner.occurredAt, silent: manner.silent };
   const mannerOf = ({ key }: PaymentFact): Manner =>
     key === reported ? manner : stemsFrom(key, reported) ? derived : {};
-  const events = facts.flatMap((fact) => announce(step, resource, fact, mannerOf(fact)) ?? []);
+  const events = facts
+    .map((fact) => announce(step, resource, fact, mannerOf(fact)))
+    .filter((event) => event !== undefined);
   const result = resultOf(step, resource, ruling, events, manner);
   if (reportType && result.reason) resource.ignored = { ...resource.ignored, [reportType]: result.reason };
   store(step, resource);

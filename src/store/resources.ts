@@ -133,9 +133,12 @@ export function resourcesWithOldPersonalData(reader: Reader, before: number, lim
 
 /** Makes a resource or a passed-on event findable. Only hashes are kept, so a finder checks what it gets. */
 export function addTerms(transaction: Transaction, targets: (RowRef & { terms: string[] })[]): void {
+  const rows: (RowRef & { hash: number })[] = [];
+  for (const { tenant, key, terms } of targets)
+    for (const term of new Set(terms)) rows.push({ tenant, key, hash: crc32(term) });
   transaction.write(
     'INSERT INTO terms (tenant, hash, target) VALUES (r.tenant, r.hash, r.key) ON CONFLICT DO NOTHING',
-    targets.flatMap(({ tenant, key, terms }) => terms.map((term) => ({ tenant, key, hash: crc32(term) }))),
+    rows,
   );
 }
 
@@ -184,7 +187,7 @@ export async function withPersonalDataBefore(reader: Reader, refs: RowRef[], bef
   return (
     await reader.each<ResourceRow>(
       sql,
-      refs.map((ref) => ({ ...ref, before })),
+      refs.map((ref) => ({ before, ...ref })),
     )
   ).map(decode);
 }

@@ -63,7 +63,7 @@ const withOddBody = (probe: Probe): Probe => ({
 
 /** Each trial with its delivery. The first one goes first. */
 function trialsOf(probed: Probed, name: string): [CheckCode, () => Promise<Answer>][] {
-  const { dialect, sender } = probed.brand;
+  const { dialect, signer } = probed.brand;
   const fresh = () => sampleProbe(probed, name);
   const send = (probe: Probe, edit?: EditHeaders) => sendProbe(probed, { ...probe, nowMs: probed.clock.now() }, edit);
   const first = fresh();
@@ -72,7 +72,7 @@ function trialsOf(probed: Probed, name: string): [CheckCode, () => Promise<Answe
     Object.fromEntries(
       Object.entries(headers).map(([header, value]) => [header, value === name ? UNKNOWN_TYPE : value]),
     );
-  const unsigned: EditHeaders = ({ [dialect.headerNames(sender).signature]: _signature, ...headers }) => headers;
+  const unsigned: EditHeaders = ({ [signer.signatureHeader]: _signature, ...headers }) => headers;
   const trials: [CheckCode, () => Promise<Answer>][] = [
     ['accepts_signed', () => send(first)],
     ['accepts_odd_body', () => send(withOddBody(fresh()))],

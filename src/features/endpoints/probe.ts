@@ -18,7 +18,7 @@ export interface Probed {
   clock: Clock;
 }
 
-export type Probe = Omit<Message, 'sender'>;
+export type Probe = Message;
 
 const TIMEOUT_MS = 10_000;
 
