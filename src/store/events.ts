@@ -94,15 +94,20 @@ export interface FeedRange {
   limit: number;
 }
 
+const inFeed = ({ onlyTests }: FeedRange): string =>
+  `FROM events {|INDEXED BY ${onlyTests ? 'test_events' : 'events_of_tenant'}}
+    WHERE tenant = $tenant AND key > $afterKey AND key <= $untilKey ${onlyTests ? 'AND test = 1' : ''} ORDER BY key LIMIT $limit`;
+
 export function feedEvents(
   reader: Reader,
   range: FeedRange,
 ): Promise<(RowRef & { id: string; test: boolean; name: string; body: string })[]> {
-  return reader.all(
-    `SELECT tenant, key, id, test, name, body FROM events {|INDEXED BY ${range.onlyTests ? 'test_events' : 'events_of_tenant'}}
-      WHERE tenant = $tenant AND key > $afterKey AND key <= $untilKey ${range.onlyTests ? 'AND test = 1' : ''} ORDER BY key LIMIT $limit`,
-    range,
-  );
+  return reader.all(`SELECT tenant, key, id, test, name, body ${inFeed(range)}`, range);
+}
+
+/** Both engines know a body's size without reading it. */
+export function feedSizes(reader: Reader, range: FeedRange): Promise<{ key: number; bytes: number }[]> {
+  return reader.all(`SELECT key, octet_length(body) AS bytes ${inFeed(range)}`, range);
 }
 
 export interface FeedBounds {

@@ -86,6 +86,43 @@ withArauto('the feed', (arauto) => {
     for (const after of [level.nextCursor, ''])
       expect(idsOf((await shop.get(`/feed?after=${after}`)).data)).toEqual([id]);
   });
+
+  async function pagesOf(shop, limit) {
+    const pages = [await shop.get(`/feed?limit=${limit}`)];
+    while (pages.at(-1).data.length > 0)
+      pages.push(await shop.get(`/feed?limit=${limit}&after=${pages.at(-1).nextCursor}`));
+    return pages;
+  }
+
+  it('ends a page at 4 MiB, and goes on from there', async () => {
+    const shop = await arauto.shop();
+    const ids = [];
+    for (let at = 0; at < 20; at++)
+      ids.push((await shop.publish('tenant.updated', { at, note: 'é'.repeat(125_000) })).events[0].id);
+    expect((await pagesOf(shop, 500)).map(({ data }) => idsOf(data))).toEqual([ids.slice(0, 16), ids.slice(16), []]);
+  });
+
+  it('starts at the oldest event kept, though newer ones are deleted, until retention takes that too', async () => {
+    const shop = await arauto.shop();
+    const endpoint = await shop.listen();
+    await shop.setStatus('SUSPENDED');
+    const queued = [];
+    for (let at = 0; at < 3; at++) {
+      queued.push(await shop.pay());
+      await shop.publish('tenant.updated', { at });
+    }
+    await arauto.advance(91 * DAY_MS);
+    await shop.remove(endpoint);
+    await arauto.advance(10 * DAY_MS);
+    const recent = await shop.pay();
+    const pages = await pagesOf(shop, 1);
+    expect(pages.flatMap(({ data }) => idsOf(data))).toEqual([...queued, recent]);
+
+    await arauto.advance(81 * DAY_MS);
+    const following = ({ nextCursor }) => shop.acting('GET', `${API}/feed?after=${nextCursor}`);
+    await refused(following(pages[0]), 410, 'CURSOR_GONE');
+    expect(idsOf((await ok(following(pages[2]))).data)).toEqual([recent]);
+  });
 });
 
 describeWith(POSTGRES, 'the feed of two servers', () => {

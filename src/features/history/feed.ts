@@ -1,12 +1,10 @@
 import type { Caller } from '../../core/caller.js';
 import { getOrAdd } from '../../core/collections.js';
-import { encodeCursor, requireCursor } from '../../core/cursor.js';
-import { ApiError } from '../../core/errors.js';
 import { timeOfKey } from '../../core/ids.js';
 import { RawJson } from '../../core/json.js';
 import { isoTime, SECOND_MS } from '../../core/time.js';
 import type { Services } from '../../delivery/services.js';
-import { feedBounds, feedEvents } from '../../store/events.js';
+import { cursorText, feedPage, positionOf } from './feed-page.js';
 
 interface FeedRequest {
   after?: string;
@@ -14,14 +12,7 @@ interface FeedRequest {
   wait?: number;
 }
 
-const gone = (reason: string): ApiError =>
-  new ApiError(
-    410,
-    'CURSOR_GONE',
-    `The cursor is ${reason}. Start again without one, and skip the event ids that you have.`,
-  );
-
-/** Every event of a tenant, in the order of its commits. A cursor is the key of an event. */
+/** Every event of a tenant, in the order of its commits. */
 export class Feed {
   private readonly waiting = new Map<number, Set<() => void>>();
   private closed = false;
@@ -34,19 +25,26 @@ export class Feed {
 
   /** `isWanted` is asked after each wait, and ends the request if the client has gone. */
   async read(caller: Caller, { after, limit = 50, wait = 0 }: FeedRequest, isWanted: () => Promise<boolean>) {
-    const { clock } = this.services;
+    const { clock, store } = this.services;
     const deadline = clock.now() + wait * SECOND_MS;
-    let cursor = after?.toLowerCase() === 'now' ? Infinity : requireCursor(after, 'after');
+    let position = positionOf(after);
     for (;;) {
       // News may be lost, so a waiting reader also looks once a second.
       const watch = this.watch(caller.tenant, Math.min(SECOND_MS, deadline - clock.now()));
       try {
-        const { data, key } = await this.page(caller, cursor, limit);
-        const answer = { data, nextCursor: encodeCursor(key) };
+        const { events, cursor } = await feedPage(store.reader, caller, position, limit);
+        const data = events.map(({ id, name, test, key, body }) => ({
+          id,
+          type: name,
+          test,
+          createdAt: isoTime(timeOfKey(key)),
+          payload: new RawJson(body),
+        }));
+        const answer = { data, nextCursor: cursorText(cursor) };
         if (data.length > 0 || this.closed || clock.now() >= deadline) return answer;
         await watch.woken;
         if (!(await isWanted())) return answer;
-        cursor = key;
+        position = cursor;
       } finally {
         watch.end();
       }
@@ -57,30 +55,6 @@ export class Feed {
   close(): void {
     this.closed = true;
     for (const wakes of this.waiting.values()) for (const wake of wakes) wake();
-  }
-
-  private async page({ tenant, onlyTests }: Caller, cursor: number | undefined, limit: number) {
-    const { reader } = this.services.store;
-    const { floor, lastKey, cursorKey } = await feedBounds(reader, tenant, cursor === Infinity ? 0 : (cursor ?? 0));
-    const endKey = Math.max(floor, lastKey ?? 0);
-    const afterKey = cursor === Infinity ? endKey : (cursor ?? floor);
-    if (afterKey < floor) throw gone('older than the events that are kept');
-    if (afterKey === cursor && afterKey > floor && cursorKey === null)
-      throw gone('ahead of this database, which may have been restored');
-    if (afterKey === endKey) return { data: [], key: endKey };
-
-    const events = await feedEvents(reader, { tenant, onlyTests, afterKey, untilKey: endKey, limit });
-    // Retention may have passed the cursor between the two reads.
-    if (cursor !== undefined && afterKey < (await feedBounds(reader, tenant, 0)).floor)
-      throw gone('older than the events that are kept');
-    const data = events.map(({ id, name, test, key, body }) => ({
-      id,
-      type: name,
-      test,
-      createdAt: isoTime(timeOfKey(key)),
-      payload: new RawJson(body),
-    }));
-    return { data, key: events[limit - 1]?.key ?? endKey };
   }
 
   /** Begun before a read, so that a commit during the read is not missed. */
