@@ -1,4 +1,5 @@
 import type { Clock } from './clock.js';
+import { getOrAdd } from './collections.js';
 import { ApiError } from './errors.js';
 
 export class RateLimited extends ApiError {
@@ -10,10 +11,16 @@ export class RateLimited extends ApiError {
   }
 }
 
-/** Counts calls by name in fixed windows. It forgets everything at each window's end, so it stays small. */
+/** The calls that one name was allowed, oldest first. Those of one millisecond share an entry. */
+interface Allowed {
+  total: number;
+  moments: { at: number; calls: number }[];
+}
+
+/** Allows each name `limit` calls within any `windowMs`. A refused call does not count. */
 export class RateLimiter<Name> {
-  private readonly calls = new Map<Name, number>();
-  private windowEndsAt = 0;
+  private readonly allowed = new Map<Name, Allowed>();
+  private sweptAt = 0;
 
   constructor(
     private readonly clock: Clock,
@@ -25,13 +32,29 @@ export class RateLimiter<Name> {
   /** Throws a 429 past the limit. */
   take(name: Name): void {
     const now = this.clock.now();
-    if (now >= this.windowEndsAt) {
-      this.calls.clear();
-      this.windowEndsAt = now + this.windowMs;
+    if (this.isOver(this.sweptAt, now)) this.forgetQuietNames(now);
+    const allowed = getOrAdd(this.allowed, name, () => ({ total: 0, moments: [] }));
+    const { moments } = allowed;
+    while (moments[0] && this.isOver(moments[0].at, now)) allowed.total -= moments.shift()?.calls ?? 0;
+    if (allowed.total >= this.limit) {
+      const waitMs = (moments[0]?.at ?? now) + this.windowMs - now;
+      throw new RateLimited(`Past the limit of ${this.limit} ${this.unit}`, Math.ceil(waitMs / 1000));
     }
-    const calls = (this.calls.get(name) ?? 0) + 1;
-    this.calls.set(name, calls);
-    if (calls <= this.limit) return;
-    throw new RateLimited(`Past the limit of ${this.limit} ${this.unit}`, Math.ceil((this.windowEndsAt - now) / 1000));
+    allowed.total++;
+    const newest = moments.at(-1);
+    if (newest?.at === now) newest.calls++;
+    else moments.push({ at: now, calls: 1 });
+  }
+
+  /** Either way, so that a clock that was set back locks nobody out. */
+  private isOver(at: number, now: number): boolean {
+    return Math.abs(now - at) >= this.windowMs;
+  }
+
+  private forgetQuietNames(now: number): void {
+    this.sweptAt = now;
+    for (const [name, { moments }] of this.allowed) {
+      if (this.isOver(moments.at(-1)?.at ?? 0, now)) this.allowed.delete(name);
+    }
   }
 }
