@@ -1,4 +1,5 @@
-import type { AddressInfo } from 'node:net';
+import type { Server as HttpServer } from 'node:http';
+import type { AddressInfo, Socket } from 'node:net';
 import type { Logger } from 'pino';
 import type { Config } from './config/config.js';
 import { type Clock, SystemClock } from './core/clock.js';
@@ -73,6 +74,19 @@ function listenFailure(error: unknown, { host, port }: ServerOptions): never {
   throw new SetupError(`Cannot listen on ${host}:${port}: ${reason}`);
 }
 
+/** Gives a way to close the connections that carry no request. Node takes one that has never sent a byte for busy. */
+function idleCloserOf(server: HttpServer): () => void {
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => {
+    sockets.add(socket);
+    socket.once('close', () => sockets.delete(socket));
+  });
+  return () => {
+    server.closeIdleConnections();
+    for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+  };
+}
+
 async function serve(services: Services, options: ServerOptions): Promise<Server> {
   const { store, clock, sender, paused } = services;
   const { host, port, role } = options;
@@ -91,6 +105,7 @@ async function serve(services: Services, options: ServerOptions): Promise<Server
     publicUrl: () => options.publicUrl ?? url,
   };
   const app = await createApp(parts, { withApi: role !== 'worker' });
+  const closeIdle = idleCloserOf(app.server);
   await app.listen({ host, port, backlog: 4096 }).catch((error) => listenFailure(error, options));
   url = `http://${host.includes(':') ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`;
 
@@ -113,7 +128,7 @@ async function serve(services: Services, options: ServerOptions): Promise<Server
     parts.feed.close();
     // Node stops timing slow clients out once it closes, so a stop sets a deadline of its own.
     const cutOff = setTimeout(() => app.server.closeAllConnections(), services.config.limits.requestSeconds * 1000);
-    const sweep = setInterval(() => app.server.closeIdleConnections(), 100);
+    const sweep = setInterval(closeIdle, 100);
     await Promise.all([app.close(), scheduler.stop(), dispatcher?.stop()]);
     clearTimeout(cutOff);
     clearInterval(sweep);

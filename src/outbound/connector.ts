@@ -1,4 +1,4 @@
-import { isIP, type LookupFunction } from 'node:net';
+import { isIP, type LookupFunction, type Socket } from 'node:net';
 import { buildConnector } from 'undici';
 import { codeOf } from '../core/errors.js';
 import { SendFailure } from './failures.js';
@@ -38,8 +38,11 @@ async function allowedAddresses(name: string, { guard, resolve }: ConnectorOptio
   return allowed.map((address) => ({ address, family: isIP(address) })).sort((a, b) => a.family - b.family);
 }
 
-/** Connects only to addresses that the guard has just allowed, so a name cannot change between the check and the use. */
-export function guardedConnector(options: ConnectorOptions): buildConnector.connector {
+/**
+ * Connects only to addresses that the guard has just allowed, so a name cannot change between the check and the use.
+ * A socket is in `connecting` until undici gets it, because undici cannot close it before that.
+ */
+export function guardedConnector(options: ConnectorOptions, connecting: Set<Socket>): buildConnector.connector {
   const lookup: LookupFunction = (name, _options, callback) => {
     allowedAddresses(name, options).then(
       (addresses) => callback(null, addresses),
@@ -63,10 +66,13 @@ export function guardedConnector(options: ConnectorOptions): buildConnector.conn
     }
     if (isIP(hostname) && !options.guard.allowsAddress(hostname))
       return queueMicrotask(() => callback(notAllowed(hostname), null));
-    connect(target, (...result) => {
+    // undici's types leave out that it returns the socket.
+    const opening = connect(target, (...result) => {
+      connecting.delete(opening);
       const [, socket] = result;
       socket?.prependListener('error', (error) => socket.bytesRead > 0 && errorsOfUsedSockets.add(error));
       callback(...result);
-    });
+    }) as unknown as Socket;
+    connecting.add(opening);
   };
 }

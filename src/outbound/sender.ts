@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Socket } from 'node:net';
 import { Agent, type Dispatcher } from 'undici';
 import type { CancelTimer, Clock } from '../core/clock.js';
 import { brokeUsedSocket, type ConnectorOptions, guardedConnector } from './connector.js';
@@ -136,10 +137,11 @@ class Exchange implements Dispatcher.DispatchHandler {
 export class Sender {
   private readonly keptAlive: Agent;
   private readonly oneUse: Agent;
+  private readonly connecting = new Set<Socket>();
 
   constructor(private readonly options: SenderOptions) {
     const settings = {
-      connect: guardedConnector(options),
+      connect: guardedConnector(options, this.connecting),
       maxHeaderSize: MOST_HEADER_BYTES,
       // The deadline is ours, on the clock that was passed in.
       headersTimeout: 0,
@@ -160,6 +162,7 @@ export class Sender {
   }
 
   async close(): Promise<void> {
+    for (const socket of this.connecting) socket.destroy(new Error('The sender was closed'));
     await Promise.all([this.keptAlive.destroy(), this.oneUse.destroy()]);
   }
 }
