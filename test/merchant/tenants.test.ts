@@ -20,7 +20,9 @@ withArauto('tenants', (arauto) => {
       { live: expect.stringMatching(/^ak_live_/), test: expect.stringMatching(/^ak_test_/) },
       'the-old-secret',
     ]);
-    expect(await ok(arauto.admin('POST', TENANTS, { id: 'loja-1', name: 'Another name' }))).toEqual(tenant);
+    expect(await ok(arauto.admin('POST', TENANTS, { id: 'loja-1', name: 'Another name', brand: 'moonip' }))).toEqual(
+      tenant,
+    );
     expect((await ok(arauto.admin('GET', `${TENANTS}?q=LOJA UM`))).data).toEqual([tenant]);
     expect((await ok(arauto.admin('GET', `${TENANTS}/loja-1/keys`))).data).toHaveLength(2);
     await refused(arauto.admin('PATCH', `${TENANTS}/loja-1`, { brand: 'moonip' }), 409, 'CONFLICT');

@@ -51,10 +51,6 @@ function brandNamed({ config }: Services, name: string | undefined): ConfiguredB
   return brand;
 }
 
-function refuseOtherBrand(row: TenantRow, brand: string | undefined): void {
-  if (brand !== undefined && brand !== row.brand) throw conflict('brand', `is fixed, and this tenant has ${row.brand}`);
-}
-
 function insert(
   { keyring }: Services,
   transaction: Transaction,
@@ -84,7 +80,6 @@ export function createTenant(services: Services, asked: NewTenant) {
       }
       row = present((await tenantsById(transaction, [id]))[0], 'The tenant that another request made');
     }
-    refuseOtherBrand(row, asked.brand);
     return shown(row);
   });
 }
@@ -120,7 +115,8 @@ export function changeTenant(
   return store.write(async (transaction) => {
     await transaction.lockTenants([key]);
     const row = { ...(await rowOf(transaction, key)), ...changes };
-    refuseOtherBrand(row, brand);
+    if (brand !== undefined && brand !== row.brand)
+      throw conflict('brand', `is fixed, and this tenant has ${row.brand}`);
     updateTenant(transaction, row);
     return shown(row);
   });
