@@ -112,6 +112,16 @@ withArauto('secrets and test deliveries', (arauto) => {
     expect(moonipLegacyAccepts(endpoint.requests[0], endpoint.secret)).toBe(true);
   });
 
+  it('shows a fee in the sample of a retired name, and in no real delivery', async () => {
+    const shop = await arauto.shop();
+    const endpoint = await shop.importEndpoint(200, ['payment.completed']);
+    await shop.post(`/endpoints/${endpoint.id}/test`, { type: 'payment.completed' });
+    await shop.pay();
+    const [sample, real] = await endpoint.received(2);
+    expect(sample.json.data).toMatchObject({ amount: 9990, providerFee: 99, netAmount: 9891, test: true });
+    expect(real.body).not.toMatch(/providerFee|netAmount/);
+  });
+
   it('gives a test 10 seconds', async () => {
     const shop = await arauto.shop();
     const endpoint = await shop.listen(() => {});

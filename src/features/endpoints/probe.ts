@@ -21,6 +21,7 @@ export interface Probed {
 export type Probe = Message;
 
 const TIMEOUT_MS = 10_000;
+const SAMPLE_FEE = 99;
 
 /** The name that a test uses unless it is told another: the one for a paid charge. */
 export function usualName({ catalog }: ConfiguredBrand, among: string[] = [...catalog.keys()]): string {
@@ -30,10 +31,14 @@ export function usualName({ catalog }: ConfiguredBrand, among: string[] = [...ca
   );
 }
 
+/** Moonip's legacy sample shows a fee, which no real delivery has. */
+const illustrativeFee = (amount: unknown): object =>
+  typeof amount === 'number' ? { providerFee: SAMPLE_FEE, netAmount: amount - SAMPLE_FEE } : {};
+
 function markedAsTest(body: string, legacy: boolean): string {
   const event = JSON.parse(body);
   const object = isObject(event.data?.object) ? event.data.object : event.data;
-  if (legacy) object.test = true;
+  if (legacy) Object.assign(object, illustrativeFee(object.amount), { test: true });
   else if (object) object.metadata = { ...object.metadata, test: true };
   return JSON.stringify(event);
 }
