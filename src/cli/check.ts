@@ -27,7 +27,7 @@ function brandOf(flags: CheckFlags): ConfiguredBrand {
   const name = flags.name?.trim() ?? brand.name;
   const sender = headerWord(name);
   if (!sender) throw new SetupError('--name needs a letter or digit, because it goes into header names');
-  return { ...brand, name, sender };
+  return { ...brand, name, signer: brand.dialect.signerFor(sender) };
 }
 
 function report(checks: Check[], url: string, brand: ConfiguredBrand): string {

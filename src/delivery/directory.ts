@@ -10,7 +10,8 @@ import { type TenantRow, tenantStates, tenantsById, tenantsByKey } from '../stor
 import { type TenantState, Transaction } from '../store/transaction.js';
 import type { EndpointSecrets, Secrets } from './secrets.js';
 
-export interface Endpoint extends Pick<EndpointRow, 'key' | 'id' | 'mode' | 'urlVersion' | 'adoptVersion'> {
+export interface Endpoint
+  extends Pick<EndpointRow, 'key' | 'id' | 'mode' | 'urlVersion' | 'adoptVersion' | 'adoptsFrom'> {
   active: boolean;
   events: ReadonlySet<string>;
   /** Decrypts on first use. */
@@ -132,7 +133,8 @@ export class Directory {
     };
   }
 
-  private assembleEndpoint({ key, id, mode, urlVersion, adoptVersion, status, events, sealed }: EndpointRow): Endpoint {
+  private assembleEndpoint(row: EndpointRow): Endpoint {
+    const { key, id, mode, urlVersion, adoptVersion, adoptsFrom, status, events, sealed } = row;
     const open = once(() => {
       const { url, ...secrets } = this.keyring.open<EndpointSecrets>(sealed);
       return { ...secrets, target: parseTarget(url) };
@@ -143,6 +145,7 @@ export class Directory {
       mode,
       urlVersion,
       adoptVersion,
+      adoptsFrom,
       active: status === 'ACTIVE',
       events: new Set(JSON.parse(events)),
       open,

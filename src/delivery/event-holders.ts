@@ -1,19 +1,27 @@
-import { getOrAdd, groupBy, present } from '../core/collections.js';
+import { getOrAdd, present } from '../core/collections.js';
 import { addDeliveries, type Delivery, deliveriesOfEvents } from '../store/deliveries.js';
 import { eventsByKey, type StoredEvent } from '../store/events.js';
 import type { Transaction } from '../store/transaction.js';
 import type { Endpoint, Tenant } from './directory.js';
 import { deliveriesTo } from './fan-out.js';
 
+const MOST_AT_ONCE = 1000;
+const MOST_ROWS = 20_000;
+
+/** How many deliveries one transaction may move or replay. Each can read or make a row for every endpoint. */
+export const movableAtOnce = ({ endpoints }: Tenant): number =>
+  Math.min(MOST_AT_ONCE, Math.ceil(MOST_ROWS / Math.max(1, endpoints.size)));
+
 /** Knows which endpoints have each of some events, so that moves and replays give no endpoint an event twice. */
 export class EventHolders {
   private readonly added: Delivery[] = [];
+  /** By event, and then by their own key. */
+  private readonly deliveries = new Map<number, Map<number, Delivery>>();
 
   private constructor(
     private readonly transaction: Transaction,
     private readonly tenant: Tenant,
     private readonly events: Map<number, StoredEvent>,
-    private readonly deliveries: Map<number, Delivery[]>,
   ) {}
 
   /** For the events of these deliveries. The caller holds the tenant's lock. */
@@ -23,13 +31,9 @@ export class EventHolders {
       eventsByKey(transaction, refs),
       deliveriesOfEvents(transaction, refs),
     ]);
-    const byKey = new Map(events.map((event) => [event.key, event]));
-    return new EventHolders(
-      transaction,
-      tenant,
-      byKey,
-      groupBy(deliveries, ({ event }) => event),
-    );
+    const holders = new EventHolders(transaction, tenant, new Map(events.map((event) => [event.key, event])));
+    for (const delivery of deliveries) holders.noted(delivery);
+    return holders;
   }
 
   eventOf(delivery: Delivery): StoredEvent {
@@ -38,7 +42,7 @@ export class EventHolders {
 
   /** The event's other deliveries that are queued or in flight, or else delivered. */
   private besides(delivery: Delivery, { deliveredToo = true } = {}): Delivery[] {
-    return (this.deliveries.get(delivery.event) ?? []).filter(
+    return [...(this.deliveries.get(delivery.event)?.values() ?? [])].filter(
       ({ key, status }) => key !== delivery.key && status !== 'CANCELLED' && (deliveredToo || status !== 'DELIVERED'),
     );
   }
@@ -54,9 +58,7 @@ export class EventHolders {
 
   /** Notes a delivery's new state, for the decisions that follow in this transaction. */
   noted(delivery: Delivery): Delivery {
-    const all = getOrAdd(this.deliveries, delivery.event, () => []);
-    const at = all.findIndex(({ key }) => key === delivery.key);
-    all[at < 0 ? all.length : at] = delivery;
+    getOrAdd(this.deliveries, delivery.event, () => new Map()).set(delivery.key, delivery);
     return delivery;
   }
 

@@ -13,11 +13,11 @@ export const isWanted = (own: Endpoint | undefined, { test, name }: Delivery): o
 const hasNewUrl = (own: Endpoint, { status, version }: Delivery): boolean =>
   status === 'FAILED' && own.urlVersion > (version ?? 0);
 
-/** A test endpoint takes over only from others of its kind, so a test key cannot cancel what it cannot see. */
 function adopters(tenant: Tenant, own: Endpoint, { status, version }: Delivery): Endpoint[] {
   if (status !== 'FAILED' || !tenant.brand.moveDeliveries) return [];
   return [...tenant.endpoints.values()].filter(
-    (other) => other !== own && other.adoptVersion > (version ?? 0) && (other.mode !== 'test' || own.mode === 'test'),
+    (other) =>
+      other !== own && other.adoptVersion > (version ?? 0) && (other.adoptsFrom === 'all' || own.mode === 'test'),
   );
 }
 

@@ -58,7 +58,7 @@ const ADD_SETBACK =
   'INSERT INTO setbacks (tenant, status, delivery, lane) VALUES (r.tenant, r.status::text, r.key, r.lane)';
 const DROP_SETBACK = 'DELETE FROM setbacks WHERE tenant = r.tenant AND status = r.status::text AND delivery = r.key';
 
-const COUNTER_OF: Record<DeliveryStatus, keyof StatusCounts> = {
+export const COUNTER_OF: Record<DeliveryStatus, keyof StatusCounts> = {
   PENDING: 'pending',
   PROCESSING: 'processing',
   DELIVERED: 'delivered',

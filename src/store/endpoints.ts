@@ -20,6 +20,8 @@ export interface EndpointRow {
   urlVersion: number;
   /** The tenant's version when it last asked for the other endpoints' failing deliveries. */
   adoptVersion: number;
+  /** Which endpoints it asked that of: all, or only those in test mode. */
+  adoptsFrom: 'all' | 'test';
   /** JSON: how far the queued deliveries have followed the last changes. Null when all have. */
   settlement: string | null;
   createdAt: number;
@@ -31,7 +33,7 @@ const SAVE = upsertInto(
   '{tenant, }key',
   'key, tenant, id::text, createdAt',
   `url::text, sealed::text, events::text, status::text, mode::text, description::text, urlVersion, adoptVersion,
-    settlement::text, updatedAt`,
+    adoptsFrom::text, settlement::text, updatedAt`,
 );
 
 /** The caller has moved the tenant to its next version. */

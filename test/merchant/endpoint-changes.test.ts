@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
+import { ok } from '../support/arauto.js';
 import { startReceiver } from '../support/receiver.js';
-import { deliveriesAt, eventsAt, heldAnswer, PAID, withArauto } from './shop.js';
+import { API, deliveriesAt, eventsAt, heldAnswer, PAID, withArauto } from './shop.js';
 
 const ENDINGS = [
   ['deactivating', 'ENDPOINT_INACTIVE', (shop, endpoint) => shop.change(endpoint, { status: 'INACTIVE' })],
@@ -76,6 +77,22 @@ withArauto('endpoint changes', (arauto) => {
     await shop.importEndpoint(200, PAID);
     await arauto.advance(3000);
     expect(await shop.deliveries()).toMatchObject([{ id: delivery.id, status: 'FAILED', attempts: 2 }]);
+  });
+
+  it('has a test endpoint adopt from one in mode all, unless a test key asks', async () => {
+    const { shop, delivery } = await failing({ test: true });
+    const trial = await shop.listen(200, PAID, { mode: 'test', adoptFailing: false });
+    const reactivateWith = async (client) => {
+      for (const status of ['INACTIVE', 'ACTIVE'])
+        await ok(client('PATCH', `${API}/endpoints/${trial.id}`, { status }));
+      return (await shop.read(delivery)).cancelReason;
+    };
+    expect([await reactivateWith(shop.test), await reactivateWith(shop.live)]).toEqual([null, 'ENDPOINT_REPLACED']);
+
+    const other = await failing({ test: true });
+    const heir = await other.shop.listen(200, PAID, { mode: 'test' });
+    await arauto.advance(1000);
+    expect(eventsAt(heir)).toEqual([other.eventId]);
   });
 
   it('leaves PENDING deliveries where they are when an endpoint is created', async () => {

@@ -22,6 +22,24 @@ withArauto('a queue too large for one transaction', (arauto) => {
     expect([await shop.stats(), old.requests, heir.requests]).toMatchObject([{ PENDING: 0, CANCELLED: 2050 }, [], []]);
   });
 
+  it('takes fewer at a time when the tenant has many endpoints, and so does a bulk replay', async () => {
+    const shop = await arauto.shop();
+    const old = await shop.listen();
+    await shop.setStatus('SUSPENDED');
+    await shop.payMany(450);
+    for (let count = 1; count < 50; count++) await shop.post('/endpoints', { url: old.url, events: ['payout.paid'] });
+    expect((await shop.change(old, { status: 'INACTIVE' })).settling).toBe(true);
+    expect(await shop.get('/stats')).toMatchObject({ PENDING: 50, CANCELLED: 400 });
+    await arauto.advance(1000);
+    await shop.change(old, { status: 'ACTIVE' });
+    const replay = (cursor) => shop.post('/deliveries/replay-bulk', { limit: 500, cursor });
+    const first = await replay();
+    expect([first.replayed, await replay(first.nextCursor)]).toEqual([
+      400,
+      { replayed: 50, skipped: 0, nextCursor: null },
+    ]);
+  });
+
   it('adopts more than 1,000 FAILED deliveries', async () => {
     const shop = await arauto.shop();
     await shop.listen(500);

@@ -46,7 +46,8 @@ onBothDatabases('the store', (database) => {
     const tenant = await suite.newTenant();
     const endpoint = {
       ...{ key: Number.MAX_SAFE_INTEGER, tenant, id: ODD_TEXT, url: 'u', sealed: 's', events: '[]', status: 'ACTIVE' },
-      ...{ mode: 'all', description: '', urlVersion: 1, adoptVersion: 0, settlement: null, createdAt: 1, updatedAt: 2 },
+      ...{ mode: 'all', description: '', urlVersion: 1, adoptVersion: 0, adoptsFrom: 'all', settlement: null },
+      ...{ createdAt: 1, updatedAt: 2 },
     };
     await write((transaction) => saveEndpoints(transaction, [endpoint]));
     expect(await endpointsOfTenants(suite.reader, [tenant])).toEqual([endpoint]);

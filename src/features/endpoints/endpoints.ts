@@ -3,6 +3,7 @@ import { ApiError, invalid, notFound } from '../../core/errors.js';
 import { isoTime } from '../../core/time.js';
 import type { EndpointMode } from '../../core/vocabulary.js';
 import type { Tenant } from '../../delivery/directory.js';
+import { movableAtOnce } from '../../delivery/event-holders.js';
 import { chosenSecret, type EndpointSecrets, rotated } from '../../delivery/secrets.js';
 import type { Services } from '../../delivery/services.js';
 import { withoutPassword } from '../../outbound/target.js';
@@ -44,6 +45,9 @@ function shown({ id, url, events, status, description, mode, settlement, created
 const isVisible = (caller: Caller, { status, mode }: EndpointRow): boolean =>
   status !== 'DELETED' && (!caller.onlyTests || mode === 'test');
 
+/** A test key may not cancel what it cannot see. */
+const reachOf = ({ onlyTests }: Caller): EndpointRow['adoptsFrom'] => (onlyTests ? 'test' : 'all');
+
 export async function visibleEndpoint(reader: Reader, caller: Caller, id: string): Promise<EndpointRow> {
   const endpoint = await findEndpoint(reader, caller.tenant, id);
   if (!endpoint || !isVisible(caller, endpoint)) throw notFound('endpoint');
@@ -59,7 +63,14 @@ export async function listEndpoints({ store }: Services, caller: Caller) {
     .map(shown);
 }
 
-async function add(services: Services, transaction: Transaction, tenant: Tenant, asked: Imported, events: string) {
+async function add(
+  services: Services,
+  transaction: Transaction,
+  tenant: Tenant,
+  asked: Imported,
+  events: string,
+  adoptsFrom: EndpointRow['adoptsFrom'],
+) {
   const { config, guard, keyring, directory } = services;
   const { endpointsPerTenant } = config.limits;
   const url = guard.checkUrl(asked.url, 'url');
@@ -82,12 +93,14 @@ async function add(services: Services, transaction: Transaction, tenant: Tenant,
     description: asked.description || null,
     urlVersion: 0,
     adoptVersion: adopts ? version : 0,
+    adoptsFrom,
     settlement: null,
     createdAt,
     updatedAt: createdAt,
   };
   saveEndpoints(transaction, [endpoint]);
-  return { ...shown(await settle(transaction, directory, endpoint, adopts ? WALK_FAILING : {})), secret };
+  const settled = await settle(transaction, directory, endpoint, movableAtOnce(tenant), adopts ? WALK_FAILING : {});
+  return { ...shown(settled), secret };
 }
 
 export function createEndpoint(services: Services, caller: Caller, asked: Settings) {
@@ -102,6 +115,7 @@ export function createEndpoint(services: Services, caller: Caller, asked: Settin
       tenant,
       { ...asked, mode },
       checkedSubscriptions(tenant.brand, asked.events, () => false),
+      reachOf(caller),
     );
   });
 }
@@ -113,7 +127,7 @@ export function importEndpoint(services: Services, tenantKey: number, asked: Imp
     const known = asked.id === undefined ? undefined : await findEndpoint(transaction, tenantKey, asked.id);
     if (known) return shown(known);
     const events = checkedSubscriptions(tenant.brand, asked.events, (name) => tenant.brand.catalog.has(name));
-    return add(services, transaction, tenant, { ...asked, adoptFailing: false }, events);
+    return add(services, transaction, tenant, { ...asked, adoptFailing: false }, events, 'all');
   });
 }
 
@@ -126,7 +140,7 @@ function change({ store, directory }: Services, caller: Caller, id: string, edit
     const endpoint = { ...(await visibleEndpoint(transaction, caller, id)), updatedAt: transaction.now };
     const walks = edit(endpoint, tenant, transaction.nextVersion(tenant.key), transaction.now);
     saveEndpoints(transaction, [endpoint]);
-    return settle(transaction, directory, endpoint, walks);
+    return settle(transaction, directory, endpoint, movableAtOnce(tenant), walks);
   });
 }
 
@@ -154,7 +168,10 @@ export async function updateEndpoint(services: Services, caller: Caller, id: str
     Object.assign(endpoint, { mode, status });
 
     const reactivated = status === 'ACTIVE' && before.status !== 'ACTIVE';
-    if (reactivated) endpoint.adoptVersion = asked.adoptFailing !== false && brand.moveDeliveries ? version : 0;
+    if (reactivated) {
+      endpoint.adoptVersion = asked.adoptFailing !== false && brand.moveDeliveries ? version : 0;
+      endpoint.adoptsFrom = reachOf(caller);
+    }
     const affectsQueue = (['urlVersion', 'events', 'mode', 'status'] as const).some(
       (field) => endpoint[field] !== before[field],
     );

@@ -1,4 +1,5 @@
 import type { Directory } from '../../delivery/directory.js';
+import { movableAtOnce } from '../../delivery/event-holders.js';
 import { followSettings, isOvertaken } from '../../delivery/follow-settings.js';
 import type { Services } from '../../delivery/services.js';
 import { changeDeliveries, type Delivery, failedAfter, lockDeliveries } from '../../store/deliveries.js';
@@ -14,8 +15,6 @@ export interface Settlement {
   /** Over the tenant's FAILED deliveries, which it may adopt. */
   failing?: { afterKey: number };
 }
-
-const CHUNK = 1000;
 
 export const WALK_OWN: Settlement = { own: { afterDueAt: -1, afterKey: 0 } };
 export const WALK_FAILING: Settlement = { failing: { afterKey: 0 } };
@@ -39,17 +38,18 @@ async function follow(
   );
 }
 
-/** Has the next chunk of deliveries follow the endpoint's changes. `started` walks begin anew. Gives the endpoint as it is then. */
+/** Has the next `chunk` deliveries follow the endpoint's changes. `started` walks begin anew. Gives the endpoint as it is then. */
 export async function settle(
   transaction: Transaction,
   directory: Directory,
   endpoint: EndpointRow,
+  chunk: number,
   started: Settlement = {},
 ): Promise<EndpointRow> {
   const { tenant, key: lane } = endpoint;
   let { own, failing }: Settlement = { ...JSON.parse(endpoint.settlement ?? '{}'), ...started };
   // Each walk reads one row more than it takes, to know whether it has ended.
-  let room = CHUNK;
+  let room = chunk;
   if (own) {
     const queued = await queuedInLane(transaction, { tenant, lane, ...own, limit: room + 1 });
     const last = queued.length > room ? queued[room - 1] : undefined;
@@ -73,9 +73,9 @@ export async function settleInBackground({ store, directory }: Services): Promis
   const settling = await settlingEndpoints(store.reader, 20);
   for (const { tenant, id } of settling) {
     await store.write(async (transaction) => {
-      await transaction.lockTenants([tenant]);
+      const chunk = movableAtOnce(await directory.locked(transaction, tenant));
       const endpoint = await findEndpoint(transaction, tenant, id);
-      if (endpoint) await settle(transaction, directory, endpoint);
+      if (endpoint) await settle(transaction, directory, endpoint, chunk);
     });
   }
   return settling.length > 0;

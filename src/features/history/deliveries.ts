@@ -12,11 +12,11 @@ import { withoutPassword } from '../../outbound/target.js';
 import { externalIdOf, type Payment } from '../../payments/resource.js';
 import { attemptsOf } from '../../store/attempts.js';
 import { shownStatus } from '../../store/deliveries.js';
-import { findDeliveryKeys, type ListedDelivery, listedDeliveries } from '../../store/delivery-listing.js';
+import { type ListedDelivery, listedDeliveries } from '../../store/delivery-listing.js';
 import type { Reader } from '../../store/driver.js';
 import { bodyUnderName } from '../../store/events.js';
 import { type RowRef, resourcesByKey } from '../../store/resources.js';
-import { type AskedFilter, resolveFilter, visibleLanes } from './filter.js';
+import { type AskedFilter, matchingDeliveries, resolveFilter, visibleLanes } from './filter.js';
 
 export function shownDelivery(brand: Brand, delivery: ListedDelivery, payment: Payment | undefined) {
   const status = shownStatus(delivery);
@@ -54,7 +54,7 @@ async function paymentsOf(
   return new Map((await resourcesByKey(reader, refs)).map(({ key, payment }) => [key, payment]));
 }
 
-export async function showDeliveries(reader: Reader, brand: Brand, refs: RowRef[]) {
+async function showDeliveries(reader: Reader, brand: Brand, refs: RowRef[]) {
   const deliveries = await listedDeliveries(reader, refs);
   const payments = await paymentsOf(reader, refs[0]?.tenant ?? 0, deliveries);
   return deliveries.map((delivery) => shownDelivery(brand, delivery, payments.get(delivery.resource)));
@@ -87,7 +87,7 @@ export async function pageByOffset(
     directory.current(caller.tenant),
     resolveFilter(store.reader, caller, asked),
   ]);
-  const refs = await findDeliveryKeys(store.reader, { ...filter, limit: offset + limit + 1 });
+  const refs = await matchingDeliveries(store.reader, { ...filter, limit: offset + limit + 1 });
   return {
     data: await showDeliveries(store.reader, brand, refs.slice(offset, offset + limit)),
     limit,
@@ -107,7 +107,7 @@ export async function pageByCursor(
     directory.current(caller.tenant),
     resolveFilter(store.reader, caller, asked),
   ]);
-  const refs = await findDeliveryKeys(store.reader, {
+  const refs = await matchingDeliveries(store.reader, {
     ...filter,
     beforeKey: Math.min(beforeKey, filter.beforeKey),
     limit: limit + 1,

@@ -2,11 +2,13 @@ import type { Caller } from '../../core/caller.js';
 import { firstKeyAt, keyOfDeliveryId } from '../../core/ids.js';
 import type { DeliveryStatus } from '../../core/vocabulary.js';
 import { externalIdOf, searchTerm } from '../../payments/resource.js';
-import type { DeliveryFilter } from '../../store/delivery-listing.js';
+import { countsByLane } from '../../store/counters.js';
+import { COUNTER_OF } from '../../store/deliveries.js';
+import { type DeliveryFilter, findDeliveryKeys } from '../../store/delivery-listing.js';
 import type { Reader } from '../../store/driver.js';
 import { findEndpoint, testLanesOf } from '../../store/endpoints.js';
 import { eventsById } from '../../store/events.js';
-import { eventRefsOf, type Resource, resourcesById, resourcesByTerm } from '../../store/resources.js';
+import { eventRefsOf, type Resource, type RowRef, resourcesById, resourcesByTerm } from '../../store/resources.js';
 
 export interface Period {
   since?: string;
@@ -86,4 +88,14 @@ export async function resolveFilter(
     fromKey: Math.max(filter.fromKey, key),
     beforeKey: Math.min(filter.beforeKey, key + 1),
   };
+}
+
+/** Asks the counters first: a search for a status that no delivery has would walk through the whole backlog. */
+export async function matchingDeliveries(reader: Reader, filter: DeliveryFilter): Promise<RowRef[]> {
+  const { tenant, status, lanes, events } = filter;
+  if (status && !events) {
+    const having = (await countsByLane(reader, tenant)).filter((counts) => counts[COUNTER_OF[status]] > 0);
+    if (!having.some(({ lane }) => !lanes || lanes.includes(lane))) return [];
+  }
+  return findDeliveryKeys(reader, filter);
 }

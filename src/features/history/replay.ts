@@ -3,7 +3,7 @@ import { pageOf, requireCursor } from '../../core/cursor.js';
 import { ApiError } from '../../core/errors.js';
 import type { DeliveryStatus } from '../../core/vocabulary.js';
 import type { Tenant } from '../../delivery/directory.js';
-import { EventHolders } from '../../delivery/event-holders.js';
+import { EventHolders, movableAtOnce } from '../../delivery/event-holders.js';
 import { namesFor } from '../../delivery/fan-out.js';
 import { isWanted } from '../../delivery/follow-settings.js';
 import type { Services } from '../../delivery/services.js';
@@ -15,10 +15,9 @@ import {
   lockDeliveries,
   shownStatus,
 } from '../../store/deliveries.js';
-import { findDeliveryKeys } from '../../store/delivery-listing.js';
 import type { Transaction } from '../../store/transaction.js';
 import { showDelivery, visibleDelivery } from './deliveries.js';
-import { type AskedFilter, resolveFilter } from './filter.js';
+import { type AskedFilter, matchingDeliveries, resolveFilter } from './filter.js';
 
 interface Replay {
   /** What is now on its way: the delivery itself, or the first that took its place. */
@@ -107,17 +106,18 @@ export function replayDelivery({ store, directory }: Services, caller: Caller, i
 export async function replayMatching(
   services: Services,
   caller: Caller,
-  { limit = 50, cursor, ...asked }: AskedFilter & { limit?: number; cursor?: string },
+  { limit: askedLimit = 50, cursor, ...asked }: AskedFilter & { limit?: number; cursor?: string },
 ) {
   const { store, directory } = services;
   const afterKey = requireCursor(cursor) ?? -1;
+  const limit = Math.min(askedLimit, movableAtOnce(await directory.current(caller.tenant)));
   const statuses = asked.status ? [asked.status] : USUAL;
   const filter = await resolveFilter(store.reader, caller, asked);
   const range = { fromKey: Math.max(filter.fromKey, afterKey + 1), oldestFirst: true, limit: limit + 1 };
   const withoutSuperseded = asked.endpointId ? undefined : true;
   // Searched for outside the lock, which a long search must not hold. Each is looked at again under it.
   const found = await Promise.all(
-    statuses.map((status) => findDeliveryKeys(store.reader, { ...filter, ...range, status, withoutSuperseded })),
+    statuses.map((status) => matchingDeliveries(store.reader, { ...filter, ...range, status, withoutSuperseded })),
   );
   const refs = [...new Map(found.flat().map((ref) => [ref.key, ref])).values()].sort((a, b) => a.key - b.key);
 

@@ -33,8 +33,8 @@ CREATE INDEX credentials_expiring ON credentials (expires_at) WHERE expires_at I
 
 CREATE TABLE endpoints (
   ${KEYED}, id ${ID} NOT NULL, url text NOT NULL, sealed text NOT NULL, events text NOT NULL, status text NOT NULL,
-  mode text NOT NULL, description text, url_version bigint NOT NULL, adopt_version bigint NOT NULL, settlement text,
-  created_at bigint NOT NULL, updated_at bigint NOT NULL, ${BY_KEY}
+  mode text NOT NULL, description text, url_version bigint NOT NULL, adopt_version bigint NOT NULL, adopts_from text NOT NULL,
+  settlement text, created_at bigint NOT NULL, updated_at bigint NOT NULL, ${BY_KEY}
 );
 CREATE UNIQUE INDEX endpoints_by_id ON endpoints (tenant, id);
 CREATE INDEX endpoints_settling ON endpoints (updated_at) WHERE settlement IS NOT NULL;
