@@ -127,6 +127,7 @@ onBothDatabases('the hot queries on skewed data', (database) => {
     await expect.poll(tenant.stats, { timeout: 30_000 }).toMatchObject({ DELIVERED: 2, FAILED: 2 });
     clock.advance(3000);
     await failing.received(4);
+    await expect.poll(tenant.stats, { timeout: 30_000 }).toMatchObject({ FAILED: 2 });
     const [delivery] = await tenant.deliveries(`eventId=${events[0].id}`);
     const filters = [
       '',
