@@ -1,4 +1,5 @@
 import { type Connection, type Driver, forEngine, type Reader } from '../driver.js';
+import { Checkpointer } from './checkpointer.js';
 import { stepFor } from './compile.js';
 import { databasePath, lockDataDir } from './files.js';
 import type { Step } from './protocol.js';
@@ -62,12 +63,12 @@ class SqliteConnection implements Connection {
 export async function openSqlite(dataDir: string): Promise<Driver> {
   const unlock = lockDataDir(dataDir);
   const path = databasePath(dataDir);
-  const writer = new SqliteThread({ path, readonly: false });
+  const writer = new SqliteThread({ path, role: 'writer' });
   await writer.run([]).catch((error) => {
     unlock();
     throw error;
   });
-  const readerThread = new SqliteThread({ path, readonly: true });
+  const readerThread = new SqliteThread({ path, role: 'reader' });
   const reader: Reader = {
     all: (sql, parameters = {}) => readerThread.run([stepFor(sql, [parameters])]),
     each: async (sql, rows) => (rows.length === 0 ? [] : readerThread.run([stepFor(sql, rows)])),
@@ -81,18 +82,25 @@ export async function openSqlite(dataDir: string): Promise<Driver> {
     });
   }
 
+  const checkpointer = new Checkpointer(path, async (work) => {
+    const release = await takeTurn();
+    // The last transaction gave up its turn when its commit was sent, which may not have ended yet.
+    return writer.run([]).then(work).finally(release);
+  });
+
   return {
     engine: 'sqlite',
     reader,
-    begin: async () => new SqliteConnection(writer, await takeTurn()),
+    async begin() {
+      checkpointer.noteWrite();
+      return new SqliteConnection(writer, await takeTurn());
+    },
     isRace: () => false,
     broadcast() {},
     listen() {},
-    async purge() {
-      const release = await takeTurn();
-      await writer.run([stepFor('PRAGMA wal_checkpoint(TRUNCATE)')]).finally(release);
-    },
+    purge: () => checkpointer.purge(),
     async close() {
+      await checkpointer.close();
       const release = await takeTurn();
       await readerThread.close();
       await writer.close();

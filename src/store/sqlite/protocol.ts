@@ -18,5 +18,5 @@ export type Answer = { columns: string[]; rows: unknown[][] } | { error: { messa
 
 export interface ThreadOptions {
   path: string;
-  readonly: boolean;
+  role: 'writer' | 'reader' | 'checkpointer';
 }

@@ -6,20 +6,19 @@ import type { Answer, Request, Step, ThreadOptions } from './protocol.js';
 
 // One SQLite connection on a thread of its own, so that neither an fsync nor a long read stops the event loop.
 
-const { path, readonly } = workerData as ThreadOptions;
-const database = new Database(path, { readonly });
+const { path, role } = workerData as ThreadOptions;
+const database = new Database(path, { readonly: role === 'reader' });
 const statements = new Map<string, { statement: Database.Statement; columns: string[] }>();
 
 database.pragma('temp_store = MEMORY');
-if (!readonly) {
-  database.pragma('journal_mode = WAL');
-  database.pragma('synchronous = FULL');
+if (role === 'writer') database.pragma('journal_mode = WAL');
+database.pragma('synchronous = FULL');
+database.pragma(`cache_size = ${role === 'writer' ? -32_768 : -4096}`);
+if (role === 'writer') {
   // Erased data must not linger in free pages.
   database.pragma('secure_delete = ON');
-  database.pragma('cache_size = -32768');
-  // A page that many commits change is then copied to the database once.
-  database.pragma('wal_autocheckpoint = 8000');
-  database.pragma('journal_size_limit = 67108864');
+  database.pragma('wal_autocheckpoint = 0');
+  database.pragma('journal_size_limit = 134217728');
 }
 
 function prepare(sql: string) {
