@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import ipaddr from 'ipaddr.js';
 import { loadConfig } from '../config/config.js';
@@ -60,6 +61,8 @@ function serverOptions(flags: ServeFlags, dev: boolean): ServerOptions {
 }
 
 async function serve(flags: ServeFlags): Promise<void> {
+  // On a machine with much memory, V8 lets the heap grow to four times what is in use before it collects.
+  setFlagsFromString('--heap-growing-percent=60');
   const dev = isOn('--dev', flags.dev);
   const options = serverOptions(flags, dev);
   const { log, role, paused } = options;

@@ -13,18 +13,21 @@ const PAUSE_AFTER_ERROR_MS = 500;
 /** A due delivery that a claim did not get is in another server's claim, so asking again at once would spin. */
 const CONTENDED_WAIT_MS = 100;
 const LONGEST_SLEEP_MS = 3_600_000;
-/** Outcomes wait this long for others, or for a claim, to share a commit with. */
-const GATHER_MS = 15;
+/** Outcomes wait for others to share a commit with: the more there were last time, the longer. */
+const gatherMs = (lastCount: number): number => Math.min(5 + lastCount, 120);
 const MOST_GATHERED = 1000;
 
 /** Sends what is due. One round runs at a time, and takes everything that has gathered during the one before. */
 export class Dispatcher {
   private readonly lanes: Lanes;
   private readonly outbox = new Outbox();
+  /** Apart, so that hundreds of retries that come due together do not stand before a new delivery. */
+  private readonly backlogOutbox = new Outbox();
   private outcomes: Outcome[] = [];
   private inFlight = 0;
   private gathering: NodeJS.Timeout | undefined;
   private gathered = false;
+  private lastGathered = 0;
   private running = false;
   private stopping = false;
   private pausedUntil = 0;
@@ -109,6 +112,7 @@ export class Dispatcher {
       clearTimeout(this.gathering);
       this.gathering = undefined;
       this.gathered = false;
+      this.lastGathered = this.outcomes.length;
       await this.playRound(this.outcomes.splice(0), wants);
     }
     this.running = false;
@@ -120,7 +124,7 @@ export class Dispatcher {
   private mayGather(): boolean {
     if (this.outcomes.length === 0) return true;
     if (this.gathered || this.stopping || this.outcomes.length >= MOST_GATHERED) return false;
-    this.gathering ??= setTimeout(() => this.endGathering(), GATHER_MS);
+    this.gathering ??= setTimeout(() => this.endGathering(), gatherMs(this.lastGathered));
     return true;
   }
 
@@ -150,7 +154,10 @@ export class Dispatcher {
     for (const delivery of round.overtaken) this.outcomes.push({ delivery });
     this.lanes.endClaim();
     this.inFlight += round.claims.length;
-    for (const claim of round.claims) void this.send(claim, this.lanes.take(claim.delivery, claim.body.length));
+    for (const claim of round.claims) {
+      const slot = this.lanes.take(claim.delivery, claim.body.length);
+      this.backlogOutbox.add(() => this.send(claim, slot));
+    }
   }
 
   private async send(claim: Claim, slot: Slot): Promise<void> {
