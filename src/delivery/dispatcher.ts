@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { CancelTimer } from '../core/clock.js';
+import { NEW_TARGET } from '../store/driver.js';
 import { lanesWithWork } from '../store/queue.js';
 import type { Transaction } from '../store/transaction.js';
 import { attempt, type Claim } from './attempt.js';
@@ -38,7 +39,10 @@ export class Dispatcher {
     this.lanes = new Lanes(services.config.limits);
     services.store.onNews(({ lanes }) => {
       const now = services.clock.now();
-      for (const [tenant, lane, dueAt] of lanes) this.lanes.hint({ tenant, lane }, dueAt, now);
+      for (const [tenant, lane, dueAt] of lanes) {
+        if (dueAt === NEW_TARGET) this.lanes.renew({ tenant, lane }, now);
+        else this.lanes.hint({ tenant, lane }, dueAt, now);
+      }
       if (lanes.length > 0) this.wake();
     });
   }

@@ -72,6 +72,15 @@ export class Lanes {
     }
   }
 
+  /** Starts the lane over, so that a request that hangs at its old URL does not hold up the new one. */
+  renew(ref: LaneRef, now: number): void {
+    const [tenant, old] = [this.tenantOf(ref.tenant), this.laneOf(ref)];
+    tenant.all.delete(ref.lane);
+    tenant.ready.delete(old);
+    this.waiting.delete(old);
+    this.hint(ref, now, now, true);
+  }
+
   /** Shares the free slots among the ready lanes, tenant by tenant. Those lanes wait for their next hint. */
   plan(now: number): Want[] {
     if (now >= this.wakeAt) this.wakeDue(now);

@@ -70,7 +70,7 @@ function createFastify(services: Services): FastifyInstance {
     clientErrorHandler: refuseConnection,
     frameworkErrors: (error, _request, reply) => refuse(services, error, reply),
   });
-  app.decorateRequest('caller');
+  app.decorateRequest('caller').decorateRequest('countedBytes', 0);
   app.removeAllContentTypeParsers();
   // Fastify remembers which parser a type has only if it is named, so the usual one is.
   for (const type of ['application/json', '*'])

@@ -2,12 +2,17 @@ import type { FastifyRequest } from 'fastify';
 import { overloaded } from '../publishing/publisher.js';
 import type { Parts } from './route.js';
 
+declare module 'fastify' {
+  interface FastifyRequest {
+    countedBytes: number;
+  }
+}
+
 /** A chunked body does not tell its size, so until it has arrived it counts as this share of its limit. */
 const CHUNKED_SHARE = 1 / 16;
 
 /** Bounds the bytes of the reports that are arriving or waiting to be stored. */
 export class BackPressure {
-  private readonly counted = new WeakMap<FastifyRequest, number>();
   private waitingBytes = 0;
 
   constructor(private readonly parts: Parts) {}
@@ -18,7 +23,7 @@ export class BackPressure {
     if (bytes > bodyLimit || request.raw.destroyed) return;
     this.parts.publisher.refuseIfFull();
     this.take(bytes);
-    this.counted.set(request, bytes);
+    request.countedBytes = bytes;
     request.raw.on('close', () => this.forget(request));
   }
 
@@ -41,7 +46,7 @@ export class BackPressure {
   }
 
   private forget(request: FastifyRequest): void {
-    this.waitingBytes -= this.counted.get(request) ?? 0;
-    this.counted.delete(request);
+    this.waitingBytes -= request.countedBytes;
+    request.countedBytes = 0;
   }
 }

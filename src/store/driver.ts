@@ -30,6 +30,9 @@ export interface Connection extends Reader {
   rollback(): Promise<void>;
 }
 
+/** As a lane's due time in the news: its endpoint has a new URL. */
+export const NEW_TARGET = 0;
+
 /** What a commit changed, for whoever waits for work. Only a hint: it may be lost. */
 export interface News {
   lanes: [tenant: number, lane: number, dueAt: number][];

@@ -7,7 +7,7 @@ import { movableAtOnce } from '../../delivery/event-holders.js';
 import { chosenSecret, type EndpointSecrets, rotated } from '../../delivery/secrets.js';
 import type { Services } from '../../delivery/services.js';
 import { withoutPassword } from '../../outbound/target.js';
-import type { Reader } from '../../store/driver.js';
+import { NEW_TARGET, type Reader } from '../../store/driver.js';
 import { type EndpointRow, endpointsOfTenants, findEndpoint, saveEndpoints } from '../../store/endpoints.js';
 import type { Transaction } from '../../store/transaction.js';
 import { type Settlement, settle, WALK_FAILING, WALK_OWN } from './settling.js';
@@ -138,7 +138,9 @@ function change({ store, directory }: Services, caller: Caller, id: string, edit
   return store.write(async (transaction) => {
     const tenant = await directory.locked(transaction, caller.tenant);
     const endpoint = { ...(await visibleEndpoint(transaction, caller, id)), updatedAt: transaction.now };
-    const walks = edit(endpoint, tenant, transaction.nextVersion(tenant.key), transaction.now);
+    const version = transaction.nextVersion(tenant.key);
+    const walks = edit(endpoint, tenant, version, transaction.now);
+    if (endpoint.urlVersion === version) transaction.noteDue(tenant.key, endpoint.key, NEW_TARGET);
     saveEndpoints(transaction, [endpoint]);
     return settle(transaction, directory, endpoint, movableAtOnce(tenant), walks);
   });
