@@ -21,7 +21,7 @@ const NAMES: Record<ChargeFact['type'] | PayoutFact['type'], string> = {
 /** A Moneyfly event states the resource's status, so one that is not true of the charge as a whole is not sent. */
 function isSent({ type, resource: charge, refund }: ChargeFact): boolean {
   if (type === 'charge.created') return charge.status === 'pending';
-  return !refund || (charge.status === 'refunded' && refund.origin !== 'AUTOMATIC_PAYER_RESTRICTION');
+  return !refund || charge.status === 'refunded';
 }
 
 export const moneyfly: Dialect = {

@@ -9,10 +9,10 @@ import {
   holdsOrHeldMoney,
   isSameRefund,
   type Refund,
-  WRONG_PAYER_ORIGIN,
 } from './charge-state.js';
 import { definitelyDiffer } from './documents.js';
 import type { ChargeFact } from './facts.js';
+import { WRONG_PAYER_ORIGIN } from './schemas.js';
 
 export interface PixRefund {
   id: string;
@@ -33,6 +33,7 @@ export interface ReceivedPix {
 }
 
 export const RETURNED = 'DEVOLVIDO';
+const NOT_RETURNED = 'NAO_REALIZADO';
 
 function toRefund(pix: ReceivedPix, { id, rtrId, amount }: PixRefund): Refund {
   return {
@@ -47,22 +48,55 @@ function toRefund(pix: ReceivedPix, { id, rtrId, amount }: PixRefund): Refund {
   };
 }
 
+const namesPix = (told: Refund, { endToEndId }: ReceivedPix): boolean =>
+  told.heldPix === endToEndId || told.end_to_end_id === endToEndId;
+
+const sumOf = (refunds: { amount: number }[]): number => refunds.reduce((total, { amount }) => total + amount, 0);
+
 /** Whether an operator's refund names this Pix, or one of its refunds, finished or not. */
 export const isRefundOf = (pix: ReceivedPix, told: Refund): boolean =>
-  told.end_to_end_id === pix.endToEndId || pix.refunds.some((refund) => isSameRefund(toRefund(pix, refund), told));
+  namesPix(told, pix) || pix.refunds.some((refund) => isSameRefund(toRefund(pix, refund), told));
 
 /** The operator may know that a refund has finished before the provider says so. */
 export function wentBackWhole(charge: ChargeState, pix: ReceivedPix): boolean {
   const finished = pix.refunds.filter(
     (refund) => refund.status === RETURNED || findRefund(charge, toRefund(pix, refund)),
   );
-  return finished.reduce((total, { amount }) => total + amount, 0) >= pix.amount;
+  const reported = (charge.refunds ?? []).filter((refund) => !refund.pix && namesPix(refund, pix));
+  return Math.max(sumOf(finished), sumOf(reported)) >= pix.amount;
 }
 
 /** The operator says that this Pix paid the charge. */
 export function overrideHold(pix: ReceivedPix): void {
   pix.status = 'applied';
   pix.reason = null;
+}
+
+/** A wrong payer is refunded as a matter of course, so once that has begun, a payment is somebody else's. */
+function isGoingBack(charge: ChargeState, pix: ReceivedPix): boolean {
+  if (wentBackWhole(charge, pix)) return true;
+  const begun = pix.refunds.some(({ status }) => status !== NOT_RETURNED);
+  const reported = charge.refunds?.some((refund) => !refund.pix && refund.origin === WRONG_PAYER_ORIGIN);
+  return pix.reason === 'wrong_payer' && Boolean(begun || reported);
+}
+
+/** A `charge.paid` that names no Pix is taken to mean the only held one that is still there. */
+export function presumeHeldPixPaid(charge: ChargeState, receivedPix: ReceivedPix[]): void {
+  const [only, another] = receivedPix.filter((pix) => pix.status === 'held' && !isGoingBack(charge, pix));
+  if (!only?.reason || another) return;
+  charge.end_to_end_id = only.endToEndId;
+  charge.liftedHold = only.reason;
+  overrideHold(only);
+}
+
+/** The presumption has proved wrong. It stands all the same once the merchant has been told of a refund. */
+export function restoreHold(charge: ChargeState, receivedPix: ReceivedPix[]): void {
+  const presumed = receivedPix.find(({ endToEndId }) => endToEndId === charge.end_to_end_id);
+  if (!presumed || !charge.liftedHold || amountRefunded(charge) > 0) return;
+  presumed.status = 'held';
+  presumed.reason = charge.liftedHold;
+  charge.end_to_end_id = undefined;
+  charge.liftedHold = undefined;
 }
 
 /** Many providers do not name the payer. Then only the operator's refund shows that it was the wrong one. */
@@ -94,14 +128,26 @@ function applyHeldPix(charge: ChargeState, pix: ReceivedPix): ChargeFact[] {
   });
 }
 
-function applyRefundOfPayingPix(charge: ChargeState, told: Refund): ChargeFact[] {
+/** A refund that was announced as a wrong payer's, ahead of `charge.paid`, is news again when it undoes that payment. */
+function keyOfCounted({ announced }: ChargeState, { key }: Refund): string {
+  return announced.includes(key) && announced.indexOf(key) < announced.indexOf('charge.paid') ? `${key}/counted` : key;
+}
+
+function applyRefundOfPayingPix(charge: ChargeState, pix: ReceivedPix, told: Refund): ChargeFact[] {
   const known = findRefund(charge, told);
-  const counted = amountRefunded({ ...charge, highestRefundedTotal: 0 });
-  if (known?.counts || counted + (known ?? told).amount > charge.amount) return [];
+  const refund = known ?? told;
+  const left = charge.amount - amountRefunded({ ...charge, highestRefundedTotal: 0 });
+  if (known?.counts || left === 0) return [];
+  if (refund.amount > left) {
+    // Only an overpaying Pix can return more than is left. Otherwise this is a known refund under another id.
+    if (pix.amount <= charge.amount) return [];
+    refund.returnedAmount = refund.amount;
+    refund.amount = left;
+  }
   if (known) known.counts = true;
   else addRefund(charge, told);
   followRefunds(charge);
-  return announceOnce(charge, 'charge.refunded', known ?? told);
+  return announceOnce(charge, 'charge.refunded', { ...refund, key: keyOfCounted(charge, refund) });
 }
 
 function applyPayingPix(charge: ChargeState, pix: ReceivedPix): ChargeFact[] {
@@ -112,11 +158,14 @@ function applyPayingPix(charge: ChargeState, pix: ReceivedPix): ChargeFact[] {
     charge.status = 'paid';
     facts.push(...announceOnce(charge, 'charge.paid'));
   }
-  return [...facts, ...settledRefunds(pix).flatMap((refund) => applyRefundOfPayingPix(charge, refund))];
+  return [...facts, ...settledRefunds(pix).flatMap((refund) => applyRefundOfPayingPix(charge, pix, refund))];
 }
 
 /** Judges each new Pix, once, and announces what follows. Applying the same Pix again changes nothing. */
 export function applyPix(charge: ChargeState, receivedPix: ReceivedPix[]): ChargeFact[] {
+  const couldPay = (pix: ReceivedPix): boolean =>
+    pix.status === 'unmatched' && !reasonToHold({ ...charge, end_to_end_id: undefined }, pix);
+  if (charge.liftedHold && receivedPix.some(couldPay)) restoreHold(charge, receivedPix);
   return receivedPix.flatMap((pix) => {
     if (pix.status === 'unmatched') {
       pix.reason = reasonToHold(charge, pix);

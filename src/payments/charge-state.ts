@@ -2,11 +2,13 @@ import { spliced } from './common.js';
 import type { ChargeFact, ChargeType } from './facts.js';
 import type { CHARGE_STATUSES, ChargeData, PublicCharge, PublicRefund } from './schemas.js';
 
-export const WRONG_PAYER_ORIGIN = 'AUTOMATIC_PAYER_RESTRICTION';
-
 export interface Refund extends PublicRefund {
   /** The Pix whose callback told of it. Absent if the operator did. */
   pix?: string;
+  /** The held Pix that the operator's report named. */
+  heldPix?: string;
+  /** What really went back of an overpaying Pix, if that is more than `amount`. */
+  returnedAmount?: number;
   /** The key of its fact: the same whoever tells first, so that its event keeps its id after a restore. */
   key: string;
   /** False for money that never paid the charge: a held Pix going back. */
@@ -37,6 +39,8 @@ export interface ChargeState
   txids?: string[];
   refunds?: Refund[];
   highestRefundedTotal?: number;
+  /** Why its Pix was held, while it is only presumed that the operator's `charge.paid` meant that Pix. */
+  liftedHold?: string;
   announced: string[];
 }
 
@@ -90,6 +94,8 @@ export function announceOnce(charge: ChargeState, type: ChargeType, refund?: Ref
 
 /** The operator and the provider may each tell of one refund, under the other's id or its end-to-end id. */
 export function isSameRefund(one: Refund, other: Refund): boolean {
+  const [onePix, otherPix] = [one.pix ?? one.heldPix, other.pix ?? other.heldPix];
+  if (onePix && otherPix && onePix !== otherPix) return false;
   const names = [one.id, one.end_to_end_id].filter(Boolean);
   return Boolean(one.pix) !== Boolean(other.pix) && (names.includes(other.id) || names.includes(other.end_to_end_id));
 }
@@ -103,7 +109,7 @@ export function findRefund({ refunds = [] }: ChargeState, told: Refund): Refund 
 
 export function addRefund(charge: ChargeState, refund: Refund): void {
   // A provider's ids are unique only within one Pix.
-  if (charge.refunds?.some(({ key }) => key === refund.key)) refund.key += `:${refund.pix}`;
+  if (charge.refunds?.some(({ key }) => key === refund.key)) refund.key += `:${refund.pix ?? refund.heldPix}`;
   charge.refunds = [...(charge.refunds ?? []), refund];
   followRefunds(charge);
 }

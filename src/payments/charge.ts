@@ -1,6 +1,14 @@
 import { conflict, invalid } from '../core/errors.js';
 import { toJson } from '../core/json.js';
-import { applyPix, isRefundOf, overrideHold, type ReceivedPix, wentBackWhole } from './charge-pix.js';
+import {
+  applyPix,
+  isRefundOf,
+  overrideHold,
+  presumeHeldPixPaid,
+  type ReceivedPix,
+  restoreHold,
+  wentBackWhole,
+} from './charge-pix.js';
 import {
   addRefund,
   amountRefunded,
@@ -10,11 +18,10 @@ import {
   followRefunds,
   holdsOrHeldMoney,
   type Refund,
-  WRONG_PAYER_ORIGIN,
 } from './charge-state.js';
 import { firstAmount, refuseOtherMoney } from './common.js';
 import type { ChargeFact, ChargeType, Decision } from './facts.js';
-import type { ChargeData } from './schemas.js';
+import { type ChargeData, WRONG_PAYER_ORIGIN } from './schemas.js';
 
 export interface ChargeReport {
   type: ChargeType;
@@ -28,7 +35,8 @@ export interface ChargeDecision extends Decision<ChargeState> {
   pix: ReceivedPix[];
 }
 
-type Ruling = { facts: ChargeFact[]; reported?: string; ignored?: string };
+/** What the report itself comes to, apart from the Pix around it. */
+type Effect = { facts: ChargeFact[]; reported?: string; ignored?: string };
 
 const PLAIN_FIELDS = [
   'payment_method',
@@ -106,15 +114,17 @@ function mergeMoney(charge: ChargeState, data: ChargeData): void {
 }
 
 /** A held Pix's refund does not change the charge, whatever origin the operator gives it. */
-function inViewOfHolds(told: Refund, pix: ReceivedPix[]): Refund {
-  const returned = pix.filter((received) => isRefundOf(received, told));
+function inViewOfHolds(told: Refund, data: ChargeData, pix: ReceivedPix[]): Refund {
+  const named = pix.find(({ endToEndId, status }) => status === 'held' && endToEndId === data.end_to_end_id);
+  const returned = named ? [named] : pix.filter((received) => isRefundOf(received, told));
   if (returned.length === 0 || returned.some(({ status }) => status !== 'held')) return told;
-  return { ...told, counts: false, origin: returned[0]?.reason === 'wrong_payer' ? WRONG_PAYER_ORIGIN : told.origin };
+  const origin = returned[0]?.reason === 'wrong_payer' ? WRONG_PAYER_ORIGIN : told.origin;
+  return { ...told, counts: false, origin, heldPix: named?.endToEndId };
 }
 
-function ruleOnRefund(charge: ChargeState, told: Refund, data: ChargeData): Ruling {
+function ruleOnRefund(charge: ChargeState, told: Refund, data: ChargeData): Effect {
   const known = findRefund(charge, told);
-  if (known && known.amount !== told.amount) {
+  if (known && known.amount !== told.amount && known.returnedAmount !== told.amount) {
     throw conflict('data.refund.amount', `is ${told.amount}, but this refund is known with ${known.amount}`);
   }
   const refund = known ?? told;
@@ -130,7 +140,7 @@ function ruleOnRefund(charge: ChargeState, told: Refund, data: ChargeData): Ruli
   return { facts: announceOnce(charge, 'charge.refunded', refund), reported: refund.key };
 }
 
-function ruleOnPayment(charge: ChargeState, data: ChargeData, pix: ReceivedPix[]): Ruling {
+function ruleOnPayment(charge: ChargeState, data: ChargeData, pix: ReceivedPix[]): Effect {
   const meant = pix.find(({ endToEndId }) => endToEndId === (data.end_to_end_id || charge.end_to_end_id));
   const repeat = charge.announced.includes('charge.paid');
   if (!repeat && charge.status === 'refunded')
@@ -140,15 +150,25 @@ function ruleOnPayment(charge: ChargeState, data: ChargeData, pix: ReceivedPix[]
   }
   mergeMoney(charge, data);
   if (meant && charge.end_to_end_id === meant.endToEndId) overrideHold(meant);
+  if (!repeat && !charge.end_to_end_id) presumeHeldPixPaid(charge, pix);
   if (!repeat) charge.status = 'paid';
   return { facts: announceOnce(charge, 'charge.paid') };
 }
 
-function ruleOnEnding(charge: ChargeState, type: keyof typeof ENDED_STATUS): Ruling {
+function ruleOnEnding(charge: ChargeState, type: keyof typeof ENDED_STATUS): Effect {
   if (charge.announced.includes(type)) return { facts: [] };
   if (charge.status !== 'pending') return { facts: [], ignored: `The charge is ${charge.status}, no longer pending` };
   charge.status = ENDED_STATUS[type];
   return { facts: announceOnce(charge, type) };
+}
+
+/** The operator's word settles whether the Pix that was presumed to have paid really did. */
+function reviewLiftedHold(charge: ChargeState, { type, data }: ChargeReport, pix: ReceivedPix[]): void {
+  if (type === 'charge.paid' && data.end_to_end_id) {
+    if (data.end_to_end_id !== charge.end_to_end_id) restoreHold(charge, pix);
+    charge.liftedHold = undefined;
+  } else if (charge.liftedHold === 'wrong_payer' && data.refund?.origin === WRONG_PAYER_ORIGIN)
+    restoreHold(charge, pix);
 }
 
 /** A waiting Pix comes first, so that the report meets all that is known of the money, unless the report judges it. */
@@ -177,6 +197,7 @@ export function decideCharge(
   const refund = operatorRefund(report);
   refuseOtherMoney(state, data);
   mergeDetails(state, report);
+  if (state.liftedHold) reviewLiftedHold(state, report, pix);
   if (!refund)
     mergeMoney(state, type === 'charge.paid' ? { id: data.id, amount_refunded: data.amount_refunded } : data);
 
@@ -184,12 +205,12 @@ export function decideCharge(
   const earlier = pix.filter((received) => precedesReport(received, report, refund));
   facts.push(...applyPix(state, earlier));
 
-  let ruling: Ruling = { facts: [] };
-  if (refund) ruling = ruleOnRefund(state, inViewOfHolds(refund, pix), data);
-  else if (type === 'charge.paid') ruling = ruleOnPayment(state, data, pix);
-  else if (type !== 'charge.created' && type !== 'charge.refunded') ruling = ruleOnEnding(state, type);
-  facts.push(...ruling.facts, ...applyPix(state, pix));
-  const { reported = type, ignored } = ruling;
+  let effect: Effect = { facts: [] };
+  if (refund) effect = ruleOnRefund(state, inViewOfHolds(refund, data, pix), data);
+  else if (type === 'charge.paid') effect = ruleOnPayment(state, data, pix);
+  else if (type !== 'charge.created' && type !== 'charge.refunded') effect = ruleOnEnding(state, type);
+  facts.push(...effect.facts, ...applyPix(state, pix));
+  const { reported = type, ignored } = effect;
   return { state, facts: withoutReturnedPayment(state, facts), pix, reported, ignored };
 }
 

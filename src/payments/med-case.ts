@@ -2,6 +2,7 @@ import { sha256 } from '../core/ids.js';
 import { toCanonicalJson, toJson } from '../core/json.js';
 import { firstAmount, refuseOtherMoney, spliced } from './common.js';
 import type { Decision, MedCaseFact, MedCaseType } from './facts.js';
+import { PERSONAL_MED_FIELDS, without } from './personal-fields.js';
 import type { MedCaseData, PublicMedCase } from './schemas.js';
 
 type Fields = Omit<PublicMedCase, 'charge_metadata'> & { /** JSON text. */ charge_metadata: string | null };
@@ -11,6 +12,8 @@ export interface MedCaseState {
   fields: Fields;
   /** The newest `updated_at` that a report stated. A time that we filled in must not outrank the operator's. */
   statedUpdatedAt?: string;
+  /** The amount that `med_case.created` told, which an update may have changed since. */
+  createdAmount?: number;
   announcedOutcome?: string;
   announced: string[];
 }
@@ -19,6 +22,8 @@ export interface MedCaseReport {
   type: MedCaseType;
   data: MedCaseData;
   at: string;
+  /** Whether the operator gave `at`, or else it is when the report came. */
+  atIsStated?: boolean;
 }
 
 export const ENDED_MED_STATUSES = ['accepted', 'rejected', 'closed'];
@@ -77,21 +82,26 @@ function isStale(known: MedCaseState, fields: Fields, { type, data }: MedCaseRep
 /** An update is named by its content, without the personal fields, which an erasure takes out of later repeats. */
 function keyOf({ type, data }: MedCaseReport): string {
   if (type === 'med_case.created') return type;
-  const {
-    customer_name: _name,
-    charge_metadata: _metadata,
-    reason: _reason,
-    appeal_reason: _appeal,
-    ...content
-  } = data;
-  return `${type}:${sha256(toCanonicalJson(data.updated_at ? content : data)).slice(0, 16)}`;
+  const content = data.updated_at ? without(data, PERSONAL_MED_FIELDS) : data;
+  return `${type}:${sha256(toCanonicalJson(content)).slice(0, 16)}`;
+}
+
+/** Without `updated_at`, a case can return to an earlier content. Only a later stated time tells that from a retry. */
+function keyAmongKnown({ announced, fields }: MedCaseState, report: MedCaseReport): string {
+  const { type, data, at, atIsStated } = report;
+  const key = keyOf(report);
+  if (type === 'med_case.created' || data.updated_at || !announced.includes(key)) return key;
+  const returns = atIsStated && at > fields.updated_at && toJson(mergedFields(fields, data)) !== toJson(fields);
+  return returns ? `${key}@${at}` : (announced.findLast((each) => each.startsWith(key)) ?? key);
 }
 
 export function decideMedCase(known: MedCaseState | undefined, report: MedCaseReport): Decision<MedCaseState> {
   const { type, data, at } = report;
-  const key = keyOf(report);
+  const key = known ? keyAmongKnown(known, report) : keyOf(report);
   if (known?.announced.includes(key)) {
-    if (!data.updated_at || data.updated_at === known.statedUpdatedAt) refuseOtherMoney(known.fields, data);
+    if (type === 'med_case.created')
+      refuseOtherMoney(known.fields, data.amount === known.createdAmount ? without(data, ['amount']) : data);
+    else if (!data.updated_at || data.updated_at === known.statedUpdatedAt) refuseOtherMoney(known.fields, data);
     return { state: known, facts: [], reported: key };
   }
   const fields = mergedFields(known?.fields ?? blankFields(report), data);
@@ -108,6 +118,7 @@ export function decideMedCase(known: MedCaseState | undefined, report: MedCaseRe
 
   const state: MedCaseState = { ...known, id: data.id, fields, announced: [...(known?.announced ?? []), key] };
   state.statedUpdatedAt = data.updated_at ?? state.statedUpdatedAt;
+  if (type === 'med_case.created') state.createdAmount = fields.amount;
   const resource = publicMedCase(state);
   const facts: MedCaseFact[] = [{ kind: 'med_case', key, type, resource }];
   if (fields.money_outcome && fields.money_outcome !== state.announcedOutcome && fields.status !== 'accepted') {

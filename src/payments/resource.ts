@@ -3,6 +3,7 @@ import type { ChargeState } from './charge-state.js';
 import { bareDocument, looksLikeDocument } from './documents.js';
 import type { MedCaseState } from './med-case.js';
 import type { PayoutState } from './payout.js';
+import { PERSONAL_CHARGE_FIELDS, PERSONAL_MED_FIELDS, without } from './personal-fields.js';
 
 export type Payment =
   | { kind: 'charge'; state: ChargeState }
@@ -69,23 +70,16 @@ export function withoutPersonalData(payment: Payment): Payment {
   const { kind, state } = payment;
   if (kind === 'payout') return payment;
   if (kind === 'med_case') {
-    const fields = { ...state.fields, customer_name: null, charge_metadata: null, reason: null, appeal_reason: null };
+    const fields = { ...state.fields };
+    for (const field of PERSONAL_MED_FIELDS) fields[field] = null;
     return { kind, state: { ...state, fields } };
   }
   const refunds = state.refunds?.map((refund) => ({ ...refund, reason: null }));
-  return {
-    kind,
-    state: { ...state, customer: undefined, metadata: undefined, expected_payer_document: undefined, refunds },
-  };
+  return { kind, state: { ...without(state, PERSONAL_CHARGE_FIELDS), refunds } };
 }
 
 export function hasPersonalData({ kind, state }: Payment): boolean {
   if (kind === 'payout') return false;
-  if (kind === 'med_case') {
-    const { customer_name, charge_metadata, reason, appeal_reason } = state.fields;
-    return Boolean(customer_name || charge_metadata || reason || appeal_reason);
-  }
-  return Boolean(
-    state.customer || state.metadata || state.expected_payer_document || state.refunds?.some(({ reason }) => reason),
-  );
+  if (kind === 'med_case') return PERSONAL_MED_FIELDS.some((field) => state.fields[field]);
+  return PERSONAL_CHARGE_FIELDS.some((field) => state[field]) || Boolean(state.refunds?.some(({ reason }) => reason));
 }

@@ -6,10 +6,12 @@ import type { ChargeState } from '../payments/charge-state.js';
 import type { Decision } from '../payments/facts.js';
 import { decideMedCase } from '../payments/med-case.js';
 import { decidePayout } from '../payments/payout.js';
-import type { Payment } from '../payments/resource.js';
+import { PERSONAL_CHARGE_FIELDS, PERSONAL_MED_FIELDS, without } from '../payments/personal-fields.js';
+import { type Payment, withoutPersonalData } from '../payments/resource.js';
 import type { StoredPix } from '../store/pix.js';
 import type { Resource, ResourceRef } from '../store/resources.js';
-import type { Known } from './known.js';
+import { resourceName } from './commands.js';
+import { disputedChargeOf, type Known } from './known.js';
 import type { PaymentContent } from './report.js';
 
 /** The rules' decision about a payment of any kind. */
@@ -17,6 +19,8 @@ export interface Ruling extends Omit<Decision<unknown>, 'state'> {
   payment: Payment;
   /** Each stored Pix of the charge, with its verdict. */
   pix: [stored: StoredPix, judged: ReceivedPix][];
+  /** A MED case shares the erasure of its charge. */
+  erased?: boolean;
 }
 
 const chargeOf = (resource: Resource | undefined): ChargeState | undefined =>
@@ -50,24 +54,14 @@ function ruleWithPix(
 /** An erased payment takes no personal field from a later report. */
 function withoutPersonalFields(content: PaymentContent): PaymentContent {
   if (content.kind === 'payout') return content;
-  if (content.kind === 'med_case') {
-    const {
-      customer_name: _name,
-      charge_metadata: _metadata,
-      reason: _reason,
-      appeal_reason: _appeal,
-      ...data
-    } = content.data;
-    return { ...content, data };
-  }
-  const {
-    customer: _customer,
-    metadata: _metadata,
-    expected_payer_document: _document,
-    refund,
-    ...data
-  } = content.data;
-  return { ...content, data: { ...data, refund: refund && { ...refund, reason: undefined } } };
+  if (content.kind === 'med_case') return { ...content, data: without(content.data, PERSONAL_MED_FIELDS) };
+  const { refund, ...data } = without(content.data, PERSONAL_CHARGE_FIELDS);
+  return { ...content, data: { ...data, refund: refund && without(refund, ['reason']) } };
+}
+
+function isOfErasedCharge(known: Known, ref: ResourceRef, content: PaymentContent): boolean {
+  const charge = disputedChargeOf(ref, content);
+  return Boolean(charge && known.resources.get(resourceName(charge))?.erased);
 }
 
 export function ruleOnReport(
@@ -76,9 +70,11 @@ export function ruleOnReport(
   before: Resource | undefined,
   told: PaymentContent,
   at: string,
+  atIsStated = false,
 ): Ruling {
-  const content = before?.erased ? withoutPersonalFields(told) : told;
-  const payment = before?.payment;
+  const erased = before?.erased || isOfErasedCharge(known, ref, told);
+  const content = erased ? withoutPersonalFields(told) : told;
+  const payment = erased && before ? withoutPersonalData(before.payment) : before?.payment;
   if (content.kind === 'payout') {
     const { state, ...decision } = decidePayout(payment?.kind === 'payout' ? payment.state : undefined, {
       ...content,
@@ -90,8 +86,9 @@ export function ruleOnReport(
     const { state, ...decision } = decideMedCase(payment?.kind === 'med_case' ? payment.state : undefined, {
       ...content,
       at,
+      atIsStated,
     });
-    return { ...decision, payment: { kind: 'med_case', state }, pix: [] };
+    return { ...decision, payment: { kind: 'med_case', state }, pix: [], erased };
   }
   const { type, data } = content;
   const charge = chargeOf(before);

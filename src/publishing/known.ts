@@ -4,7 +4,7 @@ import { webhookUrlOf } from '../payments/resource.js';
 import { eventsById, eventsByKey, type StoredEvent } from '../store/events.js';
 import { findIdempotencyKeys, type IdempotencyRow } from '../store/idempotency.js';
 import { pixOfTxids, type StoredPix, type TxidOwner, txidOwners } from '../store/pix.js';
-import { eventRefsOf, findResources, liveTxidsOf, type Resource } from '../store/resources.js';
+import { eventRefsOf, findResources, liveTxidsOf, type Resource, type ResourceRef } from '../store/resources.js';
 import type { Transaction } from '../store/transaction.js';
 import { type Command, idempotencyNames, resourceName, resourceOf, scopedName } from './commands.js';
 import type { Report } from './report.js';
@@ -21,7 +21,16 @@ export interface Known {
   earlierEvents: Map<string, StoredEvent[]>;
 }
 
-export const nameOfResource = ({ tenant, test, payment }: Resource): string =>
+/** The charge that a MED report names. */
+export function disputedChargeOf(
+  { tenant, test }: Pick<ResourceRef, 'tenant' | 'test'>,
+  content: Report['content'],
+): ResourceRef | undefined {
+  const id = content.kind === 'med_case' && content.data.charge_id;
+  return id ? { tenant, test, kind: 'charge', id } : undefined;
+}
+
+const nameOfResource = ({ tenant, test, payment }: Resource): string =>
   resourceName({ tenant, test, kind: payment.kind, id: payment.state.id });
 
 function liveTxids(reports: Report[], resources: Resource[]): string[] {
@@ -57,10 +66,10 @@ export async function lockAndLoad(transaction: Transaction, directory: Directory
   );
   const [, resources, keys, takenIds] = await Promise.all([
     transaction.lockTenants(tenantKeys),
-    findResources(
-      transaction,
-      commands.flatMap((command) => resourceOf(command) ?? []),
-    ),
+    findResources(transaction, [
+      ...commands.flatMap((command) => resourceOf(command) ?? []),
+      ...reports.flatMap((report) => disputedChargeOf(report, report.content) ?? []),
+    ]),
     findIdempotencyKeys(transaction, keyRefs),
     eventsById(
       transaction,

@@ -136,6 +136,7 @@ function apply(step: Step, ruling: Ruling, manner: Manner, reportType?: string):
     erased: before?.erased,
     expiresAt: expiryOf(step, ruling, manner.silent),
   };
+  if (ruling.erased) resource.erased = true;
   noteTxidsAndVerdicts(step, ruling);
   if (!manner.silent) queueEarlierEvents(step, resource);
 
@@ -164,7 +165,8 @@ export function planPaymentReport(
     id: content.data.id,
   });
   const at = report.occurredAt ?? isoTime(context.keys.now);
-  return apply(step, ruleOnReport(context.known, step.ref, step.before, content, at), report, content.type);
+  const ruling = ruleOnReport(context.known, step.ref, step.before, content, at, report.occurredAt !== undefined);
+  return apply(step, ruling, report, content.type);
 }
 
 /** The charge is looked at again under the lock: it may have been paid, extended or expired by another server. */

@@ -82,6 +82,23 @@ onBothDatabases('MED cases', (database) => {
     expect(await typesOf(tenant.live)).toEqual(types);
   });
 
+  it('return to an earlier outcome without updated_at only at a later stated time', async () => {
+    const tenant = await arauto.createTenant({ brand: 'standard' });
+    const tell = (money_outcome, day) =>
+      tenant.publish(
+        'med_case.updated',
+        { id: 'med_1', amount: 1, status: 'closed', money_outcome },
+        { occurredAt: day && `2020-01-0${day}T00:00:00Z` },
+      );
+    await tell('lost', 1);
+    await tell('refunded_to_merchant', 2);
+    expect([(await tell('lost', 1)).outcome, (await tell('lost')).outcome]).toEqual(['duplicate', 'duplicate']);
+    const { events } = await tell('lost', 3);
+    expect(events.map(({ type }) => type)).toEqual(['med_case.updated', 'med.resolved']);
+    expect(await tell('lost', 4)).toMatchObject({ outcome: 'duplicate', events: events.map(({ id }) => ({ id })) });
+    expect((await ok(tenant.live('GET', '/v1/med/cases/med_1'))).money_outcome).toBe('lost');
+  });
+
   it('are listed newest first, with filters and paging', async () => {
     const tenant = await arauto.createTenant();
     const times = [];

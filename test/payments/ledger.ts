@@ -1,3 +1,4 @@
+import { mergedPix } from '../../src/features/pix/inbound.js';
 import { decideCharge, decidePix } from '../../src/payments/charge.js';
 import { publicCharge } from '../../src/payments/charge-state.js';
 
@@ -34,10 +35,9 @@ export class Ledger {
   /** A callback. Before the first report it waits. */
   pix(endToEndId, { amount = 1000, payerDocument = null, refunds = [] } = {}) {
     const known = this.received.find((pix) => pix.endToEndId === endToEndId);
-    if (known) {
-      const finished = known.refunds.filter(({ status }) => status === 'DEVOLVIDO');
-      known.refunds = [...new Map([...known.refunds, ...refunds, ...finished].map((each) => [each.id, each])).values()];
-    } else this.received.push({ endToEndId, amount, payerDocument, refunds, status: 'unmatched', reason: null });
+    const told = { endToEndId, amount, payerDocument, refunds, status: 'unmatched', reason: null };
+    if (known) Object.assign(known, mergedPix(known, told));
+    else this.received.push(told);
     return this.state ? this.#keep(decidePix(this.state, this.received)) : [];
   }
 

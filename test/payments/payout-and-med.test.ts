@@ -109,5 +109,11 @@ describe('a MED case', () => {
 
   it('refuses a repeat with another amount', () => {
     expect(refusalOf(() => med(opened, ['created', { ...opened[1], amount: 1 }]))).toEqual([409, 'data.amount']);
+    const later = ['created', { updated_at: onDay(3), amount: 1 }];
+    expect(refusalOf(() => med(opened, later))).toEqual([409, 'data.amount']);
+  });
+
+  it('knows its creation again after an update has changed the amount', () => {
+    expect(med(opened, ['updated', { amount: 400, updated_at: onDay(2) }], opened).told[2]).toBe('repeat');
   });
 });

@@ -92,6 +92,22 @@ it.each(Object.entries(STORIES))('the rules tell the truth about %s', (_, story)
   fc.assert(fc.property(ordersOf(story.messages), holds), { seed: 4, numRuns: 300 });
 });
 
+it('the rules never leave a merchant paid by an unnamed wrong payer whose Pix went back', () => {
+  const messages = [
+    (ledger) => ledger.report('created'),
+    (ledger) => ledger.pix('E0'),
+    (ledger) => ledger.pix('E0', { refunds: [returned('r', 1000)] }),
+    (ledger) => ledger.refund('r', 1000, { origin: WRONG_PAYER }),
+  ];
+  const holds = (order) => {
+    const ledger = new Ledger();
+    const told = order.flatMap((tell) => tell(ledger)).filter((type) => type !== 'created');
+    expect(told.join()).toMatch(/^((refunded,)?paid,)?refunded$/);
+    expect(ledger.charge.status).toMatch(told.includes('paid') ? 'refunded' : /pending|refunded/);
+  };
+  fc.assert(fc.property(ordersOf(messages), holds), { seed: 4, numRuns: 300 });
+});
+
 const reais = (cents) => (cents / 100).toFixed(2);
 
 function callbackItem(txid, name, { amount = 1000, payerDocument, refunds = [] }) {
@@ -105,6 +121,28 @@ function callbackItem(txid, name, { amount = 1000, payerDocument, refunds = [] }
 
 onBothDatabases('reports and callbacks in any order', (database) => {
   const arauto = sharedArauto(database);
+
+  it.each([
+    ['standard', ['refund', 'pix'], ['charge.refunded', 'charge.paid', 'charge.refunded']],
+    ['moneyfly', ['refund', 'pix'], ['deposit.paid', 'deposit.refunded']],
+    ['moneyfly', ['pix', 'refund'], ['deposit.paid', 'deposit.refunded']],
+  ])('tell a %s merchant that an unnamed wrong payer was refunded, after %j', async (brand, order, types) => {
+    const [tenant, provider] = await Promise.all([arauto.createTenant({ brand }), addProvider(arauto)]);
+    const txid = newId('tx');
+    const charge = { id: 'ch_1', amount: 1000, pix: { txid } };
+    const steps = {
+      refund: () =>
+        tenant.publish('charge.refunded', { ...charge, refund: { id: 'r', amount: 1000, origin: WRONG_PAYER } }),
+      pix: () => provider.send(callbackItem(txid, 'E0', {})),
+    };
+    await tenant.publish('charge.created', charge);
+    for (const name of order) await steps[name]();
+    await provider.send(callbackItem(txid, 'E0', { refunds: [returned('r', 1000)] }));
+    expect((await steps.refund()).outcome).toBe('duplicate');
+    const events = (await feedOf(tenant.live)).slice(1);
+    expect(events.map(({ type }) => type)).toEqual(types);
+    expect(new Set(events.map(({ id }) => id)).size).toBe(types.length);
+  });
 
   it.each(Object.entries(STORIES))('tell the truth about %s', async (_, story) => {
     const provider = await addProvider(arauto);

@@ -75,6 +75,9 @@ onBothDatabases('an erasure', (database) => {
       { ...charge, ...personal, refund: { ...refund, id: 'r2' } },
       { legacyData: { name } },
     );
+    const dispute = { id: 'med_2', amount: 1, customer_name: name, charge_metadata: { bare } };
+    await tenant.publish('med_case.created', { ...dispute, charge_id: 'ch_1' });
+    await tenant.publish('med_case.updated', { ...dispute, status: 'closed' });
     await provider.send(pix, { ...pix, valor: '?' });
     await arauto.idle();
     expect(await tablesWith(arauto, pattern)).toEqual([]);

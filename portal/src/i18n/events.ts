@@ -1,7 +1,7 @@
 import type { CatalogEntry, ScenarioName } from '../api/types';
 import { t } from '.';
 
-export function familyOf(eventName: string): string {
+function familyOf(eventName: string): string {
   const prefix = eventName.split('.')[0] ?? '';
   const families: Record<string, string> = {
     charge: t('Charges'),

@@ -25,7 +25,7 @@ function mergedRefunds(known: PixRefund[], told: PixRefund[]): PixRefund[] {
 }
 
 /** Callbacks come in any order: the first amount stands, blanks are filled, and a finished refund stays finished. */
-function merged(known: StoredPix, told: ToldPix): StoredPix {
+export function mergedPix(known: StoredPix, told: ToldPix): StoredPix {
   const { txid, payerDocument, refunds } = known;
   return {
     ...known,
@@ -68,7 +68,7 @@ async function storePix(
   );
   const changed: StoredPix[] = [];
   const stored = (await lockPix(transaction, [...byId.keys()])).map((known) => {
-    const pix = (byId.get(known.id) ?? []).reduce(merged, known);
+    const pix = (byId.get(known.id) ?? []).reduce(mergedPix, known);
     if (JSON.stringify(pix) === JSON.stringify(known)) return known;
     changed.push(
       Object.assign(pix, {

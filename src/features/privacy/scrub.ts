@@ -1,23 +1,22 @@
 import { isObject, type JsonObject, parseJson, RawJson, toJson } from '../../core/json.js';
 import type { Rendering } from '../../dialects/dialect.js';
 import { looksLikeDocument } from '../../payments/documents.js';
+import { PERSONAL_CHARGE_FIELDS, PERSONAL_MED_FIELDS } from '../../payments/personal-fields.js';
 import { documentTermsIn } from '../../payments/resource.js';
 import type { StoredEvent } from '../../store/events.js';
 
 // Takes personal data out of stored bodies. A body is edited, not rendered again, so all else in it stays as it was sent.
 
-const REMOVED = new Set(['customer', 'metadata', 'expected_payer_document']);
-const BLANKED = new Set(['customer_name', 'charge_metadata', 'reason', 'appeal_reason']);
+const REMOVED = new Set<string>(PERSONAL_CHARGE_FIELDS);
+const BLANKED = new Set<string>(PERSONAL_MED_FIELDS);
 /** In data whose shape only the operator knows, nothing but ids, amounts, statuses and times is known to be harmless. */
 const HARMLESS = /^(id|object|type|currency|status|outcome|amount.*)$|(_id|Id|_at|At|Amount|_cents)$/;
 
-function withoutPersonalFields(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withoutPersonalFields);
+function scrubbedValue(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(scrubbedValue);
   if (!isObject(value)) return value;
   const kept = Object.entries(value).filter(([name]) => !REMOVED.has(name));
-  return Object.fromEntries(
-    kept.map(([name, member]) => [name, BLANKED.has(name) ? null : withoutPersonalFields(member)]),
-  );
+  return Object.fromEntries(kept.map(([name, member]) => [name, BLANKED.has(name) ? null : scrubbedValue(member)]));
 }
 
 function isHarmless([name, value]: [string, unknown]): boolean {
@@ -29,7 +28,7 @@ function isHarmless([name, value]: [string, unknown]): boolean {
 
 function scrubbedBody({ body, retired }: Rendering, passedOn: boolean): string {
   const event = parseJson(body) as JsonObject;
-  if (!(passedOn || retired) || !isObject(event.data)) return toJson(withoutPersonalFields(event));
+  if (!(passedOn || retired) || !isObject(event.data)) return toJson(scrubbedValue(event));
   return toJson({ ...event, data: Object.fromEntries(Object.entries(event.data).filter(isHarmless)) });
 }
 

@@ -3,6 +3,7 @@ import { randomHex } from '../../core/ids.js';
 import { isoTime } from '../../core/time.js';
 import type { ScenarioName } from '../../core/vocabulary.js';
 import type { ChargeData, MedCaseData, PayoutData } from '../../payments/schemas.js';
+import { WRONG_PAYER_ORIGIN } from '../../payments/schemas.js';
 
 // The reports that an operator would send as a test payment unfolds.
 
@@ -100,10 +101,7 @@ export const SCENARIOS: Record<ScenarioName, { description: string; story: Story
   'payer-mismatch': {
     description: 'The wrong person pays and is refunded. Then the right one pays.',
     story: afterCreation(
-      ({ id, amount }, now) => [
-        chargeRefunded(id, now, { amount, origin: 'AUTOMATIC_PAYER_RESTRICTION' }),
-        chargePaid(id, now),
-      ],
+      ({ id, amount }, now) => [chargeRefunded(id, now, { amount, origin: WRONG_PAYER_ORIGIN }), chargePaid(id, now)],
       {
         expected_payer_document: '00000000191',
       },

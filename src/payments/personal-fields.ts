@@ -1,0 +1,10 @@
+// What an erasure, and retention, take out of a payment. A refund's `reason` goes too.
+
+export const PERSONAL_CHARGE_FIELDS = ['customer', 'metadata', 'expected_payer_document'] as const;
+export const PERSONAL_MED_FIELDS = ['customer_name', 'charge_metadata', 'reason', 'appeal_reason'] as const;
+
+export function without<T extends object, Field extends keyof T>(object: T, fields: readonly Field[]): Omit<T, Field> {
+  const rest = { ...object };
+  for (const field of fields) delete rest[field];
+  return rest;
+}
