@@ -60,8 +60,41 @@ describe('verifying with the Node SDK', () => {
     expect(() => parse(...args)).toThrow(message);
   });
 
-  it('does not take an old timestamped signature for a sha256= one', () => {
-    expect(verify(`1000.${BODY}`, `sha256=${digestOf(`1000.${BODY}`)}`, SECRET)).toBe(false);
+  it('refuses garbled signature headers with its own error, and no other', () => {
+    const nearly = digestOf(`${now}.${BODY}`).slice(1);
+    const pieces = [
+      't=',
+      'v1=',
+      'v1,',
+      'sha256=',
+      ',',
+      ' ',
+      '=',
+      '-',
+      `${now}`,
+      nearly,
+      '9'.repeat(5000),
+      '²',
+      '\ud800',
+      '\0',
+    ];
+    const text = fc
+      .array(
+        fc.oneof(fc.constantFrom(...pieces), fc.constantFrom(`t=${now},v1=`, 'v1,'), fc.string({ unit: 'binary' })),
+      )
+      .map((parts) => parts.join(''));
+    const value = fc.oneof(text, fc.array(text, { maxLength: 2 }));
+    const headers = fc.record({
+      'webhook-signature': value,
+      'webhook-id': value,
+      'webhook-timestamp': fc.oneof(value, fc.constant(`${now}`)),
+    });
+    const isRefused = (given) => {
+      const args = [BODY, given, [SECRET, 'whsec_a2V5'], { now }];
+      expect(verify(...args)).toBe(false);
+      expect(() => parse(...args)).toThrow(ArautoSignatureError);
+    };
+    fc.assert(fc.property(fc.oneof(text, headers), isRefused), { seed: 9, numRuns: 1000 });
   });
 
   it('does not make an empty Standard Webhooks key of a secret that is not base64', () => {
@@ -87,6 +120,17 @@ describe('an event of the Node SDK', () => {
     expect(event).toMatchObject({ id: 'evt_1', deliveryId: 'd1', test: false, data: { id: 'ch_1', nome: 'João' } });
     expect([isEvent(event, 'payout.paid'), isEvent(event, 'payout.paid', 'charge.paid')]).toEqual([false, true]);
     expect(parseSigned(BODY, { 'X-Acme-Test': 'TRUE' }).test).toBe(true);
+  });
+
+  it('is still known for a test when a proxy renamed the signature header', () => {
+    const body = '{"event":"new.thing"}';
+    const headers = {
+      'X-Sig': signatureOf(body),
+      'X-Request-Id': 'r1',
+      'X-Acme-Event-Id': 'evt_2',
+      'X-Acme-Test': 'true',
+    };
+    expect(parse(body, headers, SECRET, { signatureHeader: 'X-Sig' })).toMatchObject({ id: 'evt_2', test: true });
   });
 
   it('reads a legacy body of an unknown type', () => {

@@ -133,6 +133,12 @@ final class WebhookTest extends TestCase
         $this->assertTrue(Webhook::parse(self::BODY, $headers + ['x-acme-pay-test' => 'True'], self::SECRET)->test);
     }
 
+    public function testARenamedSignatureHeaderDoesNotHideATest(): void
+    {
+        $headers = ['X-Sig' => self::sign(self::BODY), 'X-Acme-Test' => 'true'];
+        $this->assertTrue(Webhook::parse(self::BODY, $headers, self::SECRET, signatureHeader: 'X-Sig')->test);
+    }
+
     public function testReadsALegacyBodyOfAnUnknownType(): void
     {
         $body = '{"event":"new.thing","data":{"object":{"a":1}}}';

@@ -147,6 +147,10 @@ class Parsing(unittest.TestCase):
     def test_another_systems_test_header_does_not_hide_a_payment(self):
         self.assertFalse(parse_signed(BODY, {"X-AB-Test": "true"}).test)
 
+    def test_a_renamed_signature_header_does_not_hide_a_test(self):
+        headers = {"X-Sig": sign(BODY), "X-Acme-Test": "true"}
+        self.assertTrue(parse(BODY, headers, SECRET, signature_header="X-Sig").test)
+
     def test_numbers_keep_their_digits(self):
         exact, long = "0.12345678901234567890123", "7" * 5000
         data = parse_signed(f'{{"data":{{"a":9007199254740993,"b":{exact},"c":19.99,"d":{long}}}}}'.encode()).data

@@ -52,6 +52,12 @@ internal sealed partial class Signature
     /// <exception cref="ArautoSignatureException">It does not match, or is not recent.</exception>
     public void Check(ReadOnlyMemory<byte> body, WebhookSecrets secrets, int toleranceSeconds, DateTimeOffset now)
     {
+        // Otherwise a captured `t=T,v1=X` would pass for ever, as `sha256=X` over "T.body".
+        if (signedAt is null && StartsWithTimestamp(body.Span))
+        {
+            throw new ArautoSignatureException("A timestamped signature was presented as a sha256= one.");
+        }
+
         if (!secrets.Any(secret => Matches(body.Span, secret)))
         {
             throw new ArautoSignatureException(body.IsEmpty
@@ -69,6 +75,9 @@ internal sealed partial class Signature
                 + $"tolerance of {toleranceSeconds} s. It is a replay, or this machine's clock is wrong.");
         }
     }
+
+    private static bool StartsWithTimestamp(ReadOnlySpan<byte> body) =>
+        body.IndexOfAnyExceptInRange((byte)'0', (byte)'9') is > 0 and var end && body[end] == '.';
 
     private bool Matches(ReadOnlySpan<byte> body, string secret)
     {

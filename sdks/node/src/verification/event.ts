@@ -52,7 +52,7 @@ export function parse(
   if (!isObject(payload)) throw new ArautoSignatureError('The signature holds, but the body is not a JSON object.');
   // The body comes first, because it is signed and most headers are not.
   return {
-    id: firstText(payload.id, payload.event_id, delivery.branded('id'), delivery.branded('event-id')),
+    id: firstText(payload.id, payload.event_id, delivery.get('webhook-id'), delivery.branded('event-id')),
     type: firstText(payload.type, payload.event, delivery.branded('event-type')) ?? '',
     deliveryId: delivery.branded('delivery-id') ?? null,
     test: delivery.branded('test')?.toLowerCase() === 'true',

@@ -31,7 +31,10 @@ export class DeliveryHeaders {
 
   /** `branded('test')` is X-Acme-Test beside X-Acme-Signature, and never a proxy's X-AB-Test. */
   branded(suffix: string): string | undefined {
-    return this.get(this.#signatureName.replace(/signature$/, '') + suffix);
+    if (this.#signatureName.endsWith('-signature')) return this.get(this.#signatureName.replace(/signature$/, suffix));
+    // A signature that a proxy renamed tells nothing of the brand.
+    const name = [...this.#values.keys()].find((each) => each.endsWith(`-${suffix}`));
+    return name && this.get(name);
   }
 
   #add(name: string, value: HeaderValue): void {

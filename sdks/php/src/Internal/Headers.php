@@ -19,7 +19,7 @@ final class Headers
     private function __construct(
         public readonly string $signature,
         private readonly array $values = [],
-        private readonly string $brandPrefix = '',
+        private readonly ?string $brandPrefix = null,
     ) {
     }
 
@@ -32,8 +32,9 @@ final class Headers
         $values = self::flatten($headers);
         $name = $signatureHeader === null ? self::onlySignatureName($values) : self::normalise($signatureHeader);
         $signature = $values[$name] ?? throw new SignatureException("The request has no $name header.");
+        $brandPrefix = str_ends_with($name, self::SUFFIX) ? substr($name, 0, -strlen(self::SUFFIX)) : null;
 
-        return new self($signature, $values, preg_replace('/signature$/', '', $name));
+        return new self($signature, $values, $brandPrefix);
     }
 
     public function get(string $name): ?string
@@ -44,7 +45,13 @@ final class Headers
     /** A header of the signature's own brand, so that a proxy's `X-Ab-Test` cannot pass for the test marker. */
     public function branded(string $suffix): ?string
     {
-        return $this->get($this->brandPrefix . $suffix);
+        if ($this->brandPrefix !== null) {
+            return $this->get("$this->brandPrefix-$suffix");
+        }
+        // A signature that a proxy renamed tells nothing of the brand.
+        $name = current(preg_grep("/-$suffix$/D", array_keys($this->values)));
+
+        return $name === false ? null : $this->get($name);
     }
 
     /**

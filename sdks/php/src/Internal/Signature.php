@@ -55,6 +55,10 @@ final class Signature
     /** @param list<string> $secrets */
     public function matches(string $body, #[\SensitiveParameter] array $secrets): bool
     {
+        // Otherwise a captured `t=T,v1=X` would pass for ever, as `sha256=X` over "T.body".
+        if ($this->timestamp === null && preg_match('/^\d+\./', $body) === 1) {
+            throw new SignatureException('A timestamped signature was presented as a sha256= one.');
+        }
         foreach ($secrets as $secret) {
             $expected = $this->digest($this->signedPrefix . $body, $secret);
             foreach ($this->digests as $digest) {

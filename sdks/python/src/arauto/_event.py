@@ -42,7 +42,7 @@ def parse(
     # The body comes first, because it is signed and most headers are not.
     return WebhookEvent(
         id=_first_text(
-            payload.get("id"), payload.get("event_id"), delivery.branded("id"), delivery.branded("event-id")
+            payload.get("id"), payload.get("event_id"), delivery.get("webhook-id"), delivery.branded("event-id")
         ),
         type=_first_text(payload.get("type"), payload.get("event"), delivery.branded("event-type")) or "",
         delivery_id=delivery.branded("delivery-id"),

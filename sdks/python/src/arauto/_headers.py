@@ -31,7 +31,10 @@ class DeliveryHeaders:
 
     def branded(self, suffix: str) -> str | None:
         """`branded("test")` is X-Acme-Test beside X-Acme-Signature, and never a proxy's X-AB-Test."""
-        return self.get(self._signature_name.removesuffix("signature") + suffix)
+        if self._signature_name.endswith("-signature"):
+            return self.get(self._signature_name.removesuffix("signature") + suffix)
+        # A signature that a proxy renamed tells nothing of the brand.
+        return next((self.get(name) for name in self._values if name.endswith(f"-{suffix}")), None)
 
     def _find_signature(self, chosen: str | None) -> str:
         if chosen:
