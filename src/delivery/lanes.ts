@@ -38,6 +38,8 @@ interface TenantLanes {
 
 /** A large body takes several slots, so that the slots also bound memory. */
 const BYTES_PER_SLOT = 32 * 1024;
+/** Lanes that time out together would reconnect together, and stall everyone while they do. */
+const MOST_FALLEN_BACK_A_CLAIM = 8;
 const FORGET_AFTER_MS = 10 * 60_000;
 
 /**
@@ -88,6 +90,7 @@ export class Lanes {
     const quarter = Math.ceil(total / 4);
     const wants: Want[] = [];
     let { load, fallenBackLoad } = this;
+    const mostFallenBackLoad = Math.min(quarter, fallenBackLoad + MOST_FALLEN_BACK_A_CLAIM);
     // A claim asks for a quarter at most, which leaves room for what is published meanwhile.
     const tenantShare = Math.ceil(Math.min(total - quarter - load, quarter) / this.readyTenants.size);
 
@@ -97,7 +100,7 @@ export class Lanes {
       for (const lane of tenant.ready) {
         if (load >= total || tenantLoad >= 2 * quarter) break;
         const fallenBack = lane.standing === 'fallenBack';
-        if (fallenBack && fallenBackLoad >= quarter) continue;
+        if (fallenBack && fallenBackLoad >= mostFallenBackLoad) continue;
         const room = Math.min(
           this.limits.endpointConcurrency - lane.load,
           laneShare,

@@ -69,12 +69,14 @@ class PostgresConnection implements Connection {
   async commit(): Promise<void> {
     await this.script('COMMIT');
     this.ended = true;
+    this.session.end();
     this.client.release();
   }
 
   async rollback(): Promise<void> {
     if (this.ended) return;
     this.ended = true;
+    this.session.end();
     const broken = await this.tail.then(
       () => false,
       (error) => error instanceof StoreUnavailable,

@@ -13,8 +13,9 @@ const SETTINGS = [
   'jit = off',
 ];
 const BEGIN = 'BEGIN ISOLATION LEVEL READ COMMITTED';
-/** A plan that was made for an empty table can be ruinous for a full one. */
-const PLAN_LIFE_MS = 1000;
+// A plan that was made for an empty table can be ruinous for a full one, so a slow transaction has them made again.
+const SLOW_MS = 30;
+const SHORTEST_PLAN_LIFE_MS = 1000;
 
 const sessions = new WeakMap<pg.PoolClient, Session>();
 const names = new Map<string, string>();
@@ -25,6 +26,8 @@ const names = new Map<string, string>();
  */
 export class Session {
   private plannedAt = 0;
+  private begunAt = 0;
+  private wasSlow = false;
 
   private constructor(
     private readonly isDirect: boolean,
@@ -52,9 +55,15 @@ export class Session {
   /** The statements that start a transaction. */
   begin(): string {
     if (!this.isDirect) return [BEGIN, ...this.settings.map((setting) => `SET LOCAL ${setting}`)].join('; ');
-    if (performance.now() < this.plannedAt + PLAN_LIFE_MS) return BEGIN;
-    this.plannedAt = performance.now();
+    this.begunAt = performance.now();
+    if (!this.wasSlow || this.begunAt < this.plannedAt + SHORTEST_PLAN_LIFE_MS) return BEGIN;
+    this.plannedAt = this.begunAt;
+    this.wasSlow = false;
     return `${BEGIN}; DISCARD PLANS`;
+  }
+
+  end(): void {
+    this.wasSlow ||= performance.now() > this.begunAt + SLOW_MS;
   }
 
   /** The name to prepare a statement under, if it can be kept. */
