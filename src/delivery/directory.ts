@@ -33,7 +33,7 @@ export interface Tenant {
 
 const MOST_CACHED = 20_000;
 
-export const takesMode = (mode: EndpointMode, test: boolean): boolean => mode === 'all' || (mode === 'test') === test;
+const takesMode = (mode: EndpointMode, test: boolean): boolean => mode === 'all' || (mode === 'test') === test;
 
 export const takes = (endpoint: Endpoint, test: boolean): boolean => endpoint.active && takesMode(endpoint.mode, test);
 

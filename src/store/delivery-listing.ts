@@ -63,7 +63,7 @@ function wayIn({ events, status, lanes, name }: DeliveryFilter): { from: string;
   return indexed(name ? 'deliveries_by_name' : 'deliveries_of_tenant', 'd.tenant = $tenant');
 }
 
-export function deliveryKeysQuery(filter: DeliveryFilter): string {
+function deliveryKeysQuery(filter: DeliveryFilter): string {
   const { from, where, key } = wayIn(filter);
   const { status, name, lanes, oldestFirst } = filter;
   const conditions = whereGiven(

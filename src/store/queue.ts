@@ -22,7 +22,7 @@ export interface DueLane extends LaneRef {
  * many deliveries wait in other lanes. A lease's end is a due time too, so a dead server's claims come up by themselves.
  * PostgreSQL locks a row's newest version but joins what the statement first saw, so one that changed between is left out.
  */
-export const DUE_IN_LANE = `SELECT ${DELIVERY_COLUMNS}, e.id AS event_id, e.body,
+const DUE_IN_LANE = `SELECT ${DELIVERY_COLUMNS}, e.id AS event_id, e.body,
     CASE WHEN e.name <> d.name THEN e.other_bodies END AS other_bodies
   FROM (SELECT *{, ctid AS locked} FROM queue WHERE ${IN_LANE} AND due_at <= r.now ORDER BY due_at, delivery LIMIT r.count {FOR UPDATE SKIP LOCKED}) q
   {|CROSS} JOIN deliveries d ON d.tenant = q.tenant AND d.key = q.delivery
@@ -61,7 +61,7 @@ export function nextDueTimes(reader: Reader, lanes: LaneRef[]): Promise<DueLane[
 const FIRST_OF_NEXT_LANE = `FROM queue WHERE (tenant, lane) >= (l.tenant, l.lane + 1) AND lane <> 0 ORDER BY tenant, lane, due_at LIMIT 1`;
 
 /** A skip scan: one step along the index for each lane, not for each delivery. */
-export const LANES_WITH_WORK = `WITH RECURSIVE l(tenant, lane, due_at) AS (
+const LANES_WITH_WORK = `WITH RECURSIVE l(tenant, lane, due_at) AS (
     SELECT CAST(0 AS bigint), CAST(0 AS bigint), CAST(0 AS bigint) UNION ALL
     SELECT q.tenant, q.lane, q.due_at FROM l,
       {LATERAL (SELECT tenant, lane, due_at ${FIRST_OF_NEXT_LANE}) q|queue q
