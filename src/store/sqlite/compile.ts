@@ -19,12 +19,12 @@ function compile(source: string) {
 
 export function stepFor(source: string, rows: readonly object[] = [{}]): Step {
   const { sql, fields } = getOrAdd(compiled, source, () => compile(source));
-  const values: unknown[] = new Array(rows.length * fields.length);
-  let at = 0;
+  // An array made at its full length counts as sparse, and passes between threads with the index of each value.
+  const values: unknown[] = [];
   for (const row of rows) {
     for (const field of fields) {
       const value = (row as Record<string, unknown>)[field];
-      values[at++] = Array.isArray(value) ? JSON.stringify(value) : toStored(value);
+      values.push(Array.isArray(value) ? JSON.stringify(value) : toStored(value));
     }
   }
   return { sql, count: rows.length, values };
