@@ -39,17 +39,33 @@ const HAS_STATUS: Record<DeliveryStatus, string> = {
   CANCELLED: "d.status = 'CANCELLED'",
 };
 
-/** The narrowest way into the deliveries that the filter allows: what to read, how it is tied to the tenant, and its key. */
-function wayIn({ events, status, lanes, name }: DeliveryFilter): { from: string; where: string; key: string } {
+/**
+ * A condition that no index may serve, and that PostgreSQL expects half the rows to meet. After `+ 0` it expects next to
+ * none, and then reads and sorts them all instead of stopping at the limit.
+ */
+const commonly = (condition: string): string => `COALESCE(${condition}, false)`;
+
+interface WayIn {
+  from: string;
+  /** Ties it to the tenant. */
+  where: string;
+  key: string;
+  lane: string;
+}
+
+/** The narrowest way into the deliveries that the filter allows. */
+function wayIn({ events, status, lanes, name }: DeliveryFilter): WayIn {
   const through = (table: string, where: string) => ({
     from: `${table} s CROSS JOIN deliveries d`,
     where: `s.tenant = $tenant AND d.tenant = s.tenant AND d.key = s.delivery AND ${where}`,
     key: 's.delivery',
+    lane: 's.lane',
   });
   const indexed = (index: string, where: string) => ({
     from: `deliveries d {|INDEXED BY ${index}}`,
     where,
     key: 'd.key',
+    lane: 'd.lane',
   });
   if (events)
     return {
@@ -59,17 +75,17 @@ function wayIn({ events, status, lanes, name }: DeliveryFilter): { from: string;
   if (status === 'FAILED' || status === 'CANCELLED') return through('setbacks', 's.status = $status');
   if (status === 'PENDING') return through('queue', 's.lease IS NULL');
   if (status === 'PROCESSING') return through('queue', 's.lease IS NOT NULL');
-  if (lanes) return indexed('deliveries_of_lane', 'd.tenant + 0 = $tenant AND d.lane = $lane');
+  if (lanes) return indexed('deliveries_of_lane', `${commonly('d.tenant = $tenant')} AND d.lane = $lane`);
   return indexed(name ? 'deliveries_by_name' : 'deliveries_of_tenant', 'd.tenant = $tenant');
 }
 
 function deliveryKeysQuery(filter: DeliveryFilter): string {
-  const { from, where, key } = wayIn(filter);
+  const { from, where, key, lane } = wayIn(filter);
   const { status, name, lanes, oldestFirst } = filter;
   const conditions = whereGiven(
     [status, status ? HAS_STATUS[status] : ''],
     [name, 'd.name = $name'],
-    [lanes, 'd.lane + 0 IN ($lanes...)'],
+    [lanes, commonly(`${lane} IN ($lanes...)`)],
     [filter.withoutSuperseded, 'd.superseded_by IS NULL'],
   );
   return `SELECT d.tenant, d.key FROM ${from} ${status ? WITH_QUEUE : ''}
@@ -107,7 +123,7 @@ export function describeLanes(
 ): Promise<{ tenant: number; lane: number; tenantId: string; endpointId: string | null; url: string | null }[]> {
   return reader.each(
     `SELECT t.key AS tenant, r.lane AS lane, t.id AS tenant_id, p.id AS endpoint_id, COALESCE(p.url,
-        (SELECT url FROM deliveries d WHERE d.lane = r.lane AND d.tenant + 0 = t.key ORDER BY d.key DESC LIMIT 1)) AS url
+        (SELECT url FROM deliveries d WHERE d.lane = r.lane AND ${commonly('d.tenant = t.key')} ORDER BY d.key DESC LIMIT 1)) AS url
       FROM tenants t LEFT JOIN endpoints p ON p.tenant = t.key AND p.key = r.lane WHERE t.key = r.tenant`,
     lanes,
   );

@@ -15,9 +15,12 @@ import { startReceiver } from '../support/receiver.js';
 const BACKLOG = 4000;
 const GROWING = ['resources', 'terms', 'events', 'deliveries', 'queue'];
 
-/** A driver that notes the first use of each statement. */
+/** A driver that notes the first use of each statement, for each endpoint that it filters by. */
 function recording(driver, statements) {
-  const note = (sql, call) => statements.has(sql) || call.rows?.length === 0 || statements.set(sql, { sql, ...call });
+  const note = (sql, call) => {
+    const use = `${sql} ${call.parameters?.lanes}`;
+    return statements.has(use) || call.rows?.length === 0 || statements.set(use, { sql, ...call });
+  };
   const spy = (target, inTransaction) => ({
     all: (sql, parameters = {}) => note(sql, { parameters, inTransaction }) && target.all(sql, parameters),
     each: (sql, rows) => note(sql, { rows, inTransaction }) && target.each(sql, rows),
@@ -102,7 +105,7 @@ onBothDatabases('the hot queries on skewed data', (database) => {
       await startReceiver(500),
     ];
     const tenant = await arauto.createTenant();
-    await tenant.addEndpoint(hanging.url, ['charge.created']);
+    const crowded = await tenant.addEndpoint(hanging.url, ['charge.created']);
     const endpoint = await tenant.addEndpoint(healthy.url, ['charge.paid']);
     await tenant.addEndpoint(failing.url, ['charge.paid']);
     const charge = (number) => ({
@@ -136,6 +139,9 @@ onBothDatabases('the hot queries on skewed data', (database) => {
       'status=PENDING',
       'eventType=payout.paid',
       `endpointId=${endpoint.id}`,
+      `endpointId=${crowded.id}`,
+      `endpointId=${crowded.id}&eventType=charge.created`,
+      `endpointId=${crowded.id}&status=PENDING`,
       'externalId=order-7',
       'resourceId=ch_7',
       'q=tx7',
