@@ -1,6 +1,5 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { freePort, query, startPostgres } from '../../test/support/postgres-server.js';
 import { BIN } from '../../test/support/process.js';
 import { ADMIN_KEY, TENANTS } from '../harness/rig.js';
@@ -55,9 +54,6 @@ export async function startArauto(database, { origins }, config = {}) {
     pid: () => server.pid,
     call,
     addTenant,
-    async until(isDone) {
-      while (!(await isDone())) await sleep(100);
-    },
     async restart(settings) {
       await server.stop('SIGTERM');
       server = await launch(settings);

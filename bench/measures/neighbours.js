@@ -43,9 +43,10 @@ export async function deletion({ rig, sized, note }, arauto) {
   const startedAt = now();
   await call('DELETE', `/endpoints/${endpoint.id}`);
   note('Answer to deleting an endpoint with 200,000 queued, ms', now() - startedAt);
-  const beside = rig.deliver(arauto, { ...HEALTHY, count: sized(1000) });
   // The one in flight moves only when its attempt has timed out.
-  await arauto.until(async () => (await call('GET', '/stats')).CANCELLED >= count - 1);
+  while ((await call('GET', '/stats')).CANCELLED < count - 1) {
+    const { p99 } = await rig.deliver(arauto, { ...HEALTHY, count: 600 });
+    note("Another tenant's p99 in each 3 s while they move, ms", p99);
+  }
   note('Until they have moved, s', (now() - startedAt) / 1000);
-  note("Another tenant's p99 meanwhile, ms", (await beside).p99);
 }

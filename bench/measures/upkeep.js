@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
+import { chargeId } from '../harness/ids.js';
+import { TENANTS } from '../harness/rig.js';
 import { processorSeconds } from '../harness/servers.js';
 import { now } from '../harness/wire.js';
 
@@ -25,29 +27,32 @@ export async function idle({ rig, rounds, sized, note }, arauto) {
   }
 }
 
-/** 250,000 deliveries pass retention at once. Then a steady load runs for many times the retention. */
+/** 250,000 payments pass retention at once. Their deliveries are deleted, and then their personal fields. */
 export async function retention({ rig, sized, note }, arauto) {
-  const total = async () => (await arauto.call('GET', '/admin/v1/overview')).stats.total;
-  await rig.deliver(arauto, { count: sized(250_000), perRequest: 100 });
+  await rig.deliver(arauto, { count: sized(250_000) - 1000, perRequest: 100 });
+  const { first } = await rig.deliver(arauto, { count: 1000, tenants: [TENANTS[1]], perRequest: 100 });
+  const newest = () => arauto.call('GET', `/v1/charges/${chargeId(first + 999)}`, undefined, TENANTS[1]);
+  const before = JSON.stringify(await newest());
   await sleep(5000);
   await arauto.restart({ retentionDays: inDays(5) });
   const startedAt = now();
-  const beside = rig.deliver(arauto, { count: sized(1000), tenants: ['shop0'], perSecond: 200 });
-  await arauto.until(async () => (await total()) <= sized(1000));
-  note('Until 250,000 deliveries past retention are deleted, s', (now() - startedAt) / 1000);
-  note("A tenant's p99 meanwhile, ms", (await beside).p99);
+  while (JSON.stringify(await newest()) === before) {
+    const { p99 } = await rig.deliver(arauto, { count: 600, tenants: [TENANTS[0]], perSecond: 200 });
+    note("A tenant's p99 in each 3 s while 250,000 payments pass retention at once, ms", p99);
+  }
+  note('Until their deliveries and personal fields are deleted, s', (now() - startedAt) / 1000);
 }
 
 export const LEVELLING_CONFIG = { retentionDays: inDays(5) };
 
 /** Payment state is kept for good, so some growth stays. */
 export async function levelling({ rig, sized, note }, arauto) {
-  const count = sized(30_000);
-  for (const seconds of [30, 60, 90]) {
+  const count = sized(60_000);
+  for (const minute of [1, 2, 3, 4]) {
     const before = await arauto.sizeMb();
     await rig.deliver(arauto, { count, perSecond: 1000 });
     note(
-      `Growth with 5 s of retention in the 30 s up to ${seconds} s, bytes a report`,
+      `Growth at 1,000 a second with 5 s of retention, minute ${minute}, bytes a report`,
       (((await arauto.sizeMb()) - before) * 1e6) / count,
     );
   }

@@ -73,8 +73,8 @@ onBothDatabases('retention', (database) => {
   });
 
   it.each([
-    [1, 2500, 500],
-    [20, 300, 100],
+    [1, 500, 100],
+    [20, 60, 20],
   ])(
     'with %i endpoints, deletes %i events in batches of %i, while deliveries go on',
     async (endpoints, count, size) => {

@@ -16,6 +16,9 @@ export interface Settlement {
   failing?: { afterKey: number };
 }
 
+/** Small enough that a report which waits behind one chunk hardly notices. */
+const BACKGROUND_CHUNK = 200;
+
 export const WALK_OWN: Settlement = { own: { afterDueAt: -1, afterKey: 0 } };
 export const WALK_FAILING: Settlement = { failing: { afterKey: 0 } };
 
@@ -73,7 +76,7 @@ export async function settleInBackground({ store, directory }: Services): Promis
   const settling = await settlingEndpoints(store.reader, 20);
   for (const { tenant, id } of settling) {
     await store.write(async (transaction) => {
-      const chunk = movableAtOnce(await directory.locked(transaction, tenant));
+      const chunk = Math.min(BACKGROUND_CHUNK, movableAtOnce(await directory.locked(transaction, tenant)));
       const endpoint = await findEndpoint(transaction, tenant, id);
       if (endpoint) await settle(transaction, directory, endpoint, chunk);
     });

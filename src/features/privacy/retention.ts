@@ -20,9 +20,9 @@ import type { Transaction } from '../../store/transaction.js';
 import { documentTermsOf } from './scrub.js';
 
 /** Small enough that a report which waits behind one batch hardly notices. */
-const BATCH = 500;
+const BATCH = 100;
 /** An event takes a delivery for each endpoint with it. */
-const DELIVERIES_IN_BATCH = 2000;
+const DELIVERIES_IN_BATCH = 400;
 
 /** Deletes the tenant's next old events whose deliveries all finished before `before`. Gives where to go on, if anywhere. */
 async function deleteOldEvents(
