@@ -3,10 +3,10 @@ import { Queue, Worker } from 'bullmq';
 import { post, redisPort, serveReports } from './plain.js';
 
 const role = process.argv[2];
-const connection = { host: '127.0.0.1', port: redisPort, enableAutoPipelining: process.env.BULLMQ_PIPELINING !== '0' };
+const connection = { host: '127.0.0.1', port: redisPort, enableAutoPipelining: process.env.BULLMQ_PIPELINING === '1' };
 
 if (role !== 'api') {
-  const concurrency = Number(process.env.BULLMQ_CONCURRENCY ?? 200);
+  const concurrency = Number(process.env.BULLMQ_CONCURRENCY ?? 100);
   await new Worker('deliveries', ({ data }) => post(data), { connection, concurrency }).waitUntilReady();
 }
 if (role !== 'worker') {
