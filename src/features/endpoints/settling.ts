@@ -16,7 +16,7 @@ export interface Settlement {
   failing?: { afterKey: number };
 }
 
-/** Small enough that a report which waits behind one chunk hardly notices. */
+/** Bounds how long a report waits behind one chunk. */
 const BACKGROUND_CHUNK = 200;
 
 export const WALK_OWN: Settlement = { own: { afterDueAt: -1, afterKey: 0 } };

@@ -19,7 +19,7 @@ import {
 import type { Transaction } from '../../store/transaction.js';
 import { documentTermsOf } from './scrub.js';
 
-/** Small enough that a report which waits behind one batch hardly notices. */
+/** Bounds how long a report waits behind one batch. */
 const BATCH = 100;
 /** An event takes a delivery for each endpoint with it. */
 const DELIVERIES_IN_BATCH = 400;
