@@ -56,7 +56,7 @@ export interface Server extends Parts {
 }
 
 async function prepareDatabase(services: Services): Promise<void> {
-  const { store, keyring, config } = services;
+  const { store, directory, keyring, config } = services;
   await adoptKeyring(store, keyring);
   for (const { brand, tenant } of await brandsInUse(store.reader)) {
     if (!config.brands.has(brand))
@@ -65,7 +65,7 @@ async function prepareDatabase(services: Services): Promise<void> {
       );
   }
   await ensureOperatorTenant(services);
-  if (store.engine === 'sqlite') await takeBackClaims(store);
+  if (store.engine === 'sqlite') await takeBackClaims(store, directory);
 }
 
 function listenFailure(error: unknown, { host, port }: ServerOptions): never {

@@ -11,7 +11,7 @@ import { cancelled } from './transitions.js';
 
 export interface Outcome {
   delivery: Delivery;
-  /** Absent when an endpoint change overtook the delivery, and it was not sent. */
+  /** Absent when an endpoint change overtook the delivery before it was sent, or its server died. */
   attempt?: Attempt;
 }
 

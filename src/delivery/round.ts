@@ -88,13 +88,10 @@ export async function playRound(
   return round;
 }
 
-/** For the sole server of a database, at its start: its old claims are due at once, not when their leases end. */
-export function takeBackClaims(store: Store): Promise<void> {
+/** For the sole server of a database, at its start: its old claims come back unsent now, not when their leases end. */
+export function takeBackClaims(store: Store, directory: Directory): Promise<void> {
   return store.write(async (transaction) => {
-    const claimed = await leasedDeliveries(transaction);
-    changeDeliveries(
-      transaction,
-      claimed.map((before) => ({ before, after: { ...before, lease: null, dueAt: transaction.now } })),
-    );
+    const unsent = (await leasedDeliveries(transaction)).map((delivery) => ({ delivery }));
+    changeDeliveries(transaction, await recordOutcomes(transaction, directory, unsent));
   });
 }

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { clientOf, ok } from '../support/arauto.js';
 import { TestClock } from '../support/clock.js';
 import { loadForTest, locationForTest, startForTest } from '../support/for-test.js';
 import { onBothDatabases } from '../support/programs.js';
@@ -54,4 +55,22 @@ onBothDatabases('a server that is killed', (database) => {
     const sent = receiver.requests.map(({ headers, body }) => [headers['x-moonip-delivery-id'], body]);
     expect(sent).toEqual(Array(2).fill([body.data[0].id, receiver.requests[0].body]));
   });
+});
+
+it("applies an endpoint change to the claims that SQLite's server takes back, even while nothing is sent", async () => {
+  const location = await locationForTest('sqlite');
+  const receiver = await startReceiver(() => {});
+  const first = await startForTest({ location, paused: true });
+  const tenant = await first.createTenant();
+  const endpoint = await tenant.addEndpoint(receiver.url, ['charge.paid']);
+  await tenant.publish('charge.paid', { id: 'ch_1', amount: 1990 });
+  await first.stop();
+  const server = await loadForTest().spawn(location);
+  await receiver.received(1);
+  await ok(clientOf(server.url, tenant.keys.live)('DELETE', `/v1/webhooks/endpoints/${endpoint.id}`));
+  await server.stop('SIGKILL');
+
+  const second = await startForTest({ location, paused: true });
+  const { data } = await ok(clientOf(second.url, tenant.keys.live)('GET', '/v1/webhooks/deliveries'));
+  expect(data).toMatchObject([{ status: 'CANCELLED', cancelReason: 'ENDPOINT_DELETED' }]);
 });
