@@ -36,7 +36,7 @@ export class FaultyServer {
 
   /** As SIGSTOP does. PostgreSQL ends a transaction that stays idle, so the open ones are lost. */
   pause() {
-    if (this.paused) return;
+    if (this.paused || this.crashed) return;
     this.paused = true;
     this.troubledAt = this.#world.clock.now();
     this.#pause = { from: this.troubledAt, until: Infinity };
