@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LEASE_MARGIN_MS } from '#dist/delivery/round.js';
+import { LEASE_MARGIN_MS } from '#dist/delivery/claim-and-record.js';
 import { databasePath } from '#dist/store/sqlite/files.js';
 import { startProxy } from '../test/support/proxy.js';
 

@@ -2,21 +2,18 @@ import type { Server as HttpServer } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import type { Logger } from 'pino';
 import type { Config } from './config/config.js';
+import type { Context } from './context.js';
 import { type Clock, SystemClock } from './core/clock.js';
 import { codeOf, messageOf, SetupError } from './core/errors.js';
 import { Keyring } from './core/keyring.js';
 import { createMetrics } from './core/metrics.js';
-import { Directory } from './delivery/directory.js';
+import { takeBackClaims } from './delivery/claim-and-record.js';
 import { Dispatcher } from './delivery/dispatcher.js';
-import { takeBackClaims } from './delivery/round.js';
-import type { Services } from './delivery/services.js';
-import { Diagnostics } from './features/endpoints/diagnostics.js';
-import { Feed } from './features/history/feed.js';
+import { TenantCache } from './delivery/tenant-cache.js';
 import { Authenticator } from './features/tenants/authenticator.js';
 import { adoptKeyring } from './features/tenants/encryption.js';
 import { ensureOperatorTenant } from './features/tenants/tenants.js';
 import { createApp } from './http/app.js';
-import type { Parts } from './http/route.js';
 import { clockSync, laneScan, workerJobs } from './jobs/jobs.js';
 import { Scheduler } from './jobs/scheduler.js';
 import { TargetGuard } from './outbound/guard.js';
@@ -46,7 +43,8 @@ export interface ServerOptions {
   ca?: string;
 }
 
-export interface Server extends Parts {
+export interface Server {
+  context: Context;
   /** Where it listens. */
   url: string;
   /** Resolves when nothing is in flight, and nothing can be done before time passes. */
@@ -55,8 +53,8 @@ export interface Server extends Parts {
   stop(): Promise<void>;
 }
 
-async function prepareDatabase(services: Services): Promise<void> {
-  const { store, directory, keyring, config } = services;
+async function prepareDatabase(context: Context): Promise<void> {
+  const { store, tenantCache, keyring, config } = context;
   await adoptKeyring(store, keyring);
   for (const { brand, tenant } of await brandsInUse(store.reader)) {
     if (!config.brands.has(brand))
@@ -64,8 +62,8 @@ async function prepareDatabase(services: Services): Promise<void> {
         `The config lacks the brand "${brand}", which the stored tenant ${tenant} has. Pass the --config that defines it.`,
       );
   }
-  await ensureOperatorTenant(services);
-  if (store.engine === 'sqlite') await takeBackClaims(store, directory);
+  await ensureOperatorTenant(context);
+  if (store.engine === 'sqlite') await takeBackClaims(store, tenantCache);
 }
 
 function listenFailure(error: unknown, { host, port }: ServerOptions): never {
@@ -87,81 +85,72 @@ function idleCloserOf(server: HttpServer): () => void {
   };
 }
 
-async function serve(services: Services, options: ServerOptions): Promise<Server> {
-  const { store, clock, sender, paused } = services;
-  const { host, port, role } = options;
-  const sync = clock instanceof SystemClock && store.engine === 'postgres' ? clockSync(services, clock) : undefined;
-  await sync?.step();
-  await prepareDatabase(services);
-
-  const dispatcher = role === 'api' || paused ? undefined : new Dispatcher(services);
+async function serve(
+  store: Store,
+  keyring: Keyring,
+  guard: TargetGuard,
+  clock: Clock,
+  options: ServerOptions,
+): Promise<Server> {
+  const { config, log, paused, host, port, role, ca, resolve = systemResolver() } = options;
+  const sender = new Sender({ guard, resolve, ca, clock, responseBodyBytes: config.limits.responseBodyBytes });
+  const tenantCache = new TenantCache(store.reader, config, keyring);
+  const parts = { config, clock, store, keyring, tenantCache, guard, sender, log, metrics: createMetrics(), paused };
+  const dispatcher = role === 'api' || paused ? undefined : new Dispatcher(parts);
+  const publisher = new Publisher(parts, dispatcher);
+  const stopping = new AbortController();
   let url = '';
-  const parts: Parts = {
-    services,
-    publisher: new Publisher(services, dispatcher),
-    authenticator: new Authenticator(services, options.adminKeys),
-    diagnostics: new Diagnostics(services),
-    feed: new Feed(services),
+  const context: Context = {
+    ...parts,
+    publisher,
+    authenticator: new Authenticator(parts, options.adminKeys),
+    stopping: stopping.signal,
     publicUrl: () => options.publicUrl ?? url,
   };
-  const app = await createApp(parts, { withApi: role !== 'worker' });
+  const sync = clock instanceof SystemClock && store.engine === 'postgres' ? clockSync(context, clock) : undefined;
+  await sync?.step();
+  await prepareDatabase(context);
+
+  const app = await createApp(context, { withApi: role !== 'worker' });
   const closeIdle = idleCloserOf(app.server);
   await app.listen({ host, port, backlog: 4096 }).catch((error) => listenFailure(error, options));
   url = `http://${host.includes(':') ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`;
 
-  const scheduler = new Scheduler(services);
-  for (const job of [
-    sync,
-    dispatcher && laneScan(dispatcher),
-    ...(role === 'api' ? [] : workerJobs(services, parts.publisher)),
-  ]) {
+  const scheduler = new Scheduler(context);
+  for (const job of [sync, dispatcher && laneScan(dispatcher), ...(role === 'api' ? [] : workerJobs(context))]) {
     if (job) scheduler.start(job);
   }
 
   async function idle(): Promise<void> {
     await scheduler.idle();
-    await parts.publisher.idle();
+    await publisher.idle();
     await dispatcher?.idle();
   }
 
   async function stop(): Promise<void> {
-    parts.feed.close();
+    stopping.abort();
     // Node stops timing slow clients out once it closes, so a stop sets a deadline of its own.
-    const cutOff = setTimeout(() => app.server.closeAllConnections(), services.config.limits.requestSeconds * 1000);
+    const cutOff = setTimeout(() => app.server.closeAllConnections(), context.config.limits.requestSeconds * 1000);
     const sweep = setInterval(closeIdle, 100);
     await Promise.all([app.close(), scheduler.stop(), dispatcher?.stop()]);
     clearTimeout(cutOff);
     clearInterval(sweep);
-    await parts.publisher.idle();
+    await publisher.idle();
     await sender.close();
     await store.close();
   }
 
-  return { ...parts, url, idle, stop };
+  return { context, url, idle, stop };
 }
 
 /** The one place where the parts are wired. */
 export async function startServer(options: ServerOptions): Promise<Server> {
-  const {
-    config,
-    log,
-    paused,
-    allowTargets,
-    allowHttp,
-    ca,
-    clock = new SystemClock(),
-    resolve = systemResolver(),
-  } = options;
+  const { config, allowTargets, allowHttp, clock = new SystemClock() } = options;
   const guard = new TargetGuard({ allowTargets, allowHttp, urlLength: config.limits.urlLength });
   const keyring = new Keyring(options.encryptionKeys);
   const store = await Store.open(options.openDriver(), clock);
-  const sender = new Sender({ guard, resolve, ca, clock, responseBodyBytes: config.limits.responseBodyBytes });
-  const directory = new Directory(store.reader, config, keyring);
   try {
-    return await serve(
-      { config, clock, store, keyring, directory, guard, sender, log, metrics: createMetrics(), paused },
-      options,
-    );
+    return await serve(store, keyring, guard, clock, options);
   } catch (error) {
     await store.close();
     throw error;

@@ -78,10 +78,10 @@ export class Api {
   }
 
   async account(): Promise<Account> {
-    type Shown = Policy & { id: string; dialect: DialectName };
-    const shown = await this.call<{ name: string; brand: Shown; access: Pick<Account, 'mode'> }>('/v1/account');
-    if (!shown.brand) throw this.notArauto(200);
-    return { name: shown.name, brand: createBrand(shown.brand.id, shown.brand), mode: shown.access.mode };
+    type BrandView = Policy & { id: string; dialect: DialectName };
+    const account = await this.call<{ name: string; brand: BrandView; access: Pick<Account, 'mode'> }>('/v1/account');
+    if (!account.brand) throw this.notArauto(200);
+    return { name: account.name, brand: createBrand(account.brand.id, account.brand), mode: account.access.mode };
   }
 
   /** Without a cursor, it starts at the oldest event. */

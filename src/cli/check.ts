@@ -53,13 +53,13 @@ async function check(url: string, flags: CheckFlags): Promise<void> {
   const receiver = receiverAt(url, "The receiver's URL");
   const result = await checkReceiver({ ...receiver, brand, secrets }, names).finally(() => receiver.sender.close());
   const { passed, checks } = result;
-  const { shown } = receiver.target;
+  const { displayUrl } = receiver.target;
   if (!passed) process.exitCode = 1;
   if (flags.json) return console.log(JSON.stringify(result));
   // Only a receiver that cannot be reached fails every check for one reason.
   const [reason, ...others] = new Set(checks.map(({ advice }) => advice));
-  if (reason && others.length === 0) throw new SetupError(`Cannot reach ${shown}. ${reason}`);
-  console.log(report(checks, shown, brand));
+  if (reason && others.length === 0) throw new SetupError(`Cannot reach ${displayUrl}. ${reason}`);
+  console.log(report(checks, displayUrl, brand));
 }
 
 export const checkCommand = (): Command =>

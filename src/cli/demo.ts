@@ -5,8 +5,8 @@ import { text } from 'node:stream/consumers';
 import type { Caller } from '../core/caller.js';
 import { sha256 } from '../core/ids.js';
 import { SCENARIO_NAMES } from '../core/vocabulary.js';
-import type { Tenant } from '../delivery/directory.js';
 import { signingSecrets } from '../delivery/secrets.js';
+import type { Tenant } from '../delivery/tenant-cache.js';
 import { isSigned } from '../dialects/verify.js';
 import { importEndpoint, updateEndpoint } from '../features/endpoints/endpoints.js';
 import { currentNames } from '../features/endpoints/subscriptions.js';
@@ -23,12 +23,12 @@ const BROKEN = 'demo-broken';
 const receiverOf = (tenant: Tenant) => [...tenant.endpoints.values()].find(({ id }) => id === RECEIVER);
 
 /** A merchant's server in miniature. It prints once `isWatched` says so. */
-async function startReceiver({ services }: Server, tenantKey: number, isWatched: () => boolean): Promise<HttpServer> {
+async function startReceiver({ context }: Server, tenantKey: number, isWatched: () => boolean): Promise<HttpServer> {
   async function statusFor(request: IncomingMessage): Promise<number> {
     const body = await text(request);
     if (request.url !== '/webhooks') return 500;
-    const tenant = await services.directory.current(tenantKey);
-    const now = services.clock.now();
+    const tenant = await context.tenantCache.current(tenantKey);
+    const now = context.clock.now();
     const secrets = signingSecrets((receiverOf(tenant) ?? tenant).open(), now);
     if (!isSigned(request.headers, body, Object.values(secrets), now)) return 401;
     const event = JSON.parse(body);
@@ -45,7 +45,8 @@ async function startReceiver({ services }: Server, tenantKey: number, isWatched:
 
 /** Payments for the portal to show: some delivered, some failed at an endpoint that was then switched off. */
 async function makeHistory(server: Server, caller: Caller, origin: string, events: string[]): Promise<void> {
-  const { services, publisher } = server;
+  const { context } = server;
+  const { publisher } = context;
   const broken = {
     id: BROKEN,
     url: `${origin}/old-path`,
@@ -53,7 +54,7 @@ async function makeHistory(server: Server, caller: Caller, origin: string, event
     mode: 'live',
     description: 'Answered 500, and was switched off',
   } as const;
-  await importEndpoint(services, caller.tenant, broken);
+  await importEndpoint(context, caller.tenant, broken);
   const pay = (order: number) => {
     const data = {
       id: `ch_demo_${order}`,
@@ -69,8 +70,8 @@ async function makeHistory(server: Server, caller: Caller, origin: string, event
   };
   await publisher.report(...pay(10_429), ...pay(10_430));
   await server.idle();
-  await updateEndpoint(services, caller, BROKEN, { status: 'INACTIVE' });
-  for (const name of SCENARIO_NAMES) await new Sandbox(services, publisher, caller.tenant).runScenario(name);
+  await updateEndpoint(context, caller, BROKEN, { status: 'INACTIVE' });
+  for (const name of SCENARIO_NAMES) await new Sandbox(context, caller.tenant).runScenario(name);
   await publisher.report(...Array.from({ length: 11 }, (_, index) => pay(10_431 + index)).flat());
   await server.idle();
 }
@@ -99,21 +100,21 @@ ${paint('cyan', `curl ${url}/admin/v1/events -H 'Authorization: Bearer ${keys.ad
 
 /** Creates the demo tenant, or finds it again, and prints how to use it. */
 export async function startDemo(server: Server, [admin = '']: string[]): Promise<HttpServer> {
-  const { services } = server;
-  const isNew = 'keys' in (await createTenant(services, { id: TENANT, name: 'Demo Shop' }));
-  const key = await keyOfTenant(services, TENANT);
+  const { context } = server;
+  const isNew = 'keys' in (await createTenant(context, { id: TENANT, name: 'Demo Shop' }));
+  const key = await keyOfTenant(context, TENANT);
   const caller: Caller = { tenant: key, onlyTests: false, canManage: true, mayUseSandbox: true, expiresAt: null };
   // Only hashes are stored, so the keys are derived, to be the same at each start.
   const keyFor = async (mode: 'live' | 'test') =>
-    (await createKey(services, key, { mode, key: `ak_${mode}_${sha256(`${mode} ${admin}`).slice(0, 48)}` })).key;
+    (await createKey(context, key, { mode, key: `ak_${mode}_${sha256(`${mode} ${admin}`).slice(0, 48)}` })).key;
   const keys = { admin, live: await keyFor('live'), test: await keyFor('test') };
 
   let watched = false;
   const receiver = await startReceiver(server, key, () => watched);
   const origin = `http://127.0.0.1:${(receiver.address() as AddressInfo).port}`;
   const url = `${origin}/webhooks`;
-  const events = currentNames((await services.directory.current(key)).brand);
-  await importEndpoint(services, key, {
+  const events = currentNames((await context.tenantCache.current(key)).brand);
+  await importEndpoint(context, key, {
     id: RECEIVER,
     url,
     events,
@@ -121,15 +122,15 @@ export async function startDemo(server: Server, [admin = '']: string[]): Promise
     description: 'Prints each delivery in the terminal',
   });
   // Its port is new at each start. If it has been deleted, it stays so.
-  if (receiverOf(await services.directory.current(key))) await updateEndpoint(services, caller, RECEIVER, { url });
+  if (receiverOf(await context.tenantCache.current(key))) await updateEndpoint(context, caller, RECEIVER, { url });
   if (isNew) {
-    const { level } = services.log;
-    services.log.level = level === 'info' ? 'warn' : level;
+    const { level } = context.log;
+    context.log.level = level === 'info' ? 'warn' : level;
     await makeHistory(server, caller, origin, events);
-    services.log.level = level;
+    context.log.level = level;
   }
   watched = true;
-  const link = await createPortalLink(services, server.publicUrl(), key, { expiresInSeconds: 86_400 });
+  const link = await createPortalLink(context, context.publicUrl(), key, { expiresInSeconds: 86_400 });
   console.log(welcome(server.url, keys, link.url));
   return receiver;
 }

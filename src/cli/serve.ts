@@ -69,7 +69,7 @@ async function serve(flags: ServeFlags): Promise<void> {
   const signalled = stopSignal();
   const server = await (await import('../server.js')).startServer(options);
   try {
-    log.info({ url: server.url, database: server.services.store.engine, role, paused }, 'listening');
+    log.info({ url: server.url, database: server.context.store.engine, role, paused }, 'listening');
     const demo = dev ? await (await import('./demo.js')).startDemo(server, options.adminKeys) : undefined;
     log.info({ signal: await signalled }, 'stopping: finishing what is in flight');
     await server.stop();

@@ -27,7 +27,7 @@ export type Limits = typeof DEFAULT_LIMITS;
 export const DEFAULT_ALERTS = { failingAfterAttempts: 5, unmatchedAfterSeconds: 2, exhaustedEverySeconds: 60 };
 
 /** Beyond these the parser or a timer could not honour a setting. */
-const HIGHEST: Record<string, number> = { reportDepth: 256, requestSeconds: 3600 };
+const MAX_VALUES: Record<string, number> = { reportDepth: 256, requestSeconds: 3600 };
 
 const { Optional } = Type;
 const closed = { additionalProperties: false };
@@ -38,7 +38,7 @@ const Positive = (maximum: number) =>
 
 function Settings<T extends Record<string, number>>(defaults: T) {
   const properties = Object.fromEntries(
-    Object.keys(defaults).map((name) => [name, Whole(1, HIGHEST[name] ?? 2 ** 31 - 1)]),
+    Object.keys(defaults).map((name) => [name, Whole(1, MAX_VALUES[name] ?? 2 ** 31 - 1)]),
   );
   return Type.Unsafe<Partial<T>>({ type: 'object', properties, ...closed });
 }

@@ -3,6 +3,8 @@ export type CancelTimer = () => void;
 /** All time comes from here, so that a test can walk a day of retries in milliseconds. */
 export interface Clock {
   now(): number;
+  /** Milliseconds that never jump, for lengths of time: caches, rate limits and durations. */
+  monotonic(): number;
   after(delayMs: number, callback: () => void): CancelTimer;
 }
 
@@ -12,6 +14,10 @@ export class SystemClock implements Clock {
 
   now(): number {
     return Date.now() + this.offsetMs;
+  }
+
+  monotonic(): number {
+    return performance.now();
   }
 
   after(delayMs: number, callback: () => void): CancelTimer {

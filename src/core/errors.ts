@@ -25,6 +25,12 @@ export class ApiError extends Error {
   }
 }
 
+export class StoreUnavailable extends ApiError {
+  constructor(override readonly cause: unknown) {
+    super(503, 'STORE_UNAVAILABLE', 'The database cannot be used right now. Try again shortly.');
+  }
+}
+
 /** A mistake in the flags, variables, config or database that whoever runs a command must mend. */
 export class SetupError extends Error {}
 

@@ -16,9 +16,9 @@ export class RawJson {
 }
 
 /** Far beyond any limit on a report. It only keeps recursion, here and later, off the end of the stack. */
-const DEEPEST = 500;
+const MAX_DEPTH = 500;
 /** Each of these takes some fifty times its bytes in memory, so a limit on bytes alone does not protect the heap. */
-const MOST_COSTLY_VALUES = 500_000;
+const MAX_COSTLY_VALUES = 500_000;
 
 export class NestedTooDeep extends RangeError {}
 
@@ -39,15 +39,15 @@ export function parseJson(text: string): unknown {
     if (!token) continue;
     if (token === ']' || token === '}') depth--;
     else if (token === '[' || token === '{') {
-      if (++depth > DEEPEST) throw new NestedTooDeep('is nested too deep');
+      if (++depth > MAX_DEPTH) throw new NestedTooDeep('is nested too deep');
       costlyValues++;
     } else if (String(Number(token)) !== token) {
       costlyValues++;
       marked += `${text.slice(markedUntil, TOKEN.lastIndex - token.length)}"${MARK}${token}"`;
       markedUntil = TOKEN.lastIndex;
     }
-    if (costlyValues > MOST_COSTLY_VALUES)
-      throw new RangeError(`has more than the limit of ${MOST_COSTLY_VALUES} objects, lists and decimal numbers`);
+    if (costlyValues > MAX_COSTLY_VALUES)
+      throw new RangeError(`has more than the limit of ${MAX_COSTLY_VALUES} objects, lists and decimal numbers`);
   }
   if (markedUntil === 0) return JSON.parse(text);
   // In quotes, a malformed number would pass.

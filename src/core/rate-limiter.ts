@@ -31,7 +31,7 @@ export class RateLimiter<Name> {
 
   /** Throws a 429 past the limit. */
   take(name: Name): void {
-    const now = this.clock.now();
+    const now = Math.floor(this.clock.monotonic());
     if (this.isOver(this.sweptAt, now)) this.forgetQuietNames(now);
     const allowed = getOrAdd(this.allowed, name, () => ({ total: 0, moments: [] }));
     const { moments } = allowed;
@@ -46,9 +46,8 @@ export class RateLimiter<Name> {
     else moments.push({ at: now, calls: 1 });
   }
 
-  /** Either way, so that a clock that was set back locks nobody out. */
   private isOver(at: number, now: number): boolean {
-    return Math.abs(now - at) >= this.windowMs;
+    return now - at >= this.windowMs;
   }
 
   private forgetQuietNames(now: number): void {

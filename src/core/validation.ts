@@ -4,7 +4,7 @@ import { ApiError, type FieldErrors } from './errors.js';
 import { isObject, type JsonObject, RawJson } from './json.js';
 import { isoTime, parseTime } from './time.js';
 
-const MOST_ERRORS_NAMED = 20;
+const MAX_ERRORS_NAMED = 20;
 
 const ajv = new Ajv({
   allErrors: true,
@@ -66,9 +66,9 @@ function tidier(schema: TSchema, path: string, fromQuery: boolean): Tidy {
   if (hasType(schema, 'array')) {
     const tidyItem = tidier(schema.items, path, fromQuery);
     // One item too many is enough to refuse a list, and Ajv would make an error for each of a million bad ones.
-    const mostRead = (schema.maxItems ?? Infinity) + 1;
+    const maxRead = (schema.maxItems ?? Infinity) + 1;
     return (value, dropped) =>
-      Array.isArray(value) ? value.slice(0, mostRead).map((item) => tidyItem(item, dropped)) : value;
+      Array.isArray(value) ? value.slice(0, maxRead).map((item) => tidyItem(item, dropped)) : value;
   }
   if (hasType(schema, 'string')) {
     const tidyText = textTidier(schema);
@@ -105,7 +105,7 @@ function explain(error: ErrorObject, prefix: string): [field: string, reason: st
 }
 
 function refusal(errors: ErrorObject[], prefix: string): ApiError {
-  const reasons = new Map(errors.slice(0, MOST_ERRORS_NAMED).map((error) => explain(error, prefix)));
+  const reasons = new Map(errors.slice(0, MAX_ERRORS_NAMED).map((error) => explain(error, prefix)));
   const fieldErrors: FieldErrors = Object.fromEntries([...reasons].map(([field, reason]) => [field, [reason]]));
   const message = [...reasons].map(([field, reason]) => `${field} ${reason}`).join('; ');
   return new ApiError(400, 'VALIDATION_ERROR', message, { fieldErrors });

@@ -1,11 +1,17 @@
+import type { Clock } from '../core/clock.js';
 import { timeOfKey } from '../core/ids.js';
+import type { Telemetry } from '../core/report-error.js';
 import { signMessage } from '../dialects/brand.js';
-import type { Answer } from '../outbound/sender.js';
+import type { Answer, Sender } from '../outbound/sender.js';
 import { parseTarget, type Target } from '../outbound/target.js';
 import type { Delivery } from '../store/deliveries.js';
-import { type Tenant, takes } from './directory.js';
 import { type Secrets, signingSecrets } from './secrets.js';
-import type { Services } from './services.js';
+import { type Tenant, takes } from './tenant-cache.js';
+
+export interface AttemptParts extends Telemetry {
+  clock: Clock;
+  sender: Sender;
+}
 
 /** A delivery under this server's lease. */
 export interface Claim {
@@ -31,7 +37,7 @@ function destinationOf({ tenant, delivery }: Claim): { target: Target; secrets: 
 }
 
 function observe(
-  { log, metrics, clock }: Services,
+  { log, metrics, clock }: AttemptParts,
   { tenant, delivery, eventId }: Claim,
   { failure, statusCode, durationMs }: Answer,
 ): void {
@@ -56,10 +62,10 @@ function observe(
 }
 
 /** Signs the delivery afresh, and sends it once. */
-export async function attempt(services: Services, claim: Claim): Promise<Attempt> {
+export async function attempt(context: AttemptParts, claim: Claim): Promise<Attempt> {
   const { tenant, delivery, eventId } = claim;
   const { target, secrets } = destinationOf(claim);
-  const startedAt = services.clock.now();
+  const startedAt = context.clock.now();
   const { secret, oldSecret } = signingSecrets(secrets, startedAt);
   const { headers, body } = signMessage(tenant.brand, {
     name: delivery.name,
@@ -72,7 +78,7 @@ export async function attempt(services: Services, claim: Claim): Promise<Attempt
     secret,
     oldSecret,
   });
-  const answer = await services.sender.send({ target, headers, body, timeoutMs: tenant.brand.timeoutSeconds * 1000 });
-  observe(services, claim, answer);
-  return { answer, startedAt, url: target.shown, headers };
+  const answer = await context.sender.send({ target, headers, body, timeoutMs: tenant.brand.timeoutSeconds * 1000 });
+  observe(context, claim, answer);
+  return { answer, startedAt, url: target.displayUrl, headers };
 }

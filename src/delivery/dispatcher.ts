@@ -1,29 +1,37 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Config } from '../config/config.js';
 import type { CancelTimer } from '../core/clock.js';
-import { NEW_TARGET } from '../store/driver.js';
+import { reportError } from '../core/report-error.js';
 import { lanesWithWork } from '../store/queue.js';
+import type { Store } from '../store/store.js';
 import type { Transaction } from '../store/transaction.js';
-import { attempt, type Claim } from './attempt.js';
-import { Lanes, type Slot, type Want } from './lanes.js';
-import { Outbox } from './outbox.js';
+import { type AttemptParts, attempt, type Claim } from './attempt.js';
+import { claimAndRecord, leaseEnd, newLease, type Round } from './claim-and-record.js';
+import { type ClaimRequest, Lanes, type Slot } from './lanes.js';
 import type { Outcome } from './outcomes.js';
-import { leaseEnd, newLease, playRound, type Round } from './round.js';
-import { reportError, type Services } from './services.js';
+import { SendPacer } from './send-pacer.js';
+import type { TenantCache } from './tenant-cache.js';
 
 const PAUSE_AFTER_ERROR_MS = 500;
 /** A due delivery that a claim did not get is in another server's claim, so asking again at once would spin. */
 const CONTENDED_WAIT_MS = 100;
-const LONGEST_SLEEP_MS = 3_600_000;
+const MAX_SLEEP_MS = 3_600_000;
 /** Outcomes wait for others to share a commit with: the more there were last time, the longer. */
 const gatherMs = (lastCount: number): number => Math.min(5 + lastCount, 120);
-const MOST_GATHERED = 1000;
+const MAX_GATHERED = 1000;
+
+interface DispatcherParts extends AttemptParts {
+  config: Config;
+  store: Store;
+  tenantCache: TenantCache;
+}
 
 /** Sends what is due. One round runs at a time, and takes everything that has gathered during the one before. */
 export class Dispatcher {
   private readonly lanes: Lanes;
-  private readonly outbox = new Outbox();
+  private readonly pacer = new SendPacer();
   /** Apart, so that hundreds of retries that come due together do not stand before a new delivery. */
-  private readonly backlogOutbox = new Outbox();
+  private readonly retryPacer = new SendPacer();
   private outcomes: Outcome[] = [];
   private inFlight = 0;
   private gathering: NodeJS.Timeout | undefined;
@@ -35,22 +43,23 @@ export class Dispatcher {
   private alarm: { at: number; cancel: CancelTimer } | undefined;
   private watchers: (() => void)[] = [];
 
-  constructor(private readonly services: Services) {
-    this.lanes = new Lanes(services.config.limits);
-    services.store.onNews(({ lanes }) => {
-      const now = services.clock.now();
-      for (const [tenant, lane, dueAt] of lanes) {
-        if (dueAt === NEW_TARGET) this.lanes.renew({ tenant, lane }, now);
-        else this.lanes.hint({ tenant, lane }, dueAt, now);
+  constructor(private readonly context: DispatcherParts) {
+    this.lanes = new Lanes(context.config.limits);
+    context.store.onHints((hints) => {
+      const now = context.clock.now();
+      for (const hint of hints) {
+        if (hint.kind === 'due') this.lanes.hint(hint, hint.dueAt, now);
+        else if (hint.kind === 'newUrl') this.lanes.renew(hint, now);
+        else continue;
+        this.wake();
       }
-      if (lanes.length > 0) this.wake();
     });
   }
 
   /** The safety net under the hints: asks the database which lanes have work. */
   async scan(): Promise<void> {
-    const lanes = await lanesWithWork(this.services.store.reader);
-    const now = this.services.clock.now();
+    const lanes = await lanesWithWork(this.context.store.reader);
+    const now = this.context.clock.now();
     for (const lane of lanes) this.lanes.hint(lane, lane.dueAt, now, true);
     this.lanes.forgetIdle(now);
     if (lanes.length > 0) this.wake();
@@ -74,11 +83,11 @@ export class Dispatcher {
     this.inFlight += taken.length;
     transaction.onEnd((committed) => {
       for (const [claim, slot] of taken) {
-        if (committed) this.outbox.add(() => this.send(claim, slot));
+        if (committed) this.pacer.add(() => this.send(claim, slot));
         else this.release(slot);
       }
     });
-    this.outbox.hurry();
+    this.pacer.hurry();
   }
 
   /** Resolves when nothing is in flight and nothing can be done before time passes. */
@@ -106,18 +115,18 @@ export class Dispatcher {
   }
 
   private async run(): Promise<void> {
-    const { clock } = this.services;
+    const { clock } = this.context;
     for (;;) {
       // Lets the answers and hints of this turn of the event loop join the round.
       await nextTurn();
       if (clock.now() < this.pausedUntil && !this.stopping) break;
-      const wants = this.stopping ? [] : this.lanes.plan(clock.now());
-      if (wants.length === 0 && this.mayGather()) break;
+      const requests = this.stopping ? [] : this.lanes.plan(clock.now());
+      if (requests.length === 0 && this.mayGather()) break;
       clearTimeout(this.gathering);
       this.gathering = undefined;
       this.gathered = false;
       this.lastGathered = this.outcomes.length;
-      await this.playRound(this.outcomes.splice(0), wants);
+      await this.claimAndRecord(this.outcomes.splice(0), requests);
     }
     this.running = false;
     if (!this.stopping) this.setAlarm(clock.now() < this.pausedUntil ? this.pausedUntil : this.lanes.wakeAt);
@@ -127,7 +136,7 @@ export class Dispatcher {
   /** The wait only saves commits and decides nothing, so it needs no clock that is passed in. */
   private mayGather(): boolean {
     if (this.outcomes.length === 0) return true;
-    if (this.gathered || this.stopping || this.outcomes.length >= MOST_GATHERED) return false;
+    if (this.gathered || this.stopping || this.outcomes.length >= MAX_GATHERED) return false;
     this.gathering ??= setTimeout(() => this.endGathering(), gatherMs(this.lastGathered));
     return true;
   }
@@ -139,20 +148,20 @@ export class Dispatcher {
     this.wake();
   }
 
-  private async playRound(outcomes: Outcome[], wants: Want[]): Promise<void> {
-    const { store, directory, clock } = this.services;
+  private async claimAndRecord(outcomes: Outcome[], requests: ClaimRequest[]): Promise<void> {
+    const { store, tenantCache, clock } = this.context;
     const startedAt = clock.now();
     let round: Round;
     try {
-      round = await store.write((transaction) => playRound(transaction, directory, outcomes, wants));
+      round = await store.write((transaction) => claimAndRecord(transaction, tenantCache, outcomes, requests));
     } catch (error) {
-      reportError(this.services, 'dispatcher', error);
+      reportError(this.context, 'dispatcher', error);
       if (!this.stopping) this.outcomes = [...outcomes, ...this.outcomes];
       this.pausedUntil = clock.now() + PAUSE_AFTER_ERROR_MS;
-      round = { claims: [], overtaken: [], full: wants, later: [] };
+      round = { claims: [], overtaken: [], full: requests, later: [] };
     }
     const now = clock.now();
-    for (const want of round.full) this.lanes.hint(want, now, now, want.hasLater);
+    for (const request of round.full) this.lanes.hint(request, now, now, request.hasLater);
     for (const lane of round.later)
       this.lanes.hint(lane, lane.dueAt > startedAt ? lane.dueAt : now + CONTENDED_WAIT_MS, now, true);
     for (const delivery of round.overtaken) this.outcomes.push({ delivery });
@@ -160,20 +169,20 @@ export class Dispatcher {
     this.inFlight += round.claims.length;
     for (const claim of round.claims) {
       const slot = this.lanes.take(claim.delivery, claim.body.length);
-      this.backlogOutbox.add(() => this.send(claim, slot));
+      this.retryPacer.add(() => this.send(claim, slot));
     }
   }
 
   private async send(claim: Claim, slot: Slot): Promise<void> {
     // After a pause past the lease, another server may have the delivery by now.
-    if ((claim.delivery.dueAt ?? 0) <= this.services.clock.now()) return this.release(slot);
+    if ((claim.delivery.dueAt ?? 0) <= this.context.clock.now()) return this.release(slot);
     try {
-      const made = await attempt(this.services, claim);
+      const made = await attempt(this.context, claim);
       this.outcomes.push({ delivery: claim.delivery, attempt: made });
       this.release(slot, made.answer.statusCode !== null && made.answer.statusCode !== 429);
     } catch (error) {
       // Our fault uses none of the merchant's attempts: the lease ends, and the delivery comes up again.
-      reportError(this.services, 'sender', error, { delivery: claim.delivery.id });
+      reportError(this.context, 'sender', error, { delivery: claim.delivery.id });
       this.release(slot, false);
     }
   }
@@ -186,13 +195,13 @@ export class Dispatcher {
 
   private setAlarm(at: number): void {
     if (this.alarm?.at === at) return;
-    const { clock } = this.services;
+    const { clock } = this.context;
     this.alarm?.cancel();
     const ring = () => {
       this.alarm = undefined;
       this.wake();
     };
     this.alarm =
-      at === Infinity ? undefined : { at, cancel: clock.after(Math.min(at - clock.now(), LONGEST_SLEEP_MS), ring) };
+      at === Infinity ? undefined : { at, cancel: clock.after(Math.min(at - clock.now(), MAX_SLEEP_MS), ring) };
   }
 }

@@ -4,7 +4,7 @@ import { subscribedNames } from '../dialects/brand.js';
 import type { Delivery } from '../store/deliveries.js';
 import type { StoredEvent, UnsentReason } from '../store/events.js';
 import type { Transaction } from '../store/transaction.js';
-import { type Endpoint, type Tenant, takes } from './directory.js';
+import { type Endpoint, type Tenant, takes } from './tenant-cache.js';
 
 type Keys = Pick<Transaction, 'nextKey' | 'now'>;
 

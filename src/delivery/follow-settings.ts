@@ -1,7 +1,7 @@
 import type { Delivery } from '../store/deliveries.js';
 import type { Transaction } from '../store/transaction.js';
-import { type Endpoint, type Tenant, takes } from './directory.js';
-import { EventHolders } from './event-holders.js';
+import { EventDeliveries } from './event-deliveries.js';
+import { type Endpoint, type Tenant, takes } from './tenant-cache.js';
 import { cancelled, requeued } from './transitions.js';
 
 // What an endpoint change does to a queued delivery. It is worked out from the settings as they are now and the version
@@ -31,11 +31,11 @@ export function isOvertaken(tenant: Tenant, delivery: Delivery): boolean {
   );
 }
 
-function follow(tenant: Tenant, delivery: Delivery, holders: EventHolders, now: number): Delivery {
+function follow(tenant: Tenant, delivery: Delivery, eventDeliveries: EventDeliveries, now: number): Delivery {
   const own = tenant.endpoints.get(delivery.lane);
   const successorAmong = (endpoints: Endpoint[]) => {
-    holders.handOn(delivery, endpoints);
-    return holders.successorAmong(delivery, endpoints);
+    eventDeliveries.handOn(delivery, endpoints);
+    return eventDeliveries.successorAmong(delivery, endpoints);
   };
   if (!isWanted(own, delivery)) {
     const successor = successorAmong(tenant.brand.moveDeliveries ? [...tenant.endpoints.values()] : []);
@@ -55,12 +55,12 @@ export async function followSettings(
   deliveries: Delivery[],
 ): Promise<Delivery[]> {
   const overtaken = new Set(deliveries.filter((delivery) => isOvertaken(tenant, delivery)));
-  const holders = await EventHolders.load(transaction, tenant, [...overtaken]);
+  const eventDeliveries = await EventDeliveries.load(transaction, tenant, [...overtaken]);
   const followed = deliveries.map((delivery) =>
     overtaken.has(delivery)
-      ? holders.noted(follow(tenant, delivery, holders, transaction.now))
+      ? eventDeliveries.noted(follow(tenant, delivery, eventDeliveries, transaction.now))
       : { ...delivery, version: tenant.version },
   );
-  holders.save();
+  eventDeliveries.save();
   return followed;
 }

@@ -19,7 +19,7 @@ export interface Lane extends LaneRef {
 }
 
 /** A request to claim up to `count` deliveries of a lane. */
-export interface Want extends LaneRef {
+export interface ClaimRequest extends LaneRef {
   count: number;
   hasLater: boolean;
 }
@@ -39,7 +39,7 @@ interface TenantLanes {
 /** A large body takes several slots, so that the slots also bound memory. */
 const BYTES_PER_SLOT = 32 * 1024;
 /** Lanes that time out together would reconnect together, and stall everyone while they do. */
-const MOST_FALLEN_BACK_A_CLAIM = 8;
+const MAX_FALLEN_BACK_A_CLAIM = 8;
 const FORGET_AFTER_MS = 10 * 60_000;
 
 /**
@@ -84,13 +84,13 @@ export class Lanes {
   }
 
   /** Shares the free slots among the ready lanes, tenant by tenant. Those lanes wait for their next hint. */
-  plan(now: number): Want[] {
+  plan(now: number): ClaimRequest[] {
     if (now >= this.wakeAt) this.wakeDue(now);
     const total = this.limits.totalConcurrency;
     const quarter = Math.ceil(total / 4);
-    const wants: Want[] = [];
+    const requests: ClaimRequest[] = [];
     let { load, fallenBackLoad } = this;
-    const mostFallenBackLoad = Math.min(quarter, fallenBackLoad + MOST_FALLEN_BACK_A_CLAIM);
+    const maxFallenBackLoad = Math.min(quarter, fallenBackLoad + MAX_FALLEN_BACK_A_CLAIM);
     // A claim asks for a quarter at most, which leaves room for what is published meanwhile.
     const tenantShare = Math.ceil(Math.min(total - quarter - load, quarter) / this.readyTenants.size);
 
@@ -100,7 +100,7 @@ export class Lanes {
       for (const lane of tenant.ready) {
         if (load >= total || tenantLoad >= 2 * quarter) break;
         const fallenBack = lane.standing === 'fallenBack';
-        if (fallenBack && fallenBackLoad >= mostFallenBackLoad) continue;
+        if (fallenBack && fallenBackLoad >= maxFallenBackLoad) continue;
         const room = Math.min(
           this.limits.endpointConcurrency - lane.load,
           laneShare,
@@ -115,7 +115,7 @@ export class Lanes {
         load += count * lane.weight;
         tenantLoad += count * lane.weight;
         if (fallenBack) fallenBackLoad += lane.weight;
-        wants.push({ tenant: lane.tenant, lane: lane.lane, count, hasLater: lane.hasLater });
+        requests.push({ tenant: lane.tenant, lane: lane.lane, count, hasLater: lane.hasLater });
         lane.asked = count * lane.weight;
         this.asked.push(lane);
         tenant.ready.delete(lane);
@@ -126,7 +126,7 @@ export class Lanes {
       if (tenant.ready.size > 0) this.readyTenants.add(tenant);
     }
     this.askedLoad = load - this.load;
-    return wants;
+    return requests;
   }
 
   /** The claim that `plan` asked for has ended. */

@@ -4,9 +4,9 @@ import { type AttemptRow, insertAttempts } from '../store/attempts.js';
 import type { Delivery, DeliveryChange } from '../store/deliveries.js';
 import type { Transaction } from '../store/transaction.js';
 import type { Attempt } from './attempt.js';
-import type { Directory, Tenant } from './directory.js';
 import { followSettings } from './follow-settings.js';
 import { waitMs } from './retry.js';
+import type { Tenant, TenantCache } from './tenant-cache.js';
 import { cancelled } from './transitions.js';
 
 export interface Outcome {
@@ -87,7 +87,7 @@ async function failureChanges(
 /** Logs outcomes whose lease still holds, and gives the changes to save. The caller has locked the tenants of those that are not successes. */
 export async function recordOutcomes(
   transaction: Transaction,
-  directory: Directory,
+  tenantCache: TenantCache,
   outcomes: Outcome[],
 ): Promise<DeliveryChange[]> {
   const changes = outcomes
@@ -98,7 +98,7 @@ export async function recordOutcomes(
     ({ delivery }) => delivery.tenant,
   );
   for (const [key, ofTenant] of failures) {
-    changes.push(...(await failureChanges(transaction, await directory.locked(transaction, key), ofTenant)));
+    changes.push(...(await failureChanges(transaction, await tenantCache.locked(transaction, key), ofTenant)));
   }
   logAttempts(transaction, outcomes);
   return changes;

@@ -2,8 +2,8 @@ import type { Brand } from '../dialects/brand.js';
 import type { Answer } from '../outbound/sender.js';
 
 const JITTER = 0.1;
-const SHORTEST_ASKED_MS = 1000;
-const LONGEST_ASKED_MS = 300_000;
+const MIN_ASKED_MS = 1000;
+const MAX_ASKED_MS = 300_000;
 
 function parseSeconds(value: unknown): number | undefined {
   if (typeof value === 'string' && /^\d+(\.\d+)?$/.test(value.trim())) return Number(value) * 1000;
@@ -29,7 +29,7 @@ function retryAfterOfBody(body: string | null): unknown {
 export function askedWaitMs({ statusCode, retryAfter = '', body }: Answer, now: number): number | undefined {
   if (statusCode !== 429) return undefined;
   const asked = parseSeconds(retryAfter) ?? parseHttpDate(retryAfter, now) ?? parseSeconds(retryAfterOfBody(body));
-  return asked === undefined ? undefined : Math.ceil(Math.min(Math.max(asked, SHORTEST_ASKED_MS), LONGEST_ASKED_MS));
+  return asked === undefined ? undefined : Math.ceil(Math.min(Math.max(asked, MIN_ASKED_MS), MAX_ASKED_MS));
 }
 
 /** The wait after failure number `attempt`. Jitter spreads the retries of an outage, and only ever lengthens a wait. */

@@ -6,7 +6,7 @@ import type { Announcement, Dialect, Rendering, SignatureScheme, Signer } from '
 import { brandedHeaders, legacySignature, timestampedSignature } from './signatures.js';
 
 const API_VERSION = '2026-07-23';
-const LONGEST_WAIT_SECONDS = 6 * 3600;
+const MAX_WAIT_SECONDS = 6 * 3600;
 const ENVELOPED = new Set<string>([...CHARGE_TYPES, ...PAYOUT_TYPES, ...MED_CASE_TYPES]);
 
 const schemeOf = (name: string): SignatureScheme => (ENVELOPED.has(name) ? 'timestamped' : 'legacy');
@@ -86,7 +86,7 @@ export const moonip: Dialect = {
   defaults: {
     name: 'Moonip',
     timeoutSeconds: 30,
-    retryDelaysSeconds: Array.from({ length: 14 }, (_, index) => Math.min(2 ** (index + 1), LONGEST_WAIT_SECONDS)),
+    retryDelaysSeconds: Array.from({ length: 14 }, (_, index) => Math.min(2 ** (index + 1), MAX_WAIT_SECONDS)),
     moveDeliveries: true,
     defaultMode: 'all',
     retiredEvents: {

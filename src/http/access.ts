@@ -1,9 +1,10 @@
 import type { FastifyRequest } from 'fastify';
+import type { Context } from '../context.js';
 import type { Caller } from '../core/caller.js';
 import { ApiError, invalid } from '../core/errors.js';
 import { unauthorized } from '../features/tenants/authenticator.js';
 import { keyOfTenant } from '../features/tenants/tenants.js';
-import type { Parts, Route } from './route.js';
+import type { Route } from './route.js';
 
 const headerOf = ({ headers }: FastifyRequest, name: string): string =>
   String(headers[name.toLowerCase()] ?? '').trim();
@@ -21,17 +22,14 @@ function says(request: FastifyRequest, header: string, narrow: string, wide: str
   return value === narrow;
 }
 
-async function holderOf(
-  { authenticator, services }: Parts,
-  request: FastifyRequest,
-  counted: boolean,
-): Promise<Caller> {
+async function holderOf(context: Context, request: FastifyRequest, counted: boolean): Promise<Caller> {
+  const { authenticator } = context;
   const key = keyOf(request);
   if (!authenticator.isAdmin(key)) return authenticator.merchant(key, { counted });
   const tenant = headerOf(request, 'X-Arauto-Tenant');
   if (!tenant) throw unauthorized('On a merchant route, the admin key needs the header X-Arauto-Tenant');
   return {
-    tenant: await keyOfTenant(services, tenant),
+    tenant: await keyOfTenant(context, tenant),
     onlyTests: false,
     canManage: true,
     mayUseSandbox: true,
@@ -39,18 +37,18 @@ async function holderOf(
   };
 }
 
-export function requireAdmin({ authenticator }: Parts, request: FastifyRequest): void {
+export function requireAdmin({ authenticator }: Context, request: FastifyRequest): void {
   if (!authenticator.isAdmin(keyOf(request))) throw unauthorized('This route takes the admin key');
 }
 
 /** The caller of a merchant route, if it may call this one. */
 export async function requireMerchant(
-  parts: Parts,
+  context: Context,
   { access, method }: Pick<Route, 'access' | 'method'>,
   request: FastifyRequest,
   { counted = true } = {},
 ): Promise<Caller> {
-  const caller = await holderOf(parts, request, counted);
+  const caller = await holderOf(context, request, counted);
   if (says(request, 'X-Arauto-Mode', 'test', 'live')) caller.onlyTests = true;
   if (says(request, 'X-Arauto-Can-Manage', 'false', 'true')) caller.canManage = false;
   if (access === 'sandbox' && !caller.mayUseSandbox)

@@ -1,16 +1,16 @@
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
+import type { Context } from '../context.js';
 import type { Caller } from '../core/caller.js';
 import { groupBy } from '../core/collections.js';
 import { ApiError } from '../core/errors.js';
 import { toJson } from '../core/json.js';
 import { SECOND_MS } from '../core/time.js';
-import type { Services } from '../delivery/services.js';
 import { requireAdmin, requireMerchant } from './access.js';
 import { BackPressure } from './back-pressure.js';
 import { inputReader } from './input.js';
 import { servePages } from './pages.js';
 import { refuse, refuseConnection } from './refusals.js';
-import type { Parts, Route } from './route.js';
+import type { Route } from './route.js';
 import { apiRoutes, operationRoutes } from './routes.js';
 
 declare module 'fastify' {
@@ -25,14 +25,14 @@ const USUAL_BODY_BYTES = 1024 * 1024;
 /** An answer that the kernel's buffers may not hold, so that a client that does not read would pin it in memory. */
 const LARGE_ANSWER_CHARACTERS = 64 * 1024;
 
-function addRoute(app: FastifyInstance, parts: Parts, route: Route, backPressure: BackPressure): void {
+function addRoute(app: FastifyInstance, context: Context, route: Route, backPressure: BackPressure): void {
   const { access, method, sizeLimit, status = 200, contentType = 'application/json; charset=utf-8' } = route;
-  const { limits } = parts.services.config;
+  const { limits } = context.config;
   const bodyLimit = sizeLimit ? limits[sizeLimit] : USUAL_BODY_BYTES;
   const readInput = inputReader(route, limits);
   const onRequest = async (request: FastifyRequest) => {
-    if (access === 'admin') requireAdmin(parts, request);
-    else if (access !== 'open') request.caller = await requireMerchant(parts, route, request);
+    if (access === 'admin') requireAdmin(context, request);
+    else if (access !== 'open') request.caller = await requireMerchant(context, route, request);
     if (route.admit) await route.admit(request.params);
     if (sizeLimit) backPressure.expect(request, bodyLimit);
   };
@@ -53,8 +53,8 @@ function addRoute(app: FastifyInstance, parts: Parts, route: Route, backPressure
   for (const url of [route.path, ...(route.aliases ?? [])]) app.route({ method, url, bodyLimit, onRequest, handler });
 }
 
-function createFastify(services: Services): FastifyInstance {
-  const requestTimeout = services.config.limits.requestSeconds * SECOND_MS;
+function createFastify(context: Context): FastifyInstance {
+  const requestTimeout = context.config.limits.requestSeconds * SECOND_MS;
   const app = Fastify({
     genReqId: () => crypto.randomUUID(),
     requestTimeout,
@@ -68,7 +68,7 @@ function createFastify(services: Services): FastifyInstance {
     return503OnClosing: false,
     routerOptions: { ignoreTrailingSlash: true, maxParamLength: 16_384 },
     clientErrorHandler: refuseConnection,
-    frameworkErrors: (error, _request, reply) => refuse(services, error, reply),
+    frameworkErrors: (error, _request, reply) => refuse(context, error, reply),
   });
   app.decorateRequest('caller').decorateRequest('countedBytes', 0);
   app.removeAllContentTypeParsers();
@@ -79,7 +79,7 @@ function createFastify(services: Services): FastifyInstance {
     reply.header('x-request-id', request.id).header('x-content-type-options', 'nosniff');
     done();
   });
-  app.setErrorHandler((error, _request, reply) => refuse(services, error, reply));
+  app.setErrorHandler((error, _request, reply) => refuse(context, error, reply));
   app.setNotFoundHandler(() => {
     throw new ApiError(404, 'ROUTE_NOT_FOUND', 'No such route. /docs lists them.');
   });
@@ -87,14 +87,14 @@ function createFastify(services: Services): FastifyInstance {
 }
 
 /** A worker answers only the health and metrics routes. */
-export async function createApp(parts: Parts, { withApi }: { withApi: boolean }): Promise<FastifyInstance> {
-  const app = createFastify(parts.services);
-  const routes = [...operationRoutes(parts), ...(withApi ? apiRoutes(parts) : [])];
+export async function createApp(context: Context, { withApi }: { withApi: boolean }): Promise<FastifyInstance> {
+  const app = createFastify(context);
+  const routes = [...operationRoutes(context), ...(withApi ? apiRoutes(context) : [])];
   for (const ofAccess of groupBy(routes, ({ access }) => access).values()) {
     // Each kind of caller has its own allowance, so that no provider or merchant can crowd out the operator's reports.
-    const backPressure = new BackPressure(parts);
-    for (const route of ofAccess) addRoute(app, parts, route, backPressure);
+    const backPressure = new BackPressure(context);
+    for (const route of ofAccess) addRoute(app, context, route, backPressure);
   }
-  if (withApi) await servePages(app, parts.services.config, routes);
+  if (withApi) await servePages(app, context.config, routes);
   return app;
 }

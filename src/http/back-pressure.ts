@@ -1,6 +1,6 @@
 import type { FastifyRequest } from 'fastify';
+import type { Context } from '../context.js';
 import { overloaded } from '../publishing/publisher.js';
-import type { Parts } from './route.js';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -15,13 +15,13 @@ const CHUNKED_SHARE = 1 / 16;
 export class BackPressure {
   private waitingBytes = 0;
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly context: Context) {}
 
   /** Counts a body before it is read, or refuses it. */
   expect(request: FastifyRequest, bodyLimit: number): void {
     const bytes = Number(request.headers['content-length'] ?? Math.ceil(bodyLimit * CHUNKED_SHARE));
     if (bytes > bodyLimit || request.raw.destroyed) return;
-    this.parts.publisher.refuseIfFull();
+    this.context.publisher.refuseIfFull();
     this.take(bytes);
     request.countedBytes = bytes;
     request.raw.on('close', () => this.forget(request));
@@ -40,7 +40,7 @@ export class BackPressure {
   }
 
   private take(bytes: number): void {
-    const { limits } = this.parts.services.config;
+    const { limits } = this.context.config;
     if (this.waitingBytes > 0 && this.waitingBytes + bytes > limits.waitingBytes) throw overloaded();
     this.waitingBytes += bytes;
   }

@@ -2,10 +2,10 @@ import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import { type Duplex, Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import type { FastifyReply } from 'fastify';
-import { ApiError, codeOf, messageOf } from '../core/errors.js';
+import type { Context } from '../context.js';
+import { ApiError, codeOf, messageOf, StoreUnavailable } from '../core/errors.js';
 import { RateLimited } from '../core/rate-limiter.js';
-import { reportError, type Services } from '../delivery/services.js';
-import { StoreUnavailable } from '../store/driver.js';
+import { reportError } from '../core/report-error.js';
 
 export const tooLarge = (what: string, bytes: number): ApiError =>
   new ApiError(413, 'PAYLOAD_TOO_LARGE', `${what} is larger than the limit of ${bytes} bytes`);
@@ -13,15 +13,15 @@ export const tooLarge = (what: string, bytes: number): ApiError =>
 const plainRefusal = (statusCode: number, message: string): ApiError =>
   new ApiError(statusCode, (STATUS_CODES[statusCode] ?? 'Bad Request').toUpperCase().replace(/\W+/g, '_'), message);
 
-function asRefusal(services: Services, error: unknown, { request }: FastifyReply): ApiError {
+function asRefusal(context: Context, error: unknown, { request }: FastifyReply): ApiError {
   // The route's pattern, not its URL, which can hold a provider's token or a payer's document.
   const where = () => ({ requestId: request.id, route: request.routeOptions?.url });
-  if (error instanceof StoreUnavailable) reportError(services, 'http', error, where());
+  if (error instanceof StoreUnavailable) reportError(context, 'http', error, where());
   if (error instanceof ApiError) return error;
   if (codeOf(error) === 'FST_ERR_CTP_BODY_TOO_LARGE') return tooLarge('The body', request.routeOptions.bodyLimit);
   const { statusCode = 500 } = error as { statusCode?: number };
   if (statusCode >= 400 && statusCode < 500) return plainRefusal(statusCode, messageOf(error));
-  reportError(services, 'http', error, where());
+  reportError(context, 'http', error, where());
   return new ApiError(500, 'INTERNAL_ERROR', 'Arauto failed. Its log has this requestId.');
 }
 
@@ -34,8 +34,8 @@ async function* lingering(body: string, request: IncomingMessage): AsyncGenerato
   await finished(request.resume()).catch(() => {});
 }
 
-export function refuse(services: Services, error: unknown, reply: FastifyReply): void {
-  const refusal = asRefusal(services, error, reply);
+export function refuse(context: Context, error: unknown, reply: FastifyReply): void {
+  const refusal = asRefusal(context, error, reply);
   const { id, raw } = reply.request;
   const body = JSON.stringify(refusal.toBody(id));
   if (refusal instanceof RateLimited) reply.header('retry-after', refusal.retryAfterSeconds);

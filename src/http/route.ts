@@ -1,21 +1,6 @@
 import type { Static, TNever, TSchema } from '@sinclair/typebox';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Caller } from '../core/caller.js';
-import type { Services } from '../delivery/services.js';
-import type { Diagnostics } from '../features/endpoints/diagnostics.js';
-import type { Feed } from '../features/history/feed.js';
-import type { Authenticator } from '../features/tenants/authenticator.js';
-import type { Publisher } from '../publishing/publisher.js';
-
-/** What the routes of a server work with. */
-export interface Parts {
-  services: Services;
-  publisher: Publisher;
-  authenticator: Authenticator;
-  diagnostics: Diagnostics;
-  feed: Feed;
-  publicUrl(): string;
-}
 
 /** `live` is a merchant route that is not for a test key; `sandbox` is one that is not for a live key. */
 export type Access = 'open' | 'admin' | 'merchant' | 'live' | 'sandbox';

@@ -1,7 +1,8 @@
 import { Type } from '@sinclair/typebox';
+import type { Context } from '../context.js';
+import { StoreUnavailable } from '../core/errors.js';
 import { SECOND_MS } from '../core/time.js';
 import { queueState } from '../features/history/statistics.js';
-import { StoreUnavailable } from '../store/driver.js';
 import { oversightRoutes } from './admin/oversight.js';
 import { providerRoutes } from './admin/providers.js';
 import { reportRoutes } from './admin/reports.js';
@@ -12,10 +13,10 @@ import { deliveryRoutes } from './merchant/deliveries.js';
 import { endpointRoutes } from './merchant/endpoints.js';
 import { paymentRoutes } from './merchant/payments.js';
 import { sandboxRoutes } from './merchant/sandbox.js';
-import { type Parts, type Route, route } from './route.js';
+import { type Route, route } from './route.js';
 import { Ok } from './schemas/common.js';
 
-export const apiRoutes = (parts: Parts): Route[] =>
+export const apiRoutes = (context: Context): Route[] =>
   [
     endpointRoutes,
     deliveryRoutes,
@@ -27,12 +28,12 @@ export const apiRoutes = (parts: Parts): Route[] =>
     oversightRoutes,
     providerRoutes,
     callbackRoutes,
-  ].flatMap((routesOf) => routesOf(parts));
+  ].flatMap((routesOf) => routesOf(context));
 
-export function operationRoutes({ services }: Parts): Route[] {
-  const { store, metrics, clock } = services;
+export function operationRoutes(context: Context): Route[] {
+  const { store, metrics, clock } = context;
   const measureQueue = async () => {
-    const { stats, oldestDueAt } = await queueState(services);
+    const { stats, oldestDueAt } = await queueState(context);
     for (const status of ['PENDING', 'PROCESSING', 'FAILED'] as const)
       metrics.queueDepth.set({ status }, stats[status]);
     metrics.oldestDueSeconds.set(oldestDueAt === null ? 0 : (clock.now() - oldestDueAt) / SECOND_MS);

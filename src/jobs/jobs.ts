@@ -1,12 +1,11 @@
+import type { Context } from '../context.js';
 import type { SystemClock } from '../core/clock.js';
 import { MINUTE_MS, SECOND_MS } from '../core/time.js';
 import type { Dispatcher } from '../delivery/dispatcher.js';
-import type { Services } from '../delivery/services.js';
 import { foldAndAlert } from '../features/alerts/lane-health.js';
 import { settleInBackground } from '../features/endpoints/settling.js';
 import { checkDuePix } from '../features/pix/matching.js';
 import { sweep } from '../features/privacy/retention.js';
-import type { Publisher } from '../publishing/publisher.js';
 import { chargesToExpire } from '../store/resources.js';
 import type { Job } from './scheduler.js';
 
@@ -14,38 +13,38 @@ const EXPIRY_BATCH = 500;
 /** A smaller difference cannot be told from the time that asking takes. */
 const NOTICEABLE_DRIFT_MS = 100;
 
-async function expireCharges({ store, clock }: Services, publisher: Publisher): Promise<boolean> {
+async function expireCharges({ store, clock, publisher }: Context): Promise<boolean> {
   const due = await chargesToExpire(store.reader, clock.now(), EXPIRY_BATCH);
   await publisher.submitAll(due.map((charge) => ({ action: 'expire', tenant: charge.tenant, charge })));
   return due.length === EXPIRY_BATCH;
 }
 
-function retention(services: Services): Job {
+function retention(context: Context): Job {
   let sweeping: AsyncGenerator<void> | undefined;
   const step = async () => {
-    const current = sweeping ?? sweep(services);
+    const current = sweeping ?? sweep(context);
     sweeping = undefined;
     if (!(await current.next()).done) sweeping = current;
     return sweeping !== undefined;
   };
   return {
     name: 'retention',
-    everyMs: Math.max(SECOND_MS, Math.min(MINUTE_MS, services.config.retentionMs / 10)),
+    everyMs: Math.max(SECOND_MS, Math.min(MINUTE_MS, context.config.retentionMs / 10)),
     step,
   };
 }
 
 /** The periodic work of a worker. A paused one expires nothing: no charge, and nothing that has passed retention. */
-export function workerJobs(services: Services, publisher: Publisher): Job[] {
+export function workerJobs(context: Context): Job[] {
   const everyMs = SECOND_MS;
   const always: Job[] = [
-    { name: 'settling', everyMs, step: () => settleInBackground(services) },
-    { name: 'counters', everyMs, step: () => foldAndAlert(services) },
-    { name: 'pix', everyMs, step: () => checkDuePix(services, publisher) },
+    { name: 'settling', everyMs, step: () => settleInBackground(context) },
+    { name: 'counters', everyMs, step: () => foldAndAlert(context) },
+    { name: 'pix', everyMs, step: () => checkDuePix(context) },
   ];
-  return services.paused
+  return context.paused
     ? always
-    : [...always, { name: 'expiry', everyMs, step: () => expireCharges(services, publisher) }, retention(services)];
+    : [...always, { name: 'expiry', everyMs, step: () => expireCharges(context) }, retention(context)];
 }
 
 /** Finds the work that no hint told of: a resumed tenant's, a dead server's, or all of it behind PgBouncer. */
@@ -54,7 +53,7 @@ export function laneScan(dispatcher: Dispatcher): Job {
 }
 
 /** Servers that share leases must agree on the time, so each follows the database's clock. */
-export function clockSync({ store }: Services, clock: SystemClock): Job {
+export function clockSync({ store }: Pick<Context, 'store'>, clock: SystemClock): Job {
   const step = async () => {
     const askedAt = Date.now();
     const databaseMs = await store.timeMs();

@@ -1,5 +1,6 @@
+import type { Context } from '../context.js';
 import type { CancelTimer } from '../core/clock.js';
-import { reportError, type Services } from '../delivery/services.js';
+import { reportError } from '../core/report-error.js';
 
 export interface Job {
   name: string;
@@ -16,7 +17,7 @@ export class Scheduler {
   private readonly timers = new Map<Job, CancelTimer>();
   private stopped = false;
 
-  constructor(private readonly services: Services) {}
+  constructor(private readonly context: Context) {}
 
   start(job: Job, tookBeforeMs = 0): void {
     const run = this.run(job, tookBeforeMs).finally(() => this.running.delete(run));
@@ -34,7 +35,7 @@ export class Scheduler {
   }
 
   private async run(job: Job, tookBeforeMs: number): Promise<void> {
-    const { clock } = this.services;
+    const { clock } = this.context;
     const startedAt = clock.now();
     const began = performance.now();
     let tookMs = 0;
@@ -42,7 +43,7 @@ export class Scheduler {
       while ((await job.step()) && !this.stopped);
       tookMs = Math.min(performance.now() - began, clock.now() - startedAt);
     } catch (error) {
-      reportError(this.services, job.name, error);
+      reportError(this.context, job.name, error);
     }
     // One slow run is a hiccup. Only two in a row show a slow query.
     const restMs = Math.min(tookMs, tookBeforeMs) * (job.restFactor ?? 0);

@@ -32,17 +32,17 @@ export interface SenderOptions extends ConnectorOptions {
 /** The status line has decided the outcome, so a slow body may not hold it back for long. */
 const BODY_WAIT_MS = 2000;
 /** A shop's cookies and security policy can pass Node's 16 KiB, and must not turn its 200 into a failure. */
-const MOST_HEADER_BYTES = 64 * 1024;
+const MAX_HEADER_BYTES = 64 * 1024;
 const DONE_READING = new Error('Done reading');
 
 const firstOf = (header: string | string[] | undefined): string | undefined =>
   Array.isArray(header) ? header[0] : header;
 
 /** A byte that is not text becomes a mark of three bytes, so the cut comes last, and between two characters. */
-function excerptOf(chunks: Buffer[], mostBytes: number): string {
+function excerptOf(chunks: Buffer[], maxBytes: number): string {
   const text = Buffer.concat(chunks).toString().replaceAll('\0', '\ufffd');
-  if (Buffer.byteLength(text) <= mostBytes) return text;
-  return new TextDecoder().decode(Buffer.from(text).subarray(0, mostBytes), { stream: true });
+  if (Buffer.byteLength(text) <= maxBytes) return text;
+  return new TextDecoder().decode(Buffer.from(text).subarray(0, maxBytes), { stream: true });
 }
 
 class Exchange implements Dispatcher.DispatchHandler {
@@ -142,7 +142,7 @@ export class Sender {
   constructor(private readonly options: SenderOptions) {
     const settings = {
       connect: guardedConnector(options, this.connecting),
-      maxHeaderSize: MOST_HEADER_BYTES,
+      maxHeaderSize: MAX_HEADER_BYTES,
       // The deadline is ours, on the clock that was passed in.
       headersTimeout: 0,
       bodyTimeout: 0,

@@ -8,7 +8,7 @@ export interface Target {
   path: string;
   authorization?: string;
   /** The URL without its password. */
-  shown: string;
+  displayUrl: string;
 }
 
 const HIDDEN = '***';
@@ -37,6 +37,6 @@ export function parseTarget(text: string): Target {
     host: hostOf(url),
     path: path.startsWith('/') ? path : `/${path}`,
     authorization: credentials && `Basic ${credentials.toString('base64')}`,
-    shown: withoutPassword(text),
+    displayUrl: withoutPassword(text),
   };
 }

@@ -48,14 +48,14 @@ function toRefund(pix: ReceivedPix, { id, rtrId, amount }: PixRefund): Refund {
   };
 }
 
-const namesPix = (told: Refund, { endToEndId }: ReceivedPix): boolean =>
-  told.heldPix === endToEndId || told.end_to_end_id === endToEndId;
+const namesPix = (incoming: Refund, { endToEndId }: ReceivedPix): boolean =>
+  incoming.heldPix === endToEndId || incoming.end_to_end_id === endToEndId;
 
 const sumOf = (refunds: { amount: number }[]): number => refunds.reduce((total, { amount }) => total + amount, 0);
 
 /** Whether an operator's refund names this Pix, or one of its refunds, finished or not. */
-export const isRefundOf = (pix: ReceivedPix, told: Refund): boolean =>
-  namesPix(told, pix) || pix.refunds.some((refund) => isSameRefund(toRefund(pix, refund), told));
+export const isRefundOf = (pix: ReceivedPix, incoming: Refund): boolean =>
+  namesPix(incoming, pix) || pix.refunds.some((refund) => isSameRefund(toRefund(pix, refund), incoming));
 
 /** The operator may know that a refund has finished before the provider says so. */
 export function wentBackWhole(charge: ChargeState, pix: ReceivedPix): boolean {
@@ -123,8 +123,8 @@ function applyHeldPix(charge: ChargeState, pix: ReceivedPix): ChargeFact[] {
     if (findRefund(charge, refund)) return [];
     // Remembered, so that the operator's report of the same refund does not change the charge either.
     addRefund(charge, refund);
-    const news = pix.reason === 'wrong_payer' && !holdsOrHeldMoney(charge);
-    return news ? announceOnce(charge, 'charge.refunded', refund) : [];
+    const hints = pix.reason === 'wrong_payer' && !holdsOrHeldMoney(charge);
+    return hints ? announceOnce(charge, 'charge.refunded', refund) : [];
   });
 }
 
@@ -133,9 +133,9 @@ function keyOfCounted({ announced }: ChargeState, { key }: Refund): string {
   return announced.includes(key) && announced.indexOf(key) < announced.indexOf('charge.paid') ? `${key}/counted` : key;
 }
 
-function applyRefundOfPayingPix(charge: ChargeState, pix: ReceivedPix, told: Refund): ChargeFact[] {
-  const known = findRefund(charge, told);
-  const refund = known ?? told;
+function applyRefundOfPayingPix(charge: ChargeState, pix: ReceivedPix, incoming: Refund): ChargeFact[] {
+  const known = findRefund(charge, incoming);
+  const refund = known ?? incoming;
   const left = charge.amount - amountRefunded({ ...charge, highestRefundedTotal: 0 });
   if (known?.counts || left === 0) return [];
   if (refund.amount > left) {
@@ -145,7 +145,7 @@ function applyRefundOfPayingPix(charge: ChargeState, pix: ReceivedPix, told: Ref
     refund.amount = left;
   }
   if (known) known.counts = true;
-  else addRefund(charge, told);
+  else addRefund(charge, incoming);
   followRefunds(charge);
   return announceOnce(charge, 'charge.refunded', { ...refund, key: keyOfCounted(charge, refund) });
 }

@@ -100,10 +100,10 @@ export function isSameRefund(one: Refund, other: Refund): boolean {
   return Boolean(one.pix) !== Boolean(other.pix) && (names.includes(other.id) || names.includes(other.end_to_end_id));
 }
 
-export function findRefund({ refunds = [] }: ChargeState, told: Refund): Refund | undefined {
+export function findRefund({ refunds = [] }: ChargeState, incoming: Refund): Refund | undefined {
   return (
-    refunds.find((known) => known.id === told.id && known.pix === told.pix) ??
-    refunds.find((known) => isSameRefund(known, told))
+    refunds.find((known) => known.id === incoming.id && known.pix === incoming.pix) ??
+    refunds.find((known) => isSameRefund(known, incoming))
   );
 }
 

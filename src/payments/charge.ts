@@ -66,12 +66,12 @@ function copyOf(charge: ChargeState): ChargeState {
 function mergeDetails(charge: ChargeState, { type, data }: ChargeReport): void {
   // A late `charge.created` is older than what is known, so it only fills blanks and replaces defaults.
   const older = type === 'charge.created' && charge.status !== 'pending';
-  const merged = <T extends object>(known: T | undefined, told: T): T =>
-    older ? { ...told, ...known } : { ...known, ...told };
+  const merged = <T extends object>(known: T | undefined, incoming: T): T =>
+    older ? { ...incoming, ...known } : { ...known, ...incoming };
   for (const field of PLAIN_FIELDS) {
-    const told = data[field];
+    const incoming = data[field];
     const mayReplace = !older || charge[field] === undefined || field === 'created_at' || field === 'payment_method';
-    if (told !== undefined && mayReplace) charge[field] = told;
+    if (incoming !== undefined && mayReplace) charge[field] = incoming;
   }
   if (data.customer) charge.customer = merged(charge.customer, data.customer);
   if (data.pix) charge.pix = merged(charge.pix, data.pix);
@@ -114,21 +114,21 @@ function mergeMoney(charge: ChargeState, data: ChargeData): void {
 }
 
 /** A held Pix's refund does not change the charge, whatever origin the operator gives it. */
-function inViewOfHolds(told: Refund, data: ChargeData, pix: ReceivedPix[]): Refund {
+function inViewOfHolds(incoming: Refund, data: ChargeData, pix: ReceivedPix[]): Refund {
   const named = pix.find(({ endToEndId, status }) => status === 'held' && endToEndId === data.end_to_end_id);
-  const returned = named ? [named] : pix.filter((received) => isRefundOf(received, told));
-  if (returned.length === 0 || returned.some(({ status }) => status !== 'held')) return told;
-  const origin = returned[0]?.reason === 'wrong_payer' ? WRONG_PAYER_ORIGIN : told.origin;
-  return { ...told, counts: false, origin, heldPix: named?.endToEndId };
+  const returned = named ? [named] : pix.filter((received) => isRefundOf(received, incoming));
+  if (returned.length === 0 || returned.some(({ status }) => status !== 'held')) return incoming;
+  const origin = returned[0]?.reason === 'wrong_payer' ? WRONG_PAYER_ORIGIN : incoming.origin;
+  return { ...incoming, counts: false, origin, heldPix: named?.endToEndId };
 }
 
-function ruleOnRefund(charge: ChargeState, told: Refund, data: ChargeData): Effect {
-  const known = findRefund(charge, told);
-  if (known && known.amount !== told.amount && known.returnedAmount !== told.amount) {
-    throw conflict('data.refund.amount', `is ${told.amount}, but this refund is known with ${known.amount}`);
+function ruleOnRefund(charge: ChargeState, incoming: Refund, data: ChargeData): Effect {
+  const known = findRefund(charge, incoming);
+  if (known && known.amount !== incoming.amount && known.returnedAmount !== incoming.amount) {
+    throw conflict('data.refund.amount', `is ${incoming.amount}, but this refund is known with ${known.amount}`);
   }
-  const refund = known ?? told;
-  if (refund.counts && told.counts) mergeMoney(charge, data);
+  const refund = known ?? incoming;
+  if (refund.counts && incoming.counts) mergeMoney(charge, data);
   if (!known) {
     addRefund(charge, refund);
     if (refund.counts) refuseExcess(charge, amountRefunded(charge), 'data.refund.amount');

@@ -2,7 +2,7 @@ import type { AlertType } from '../config/alert-types.js';
 import { present } from '../core/collections.js';
 import type { JsonObject } from '../core/json.js';
 import { OPERATOR_TENANT } from '../core/vocabulary.js';
-import type { Directory } from '../delivery/directory.js';
+import type { TenantCache } from '../delivery/tenant-cache.js';
 import type { Transaction } from '../store/transaction.js';
 import { reportCommand } from './commands.js';
 import { publishIn } from './plan.js';
@@ -12,16 +12,16 @@ export interface Alert {
   data: JsonObject;
 }
 
-export const operatorKey = async (directory: Directory): Promise<number> =>
-  present(await directory.keyOf(OPERATOR_TENANT), 'The operator tenant');
+export const operatorKey = async (tenantCache: TenantCache): Promise<number> =>
+  present(await tenantCache.keyOf(OPERATOR_TENANT), 'The operator tenant');
 
 /** Publishes alerts in the transaction that records them as raised, so that each is raised once. */
-export async function raiseAlerts(transaction: Transaction, directory: Directory, alerts: Alert[]): Promise<void> {
+export async function raiseAlerts(transaction: Transaction, tenantCache: TenantCache, alerts: Alert[]): Promise<void> {
   if (alerts.length === 0) return;
-  const tenant = await operatorKey(directory);
+  const tenant = await operatorKey(tenantCache);
   await publishIn(
     transaction,
-    directory,
+    tenantCache,
     alerts.map((alert) => reportCommand({ tenant, test: false, content: { kind: 'custom', ...alert } })),
   );
 }

@@ -11,8 +11,8 @@ import { type Payment, withoutPersonalData } from '../payments/resource.js';
 import type { StoredPix } from '../store/pix.js';
 import type { Resource, ResourceRef } from '../store/resources.js';
 import { resourceName } from './commands.js';
-import { disputedChargeOf, type Known } from './known.js';
 import type { PaymentContent } from './report.js';
+import { disputedChargeOf, type PublishSnapshot } from './snapshot.js';
 
 /** The rules' decision about a payment of any kind. */
 export interface Ruling extends Omit<Decision<unknown>, 'state'> {
@@ -36,11 +36,11 @@ const toReceived = ({ id, amount, payerDocument, refunds, status, reason }: Stor
 });
 
 function ruleWithPix(
-  known: Known,
+  snapshot: PublishSnapshot,
   txids: string[],
   decide: (pix: ReceivedPix[]) => Decision<ChargeState> & { pix: ReceivedPix[] },
 ): Ruling {
-  const stored = txids.flatMap((txid) => known.pixByTxid.get(txid) ?? []);
+  const stored = txids.flatMap((txid) => snapshot.pixByTxid.get(txid) ?? []);
   const { state, pix, facts, reported, ignored } = decide(stored.map(toReceived));
   return {
     payment: { kind: 'charge', state },
@@ -59,21 +59,21 @@ function withoutPersonalFields(content: PaymentContent): PaymentContent {
   return { ...content, data: { ...data, refund: refund && without(refund, ['reason']) } };
 }
 
-function isOfErasedCharge(known: Known, ref: ResourceRef, content: PaymentContent): boolean {
+function isOfErasedCharge(snapshot: PublishSnapshot, ref: ResourceRef, content: PaymentContent): boolean {
   const charge = disputedChargeOf(ref, content);
-  return Boolean(charge && known.resources.get(resourceName(charge))?.erased);
+  return Boolean(charge && snapshot.resources.get(resourceName(charge))?.erased);
 }
 
 export function ruleOnReport(
-  known: Known,
+  snapshot: PublishSnapshot,
   ref: ResourceRef,
   before: Resource | undefined,
-  told: PaymentContent,
+  incoming: PaymentContent,
   at: string,
   atIsStated = false,
 ): Ruling {
-  const erased = before?.erased || isOfErasedCharge(known, ref, told);
-  const content = erased ? withoutPersonalFields(told) : told;
+  const erased = before?.erased || isOfErasedCharge(snapshot, ref, incoming);
+  const content = erased ? withoutPersonalFields(incoming) : incoming;
   const payment = erased && before ? withoutPersonalData(before.payment) : before?.payment;
   if (content.kind === 'payout') {
     const { state, ...decision } = decidePayout(payment?.kind === 'payout' ? payment.state : undefined, {
@@ -93,14 +93,14 @@ export function ruleOnReport(
   const { type, data } = content;
   const charge = chargeOf(before);
   const txid = ref.test ? undefined : data.pix?.txid;
-  const owner = txid ? known.txidOwners.get(txid) : undefined;
+  const owner = txid ? snapshot.txidOwners.get(txid) : undefined;
   if (owner && (owner.tenant !== ref.tenant || owner.chargeId !== ref.id))
     throw conflict('data.pix.txid', 'belongs to another charge');
   const txids = ref.test ? [] : unique([...(charge?.txids ?? []), ...(txid ? [txid] : [])]);
-  return ruleWithPix(known, txids, (pix) => decideCharge(charge, { type, data, at }, pix));
+  return ruleWithPix(snapshot, txids, (pix) => decideCharge(charge, { type, data, at }, pix));
 }
 
-export function ruleOnPix(known: Known, before: Resource): Ruling {
+export function ruleOnPix(snapshot: PublishSnapshot, before: Resource): Ruling {
   const charge = present(chargeOf(before), 'The charge');
-  return ruleWithPix(known, charge.txids ?? [], (pix) => decidePix(charge, pix));
+  return ruleWithPix(snapshot, charge.txids ?? [], (pix) => decidePix(charge, pix));
 }

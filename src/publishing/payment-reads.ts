@@ -14,7 +14,7 @@ interface PublicForms {
 }
 
 /** A payment as the API shows it. A charge is `disputed` while one of its MED cases is open. */
-export function shownPayment(payment: Payment, medCases: Resource[] = []): PublicForms[Payment['kind']] {
+export function paymentView(payment: Payment, medCases: Resource[] = []): PublicForms[Payment['kind']] {
   if (payment.kind === 'payout') return publicPayout(payment.state);
   if (payment.kind === 'med_case') return publicMedCase(payment.state);
   const disputed = medCases.some((medCase) => !ENDED_MED_STATUSES.includes(statusOf(medCase.payment)));
@@ -27,5 +27,5 @@ export async function readPayment<Kind extends Payment['kind']>(
 ): Promise<PublicForms[Kind]> {
   const [resource] = await findResources(reader, [ref]);
   if (!resource) throw notFound(ref.kind === 'med_case' ? 'MED case' : ref.kind);
-  return shownPayment(resource.payment, await medCasesOfCharges(reader, [resource])) as PublicForms[Kind];
+  return paymentView(resource.payment, await medCasesOfCharges(reader, [resource])) as PublicForms[Kind];
 }

@@ -1,16 +1,16 @@
 import { present } from '../core/collections.js';
 import { conflict } from '../core/errors.js';
-import type { Tenant } from '../delivery/directory.js';
 import { deliveriesTo, deliveryToUrl, unsentReasonOf } from '../delivery/fan-out.js';
+import type { Tenant } from '../delivery/tenant-cache.js';
 import type { StoredEvent } from '../store/events.js';
 import type { Transaction } from '../store/transaction.js';
 import type { Changes } from './changes.js';
 import { type PublishedEvent, type ReportResult, scopedName } from './commands.js';
-import type { Known } from './known.js';
+import type { PublishSnapshot } from './snapshot.js';
 
 /** What the steps of a plan share. They do no I/O, and throw any refusal before they change anything here. */
 export interface PlanContext {
-  known: Known;
+  snapshot: PublishSnapshot;
   changes: Changes;
   keys: Pick<Transaction, 'nextKey' | 'now'>;
 }
@@ -27,19 +27,19 @@ export const duplicateOf = (events: { id: string; type: string }[]): ReportResul
 });
 
 export function refuseTakenEventId(
-  { known }: PlanContext,
+  { snapshot }: PlanContext,
   tenant: Tenant,
   test: boolean,
   eventId: string | undefined,
 ): void {
-  if (eventId !== undefined && known.takenEventIds.has(scopedName(tenant.key, test, eventId))) {
+  if (eventId !== undefined && snapshot.takenEventIds.has(scopedName(tenant.key, test, eventId))) {
     throw conflict('eventId', 'is the id of another event');
   }
 }
 
 /** Adds an event with its deliveries: one to `webhookUrl`, or else to each subscribed endpoint. */
 export function addEvent(
-  { known, changes, keys }: PlanContext,
+  { snapshot, changes, keys }: PlanContext,
   tenant: Tenant,
   { id, resource, test, renderings }: Pick<StoredEvent, 'id' | 'resource' | 'test' | 'renderings'>,
   webhookUrl?: string,
@@ -66,6 +66,6 @@ export function addEvent(
     );
     changes.offers.push({ tenant, delivery, eventId: id, body });
   }
-  known.takenEventIds.add(scopedName(tenant.key, test, id));
+  snapshot.takenEventIds.add(scopedName(tenant.key, test, id));
   return { event, published: { id, type: renderings[0]?.name ?? '', deliveries: deliveries.length } };
 }

@@ -1,8 +1,8 @@
 import { getOrAdd } from '../core/collections.js';
 import { deriveEventId } from '../core/ids.js';
 import { isoTime } from '../core/time.js';
-import type { Tenant } from '../delivery/directory.js';
 import { deliveryToUrl } from '../delivery/fan-out.js';
+import type { Tenant } from '../delivery/tenant-cache.js';
 import { renderEvent } from '../dialects/brand.js';
 import type { PaymentFact } from '../payments/facts.js';
 import { documentTermsIn, searchTermsOf, webhookUrlOf } from '../payments/resource.js';
@@ -35,7 +35,7 @@ const stemsFrom = (key: string, reported: string): boolean => key === reported |
 
 function stepFor(context: PlanContext, tenant: Tenant, ref: ResourceRef): Step {
   const name = resourceName(ref);
-  return { context, tenant, ref, name, before: context.known.resources.get(name) };
+  return { context, tenant, ref, name, before: context.snapshot.resources.get(name) };
 }
 
 function announce(
@@ -64,15 +64,15 @@ function announce(
   resource.events[fact.key] = { id, type, key: event.key };
   if (legacyData)
     context.changes.terms.push({ tenant: tenant.key, key: event.key, terms: documentTermsIn(legacyData) });
-  getOrAdd(context.known.earlierEvents, name, () => []).push(event);
+  getOrAdd(context.snapshot.earlierEvents, name, () => []).push(event);
   return published;
 }
 
-function noteTxidsAndVerdicts({ context: { known, changes }, ref }: Step, { payment, pix }: Ruling): void {
+function noteTxidsAndVerdicts({ context: { snapshot, changes }, ref }: Step, { payment, pix }: Ruling): void {
   for (const txid of payment.kind === 'charge' && !ref.test ? (payment.state.txids ?? []) : []) {
-    if (known.txidOwners.has(txid)) continue;
+    if (snapshot.txidOwners.has(txid)) continue;
     const owner = { txid, tenant: ref.tenant, chargeId: ref.id };
-    known.txidOwners.set(txid, owner);
+    snapshot.txidOwners.set(txid, owner);
     changes.txids.push(owner);
   }
   for (const [stored, { status, reason }] of pix) {
@@ -84,7 +84,7 @@ function noteTxidsAndVerdicts({ context: { known, changes }, ref }: Step, { paym
 function queueEarlierEvents({ context, tenant, name, before }: Step, resource: Resource): void {
   const url = webhookUrlOf(resource.payment);
   if (!url || !before || webhookUrlOf(before.payment)) return;
-  for (const event of context.known.earlierEvents.get(name) ?? []) {
+  for (const event of context.snapshot.earlierEvents.get(name) ?? []) {
     context.changes.deliveries.push(deliveryToUrl(context.keys, tenant, event, url));
   }
 }
@@ -93,14 +93,14 @@ function queueEarlierEvents({ context, tenant, name, before }: Step, resource: R
 function expiryOf({ before }: Step, { payment, facts }: Ruling, silent: boolean | undefined): number | null {
   if (payment.kind !== 'charge' || payment.state.status !== 'pending' || !payment.state.expires_at) return null;
   const expiresAt = Date.parse(payment.state.expires_at);
-  const known = before?.payment.kind === 'charge' ? before.payment.state.expires_at : undefined;
-  const isNews = !silent && (known !== payment.state.expires_at || facts.length > 0);
+  const snapshot = before?.payment.kind === 'charge' ? before.payment.state.expires_at : undefined;
+  const isNews = !silent && (snapshot !== payment.state.expires_at || facts.length > 0);
   return isNews || before?.expiresAt != null ? expiresAt : null;
 }
 
-function store({ context: { known, changes }, name, before }: Step, resource: Resource): void {
+function store({ context: { snapshot, changes }, name, before }: Step, resource: Resource): void {
   if (before && JSON.stringify(before) === JSON.stringify(resource)) return;
-  known.resources.set(name, resource);
+  snapshot.resources.set(name, resource);
   changes.resources.set(name, resource);
   const had = new Set(before && searchTermsOf(before.payment));
   const terms = searchTermsOf(resource.payment).filter((term) => !had.has(term));
@@ -165,7 +165,7 @@ export function planPaymentReport(
     id: content.data.id,
   });
   const at = report.occurredAt ?? isoTime(context.keys.now);
-  const ruling = ruleOnReport(context.known, step.ref, step.before, content, at, report.occurredAt !== undefined);
+  const ruling = ruleOnReport(context.snapshot, step.ref, step.before, content, at, report.occurredAt !== undefined);
   return apply(step, ruling, report, content.type);
 }
 
@@ -176,10 +176,10 @@ export function planExpiry(context: PlanContext, tenant: Tenant, charge: Resourc
   if (expiresAt == null || expiresAt > context.keys.now) return ignored('The charge is not due to expire');
   const occurredAt = isoTime(expiresAt);
   const content = { kind: 'charge', type: 'charge.expired', data: { id: charge.id } } as const;
-  return apply(step, ruleOnReport(context.known, charge, step.before, content, occurredAt), { occurredAt });
+  return apply(step, ruleOnReport(context.snapshot, charge, step.before, content, occurredAt), { occurredAt });
 }
 
 export function planPix(context: PlanContext, tenant: Tenant, charge: ResourceRef): ReportResult {
   const step = stepFor(context, tenant, charge);
-  return step.before ? apply(step, ruleOnPix(context.known, step.before), {}) : ignored('The charge is unknown');
+  return step.before ? apply(step, ruleOnPix(context.snapshot, step.before), {}) : ignored('The charge is unknown');
 }

@@ -2,14 +2,13 @@ import { ApiError, fieldError } from '../core/errors.js';
 import { deriveEventId, randomEventId, sha256 } from '../core/ids.js';
 import { toCanonicalJson } from '../core/json.js';
 import { isoTime } from '../core/time.js';
-import { type Directory, requireTenant, type Tenant } from '../delivery/directory.js';
 import type { Dispatcher } from '../delivery/dispatcher.js';
+import { requireTenant, type Tenant, type TenantCache } from '../delivery/tenant-cache.js';
 import { renderEvent } from '../dialects/brand.js';
 import { erasureTermsOf } from '../payments/resource.js';
 import type { Transaction } from '../store/transaction.js';
 import { Changes } from './changes.js';
 import { type Command, type CommandResult, idempotencyNames, type ReportResult, scopedName } from './commands.js';
-import { lockAndLoad } from './known.js';
 import {
   addEvent,
   duplicateOf,
@@ -21,6 +20,7 @@ import {
 } from './plan-context.js';
 import { planExpiry, planPaymentReport, planPix } from './plan-payment.js';
 import { isPayment, type PassedOnContent, type Report } from './report.js';
+import { lockAndLoad } from './snapshot.js';
 
 /** Without `occurredAt`, which a sender may stamp anew on each try. */
 const contentHash = ({ content: { type, data }, eventId, legacyData }: Report): string =>
@@ -50,7 +50,7 @@ function planReport(context: PlanContext, tenant: Tenant, report: Report): Repor
   const names = idempotencyNames(report);
   const hash = names.length > 0 ? contentHash(report) : '';
   for (const name of names) {
-    const used = context.known.idempotencyKeys.get(scopedName(tenant.key, test, name));
+    const used = context.snapshot.idempotencyKeys.get(scopedName(tenant.key, test, name));
     if (used?.hash === hash) return duplicateOf(JSON.parse(used.events));
     if (used)
       throw fieldError(
@@ -72,7 +72,7 @@ function planReport(context: PlanContext, tenant: Tenant, report: Report): Repor
       events: JSON.stringify(result.events),
       createdAt: context.keys.now,
     };
-    context.known.idempotencyKeys.set(scopedName(tenant.key, test, name), row);
+    context.snapshot.idempotencyKeys.set(scopedName(tenant.key, test, name), row);
     context.changes.idempotencyKeys.push(row);
   }
   return result;
@@ -80,7 +80,7 @@ function planReport(context: PlanContext, tenant: Tenant, report: Report): Repor
 
 function planCommand(context: PlanContext, command: Command): CommandResult {
   try {
-    const tenant = requireTenant(context.known.tenants, command.tenant);
+    const tenant = requireTenant(context.snapshot.tenants, command.tenant);
     if (command.action !== 'report')
       return (command.action === 'expire' ? planExpiry : planPix)(context, tenant, command.charge);
     const result = planReport(context, tenant, command.report);
@@ -95,12 +95,12 @@ function planCommand(context: PlanContext, command: Command): CommandResult {
 /** Lock, load, plan in order, save: the state, the events and their deliveries go into the caller's one commit. */
 export async function publishIn(
   transaction: Transaction,
-  directory: Directory,
+  tenantCache: TenantCache,
   commands: Command[],
   dispatcher?: Dispatcher,
 ): Promise<CommandResult[]> {
   const context = {
-    known: await lockAndLoad(transaction, directory, commands),
+    snapshot: await lockAndLoad(transaction, tenantCache, commands),
     changes: new Changes(),
     keys: transaction,
   };

@@ -1,19 +1,19 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { ApiError } from '../core/errors.js';
+import { ApiError, StoreUnavailable } from '../core/errors.js';
+import { reportError, type Telemetry } from '../core/report-error.js';
 import type { Dispatcher } from '../delivery/dispatcher.js';
-import { reportError, type Services } from '../delivery/services.js';
-import { StoreUnavailable } from '../store/driver.js';
+import type { Store } from '../store/store.js';
 import { type Command, type CommandResult, type ReportResult, reportCommand } from './commands.js';
 import { publishIn } from './plan.js';
-import { readReport } from './report.js';
+import { type ReportParts, readReport } from './report.js';
 
 interface Waiting {
   command: Command;
   resolve(result: CommandResult): void;
 }
 
-const MOST_COMMANDS = 1000;
-const MOST_DELIVERIES = 5000;
+const MAX_COMMANDS = 1000;
+const MAX_DELIVERIES = 5000;
 
 export const overloaded = (): ApiError =>
   new ApiError(
@@ -28,7 +28,7 @@ export class Publisher {
   private flushing: Promise<void> | undefined;
 
   constructor(
-    private readonly services: Services,
+    private readonly context: ReportParts & Telemetry & { store: Store },
     private readonly dispatcher: Dispatcher | undefined,
   ) {}
 
@@ -51,12 +51,12 @@ export class Publisher {
 
   /** Checks and publishes reports as an operator sends them. Throws the first refusal. */
   async report(...sent: unknown[]): Promise<ReportResult[]> {
-    const reports = await Promise.all(sent.map((each) => readReport(this.services, each)));
+    const reports = await Promise.all(sent.map((each) => readReport(this.context, each)));
     return this.submitAll(reports.map(reportCommand));
   }
 
   refuseIfFull(): void {
-    if (this.waiting.length >= this.services.config.limits.waitingReports) throw overloaded();
+    if (this.waiting.length >= this.context.config.limits.waitingReports) throw overloaded();
   }
 
   async idle(): Promise<void> {
@@ -75,19 +75,21 @@ export class Publisher {
     let deliveries = 0;
     let count = 0;
     for (const { command } of this.waiting) {
-      if (count === MOST_COMMANDS || deliveries >= MOST_DELIVERIES) break;
-      deliveries += this.services.directory.lastSeen(command.tenant)?.endpoints.size ?? MOST_DELIVERIES / 100;
+      if (count === MAX_COMMANDS || deliveries >= MAX_DELIVERIES) break;
+      deliveries += this.context.tenantCache.lastSeen(command.tenant)?.endpoints.size ?? MAX_DELIVERIES / 100;
       count++;
     }
     return this.waiting.splice(0, count);
   }
 
   private async commit(group: Waiting[]): Promise<void> {
-    const { store, directory, metrics } = this.services;
+    const { store, tenantCache, metrics } = this.context;
     const commands = group.map(({ command }) => command);
     const stopTimer = metrics.commitSeconds.startTimer();
     try {
-      const results = await store.write((transaction) => publishIn(transaction, directory, commands, this.dispatcher));
+      const results = await store.write((transaction) =>
+        publishIn(transaction, tenantCache, commands, this.dispatcher),
+      );
       stopTimer();
       for (const [at, { resolve }] of group.entries()) resolve(results[at] as CommandResult);
     } catch (error) {
@@ -96,7 +98,7 @@ export class Publisher {
         for (const one of group) await this.commit([one]);
         return;
       }
-      reportError(this.services, 'publisher', error);
+      reportError(this.context, 'publisher', error);
       const refusal =
         error instanceof ApiError ? error : new ApiError(500, 'INTERNAL_ERROR', 'The report could not be stored');
       for (const { resolve } of group) resolve(refusal);

@@ -1,8 +1,10 @@
+import type { Config } from '../config/config.js';
 import { fieldError, invalid, tooDeep } from '../core/errors.js';
 import { type JsonObject, nestsDeeperThan } from '../core/json.js';
 import { validator } from '../core/validation.js';
 import { OPERATOR_TENANT } from '../core/vocabulary.js';
-import type { Services } from '../delivery/services.js';
+import type { TenantCache } from '../delivery/tenant-cache.js';
+import type { TargetGuard } from '../outbound/guard.js';
 import {
   ACCOUNT_TYPES,
   CHARGE_TYPES,
@@ -35,7 +37,13 @@ export interface Report
   dropped?: string[];
 }
 
-const MOST_DROPPED_NAMED = 100;
+export interface ReportParts {
+  config: Config;
+  guard: TargetGuard;
+  tenantCache: TenantCache;
+}
+
+const MAX_DROPPED_NAMED = 100;
 const readBody = validator(ReportBody);
 const readCharge = validator(ChargeData, { prefix: 'data' });
 const readPayout = validator(PayoutData, { prefix: 'data' });
@@ -46,7 +54,7 @@ const isAmong = <T extends string>(types: readonly T[], type: string): type is T
 export const isPayment = (content: Report['content']): content is PaymentContent =>
   content.kind !== 'account' && content.kind !== 'custom';
 
-function readContent({ config }: Services, { type, data }: ReportBody, dropped: string[]): Report['content'] {
+function readContent({ config }: ReportParts, { type, data }: ReportBody, dropped: string[]): Report['content'] {
   if (isAmong(CHARGE_TYPES, type)) return { kind: 'charge', type, data: readCharge(data, dropped) };
   if (isAmong(PAYOUT_TYPES, type)) return { kind: 'payout', type, data: readPayout(data, dropped) };
   if (isAmong(MED_CASE_TYPES, type)) return { kind: 'med_case', type, data: readMedCase(data, dropped) };
@@ -57,21 +65,21 @@ function readContent({ config }: Services, { type, data }: ReportBody, dropped: 
 }
 
 /** Checks a report as it was sent, and keeps the fields on the allowlist. */
-export async function readReport(services: Services, sent: unknown): Promise<Report> {
-  const { reportDepth } = services.config.limits;
+export async function readReport(context: ReportParts, sent: unknown): Promise<Report> {
+  const { reportDepth } = context.config.limits;
   if (nestsDeeperThan(sent, reportDepth)) throw tooDeep('data', reportDepth);
   const body = readBody(sent);
   const { test = false, occurredAt, idempotencyKey, eventId, silent, legacyData } = body;
   const dropped: string[] = [];
-  const content = readContent(services, body, dropped);
+  const content = readContent(context, body, dropped);
   if ((content.kind === 'charge' || content.kind === 'payout') && content.data.webhook_url) {
     if (test)
       throw invalid('data.webhook_url', 'is refused for a test resource, which must not be signed with a live secret');
-    content.data.webhook_url = services.guard.checkUrl(content.data.webhook_url, 'data.webhook_url');
+    content.data.webhook_url = context.guard.checkUrl(content.data.webhook_url, 'data.webhook_url');
   }
   if (body.tenant === OPERATOR_TENANT) throw invalid('tenant', 'is reserved for alerts');
-  const tenant = await services.directory.keyOf(body.tenant);
+  const tenant = await context.tenantCache.keyOf(body.tenant);
   if (tenant === undefined) throw fieldError(404, 'TENANT_NOT_FOUND', 'tenant', `"${body.tenant}" does not exist`);
-  dropped.length = Math.min(dropped.length, MOST_DROPPED_NAMED);
+  dropped.length = Math.min(dropped.length, MAX_DROPPED_NAMED);
   return { tenant, test, content, occurredAt, idempotencyKey, eventId, silent, legacyData, dropped };
 }

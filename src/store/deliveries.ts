@@ -66,13 +66,13 @@ export const COUNTER_OF: Record<DeliveryStatus, keyof StatusCounts> = {
   CANCELLED: 'cancelled',
 };
 
-export const shownStatus = (delivery: Delivery): DeliveryStatus =>
+export const publicStatus = (delivery: Delivery): DeliveryStatus =>
   delivery.lease === null ? delivery.status : 'PROCESSING';
 
 const isSetback = ({ status }: Delivery): boolean => status === 'FAILED' || status === 'CANCELLED';
 
 function count(transaction: Transaction, delivery: Delivery, by: number): void {
-  transaction.countersOf(delivery.tenant, delivery.lane)[COUNTER_OF[shownStatus(delivery)]] += by;
+  transaction.countersOf(delivery.tenant, delivery.lane)[COUNTER_OF[publicStatus(delivery)]] += by;
 }
 
 function enqueue(transaction: Transaction, deliveries: Delivery[]): void {

@@ -1,4 +1,4 @@
-import { ApiError } from '../core/errors.js';
+import type { CommitHint } from './hints.js';
 
 /*
  * Each query is written once, in SQL that both databases run, with these additions:
@@ -30,16 +30,6 @@ export interface Connection extends Reader {
   rollback(): Promise<void>;
 }
 
-/** As a lane's due time in the news: its endpoint has a new URL. */
-export const NEW_TARGET = 0;
-
-/** What a commit changed, for whoever waits for work. Only a hint: it may be lost. */
-export interface News {
-  lanes: [tenant: number, lane: number, dueAt: number][];
-  /** The tenants that have new events. */
-  feeds: number[];
-}
-
 export interface Driver {
   readonly engine: Engine;
   readonly reader: Reader;
@@ -47,17 +37,11 @@ export interface Driver {
   /** Whether a failed transaction lost a race, and can simply run again. */
   isRace(error: unknown): boolean;
   /** Tells the other servers, where there can be any. */
-  broadcast(news: News): void;
-  listen(listener: (news: News) => void): void;
+  broadcast(hints: CommitHint[]): void;
+  listen(listener: (hints: CommitHint[]) => void): void;
   /** Drops the old copies of changed rows that the engine lets go of on request. */
   purge(): Promise<void>;
   close(): Promise<void>;
-}
-
-export class StoreUnavailable extends ApiError {
-  constructor(override readonly cause: unknown) {
-    super(503, 'STORE_UNAVAILABLE', 'The database cannot be used right now. Try again shortly.');
-  }
 }
 
 export const ROW_FIELD = /\br\.(\w+)(::text)?/g;

@@ -1,12 +1,13 @@
 import type { Clock } from '../core/clock.js';
-import { messageOf, SetupError } from '../core/errors.js';
-import { type Driver, type Engine, type News, type Reader, StoreUnavailable } from './driver.js';
+import { messageOf, SetupError, StoreUnavailable } from '../core/errors.js';
+import type { Driver, Engine, Reader } from './driver.js';
+import type { CommitHint } from './hints.js';
 import { migrate } from './migrations/migrate.js';
 import { type KeySource, Transaction } from './transaction.js';
 
 export type StoreLocation = { databaseUrl: string } | { dataDir: string };
 
-const MOST_TRIES = 5;
+const MAX_TRIES = 5;
 
 export async function openDriver(location: StoreLocation): Promise<Driver> {
   if ('databaseUrl' in location) return (await import('./postgres/driver.js')).openPostgres(location.databaseUrl);
@@ -17,7 +18,7 @@ export async function openDriver(location: StoreLocation): Promise<Driver> {
 export class Store {
   readonly engine: Engine;
   readonly reader: Reader;
-  private readonly listeners = new Set<(news: News) => void>();
+  private readonly listeners = new Set<(hints: CommitHint[]) => void>();
 
   private constructor(
     private readonly driver: Driver,
@@ -26,7 +27,7 @@ export class Store {
   ) {
     this.engine = driver.engine;
     this.reader = driver.reader;
-    driver.listen((news) => this.tell(news));
+    driver.listen((hints) => this.tell(hints));
   }
 
   /** Takes over the driver, and brings its database up to date. */
@@ -55,24 +56,24 @@ export class Store {
       const transaction = new Transaction(connection, this.keys, this.clock.now());
       try {
         const result = await work(transaction);
-        const news = await transaction.commit();
+        const hints = await transaction.commit();
         transaction.tellEnd(true);
-        if (news.lanes.length + news.feeds.length > 0) {
-          this.tell(news);
-          this.driver.broadcast(news);
+        if (hints.length > 0) {
+          this.tell(hints);
+          this.driver.broadcast(hints);
         }
         return result;
       } catch (error) {
         transaction.tellEnd(false);
         await connection.rollback();
         if (!this.driver.isRace(error)) throw error;
-        if (tries === MOST_TRIES) throw new StoreUnavailable(error);
+        if (tries === MAX_TRIES) throw new StoreUnavailable(error);
       }
     }
   }
 
   /** Hears of commits, on this server and on others. */
-  onNews(listener: (news: News) => void): void {
+  onHints(listener: (hints: CommitHint[]) => void): void {
     this.listeners.add(listener);
   }
 
@@ -92,7 +93,7 @@ export class Store {
     return this.driver.close();
   }
 
-  private tell(news: News): void {
-    for (const listener of this.listeners) listener(news);
+  private tell(hints: CommitHint[]): void {
+    for (const listener of this.listeners) listener(hints);
   }
 }

@@ -2,7 +2,8 @@ import { getOrAdd, present, unique } from '../core/collections.js';
 import { firstKeyAt } from '../core/ids.js';
 import { HOUR_MS } from '../core/time.js';
 import { addCounterChanges, type CounterChange, emptyChange } from './counters.js';
-import { type Connection, type News, type Reader, upsertInto } from './driver.js';
+import { type Connection, type Reader, upsertInto } from './driver.js';
+import type { CommitHint } from './hints.js';
 
 export interface TenantState {
   tenant: number;
@@ -30,6 +31,7 @@ export class Transaction implements Reader {
   private readonly counterChanges = new Map<number, Map<number, CounterChange>>();
   private readonly dueLanes = new Map<CounterChange, { first: number; last: number }>();
   private readonly grownFeeds = new Set<number>();
+  private readonly hints: CommitHint[] = [];
   private readonly endListeners: ((committed: boolean) => void)[] = [];
 
   constructor(
@@ -109,6 +111,11 @@ export class Transaction implements Reader {
     this.grownFeeds.add(tenant);
   }
 
+  /** Passed on once the transaction has committed. */
+  hint(hint: CommitHint): void {
+    this.hints.push(hint);
+  }
+
   onEnd(listener: (committed: boolean) => void): void {
     this.endListeners.push(listener);
   }
@@ -117,20 +124,21 @@ export class Transaction implements Reader {
     for (const listener of this.endListeners.splice(0)) listener(committed);
   }
 
-  async commit(): Promise<News> {
+  async commit(): Promise<CommitHint[]> {
     this.write(SAVE_STATE, [...this.changed]);
     addCounterChanges(
       this.connection,
       [...this.counterChanges.values()].flatMap((lanes) => [...lanes.values()]),
     );
     await this.connection.commit();
-    const lanes: News['lanes'] = [];
+    const { hints } = this;
     for (const [{ tenant, lane }, { first, last }] of this.dueLanes) {
-      lanes.push([tenant, lane, first]);
+      hints.push({ kind: 'due', tenant, lane, dueAt: first });
       // Tells the dispatcher that more waits behind the first.
-      if (last > first) lanes.push([tenant, lane, last]);
+      if (last > first) hints.push({ kind: 'due', tenant, lane, dueAt: last });
     }
-    return { lanes, feeds: [...this.grownFeeds] };
+    for (const tenant of this.grownFeeds) hints.push({ kind: 'events', tenant });
+    return hints;
   }
 
   private change(tenant: number): TenantState {

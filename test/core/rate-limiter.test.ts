@@ -43,10 +43,12 @@ it('counts a million calls on a clock that stands still in one entry, and forget
   expect([...limiter.allowed.keys()]).toEqual(['other']);
 });
 
-it('locks nobody out when the clock is set back', () => {
+it('takes no notice of a clock that is set back', () => {
   const clock = new TestClock();
   const limiter = new RateLimiter(clock, 1, 1000, 'calls');
   limiter.take('a');
-  clock.advance(-3_600_000);
-  expect([secondsToWait(limiter, 'a'), secondsToWait(limiter, 'a')]).toEqual([0, 1]);
+  clock.jump(-3_600_000);
+  expect(secondsToWait(limiter, 'a')).toBe(1);
+  clock.advance(1000);
+  expect(secondsToWait(limiter, 'a')).toBe(0);
 });

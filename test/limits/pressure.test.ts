@@ -34,7 +34,7 @@ describe('back-pressure', () => {
 
   /** Keeps SQLite's one writer busy until the function that it gives is called. */
   async function blockCommits() {
-    const { store } = arauto.server.services;
+    const { store } = arauto.server.context;
     return new Promise((blocked) => store.write(() => new Promise((release) => blocked(release))));
   }
 

@@ -1,5 +1,6 @@
 import pg from 'pg';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { Feed } from '../../src/features/history/feed.js';
 import { clientOf, ok, startArauto } from '../support/arauto.js';
 import { TestClock } from '../support/clock.js';
 import { describeWith, POSTGRES } from '../support/programs.js';
@@ -8,8 +9,8 @@ import { API, idsOf, openShop, refused, withArauto } from './shop.js';
 const DAY_MS = 86_400_000;
 
 /** Starts a long poll, and returns once the server has taken it. */
-async function startWaiting({ server }, client, query) {
-  const read = vi.spyOn(server.feed, 'read');
+async function startWaiting(client, query) {
+  const read = vi.spyOn(Feed.prototype, 'read');
   const answer = client('GET', `${API}/feed?${query}`);
   await vi.waitUntil(() => read.mock.calls.length > 0, { timeout: 60_000, interval: 5 });
   read.mockRestore();
@@ -38,14 +39,14 @@ withArauto('the feed', (arauto) => {
     const shop = await arauto.shop();
     await shop.pay();
     const { data, nextCursor } = await shop.get('/feed?after=now');
-    const { answer } = await startWaiting(arauto, shop.live, `after=${nextCursor}&wait=30`);
+    const { answer } = await startWaiting(shop.live, `after=${nextCursor}&wait=30`);
     const id = await shop.pay();
     expect([data, idsOf((await ok(answer)).data)]).toEqual([[], [id]]);
   });
 
   it('holds an empty answer for 30 seconds at most, and a live event does not end the wait of a test key', async () => {
     const shop = await arauto.shop();
-    const { answer } = await startWaiting(arauto, shop.test, 'wait=600');
+    const { answer } = await startWaiting(shop.test, 'wait=600');
     const answered = vi.fn();
     answer.then(answered);
     await shop.pay();
@@ -59,7 +60,7 @@ withArauto('the feed', (arauto) => {
   it('gives nothing to a key that was revoked while it waited', async () => {
     const shop = await arauto.shop();
     const { id, key } = await ok(shop.operate('POST', '/keys', { mode: 'live' }));
-    const { answer } = await startWaiting(arauto, clientOf(arauto.url, key), 'wait=30');
+    const { answer } = await startWaiting(clientOf(arauto.url, key), 'wait=30');
     await ok(shop.operate('DELETE', `/keys/${id}`));
     await shop.pay();
     await refused(answer, 401, 'UNAUTHORIZED');

@@ -7,7 +7,7 @@ withArauto('a filter on a status', (arauto) => {
     const [broken, healthy] = [await shop.listen(500), await shop.listen()];
     await shop.pay();
     await arauto.idle();
-    const reads = vi.spyOn(arauto.server.services.store.reader, 'all');
+    const reads = vi.spyOn(arauto.server.context.store.reader, 'all');
     onTestFinished(() => reads.mockRestore());
     for (const [filter, found] of [
       ['status=PROCESSING', 0],

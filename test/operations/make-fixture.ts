@@ -44,7 +44,7 @@ async function fill(arauto, receiver) {
   secrets['/down/moneyfly'].push(secret);
 
   const charge = (id, rest) => ({ id, amount: 1990, customer: PAYER, external_id: `order-${id}`, ...rest });
-  const expiry = new Date(arauto.server.services.clock.now() + DAY_MS).toISOString();
+  const expiry = new Date(arauto.server.context.clock.now() + DAY_MS).toISOString();
   await acme.publish(
     'charge.created',
     charge('ch_pix', { pix: { txid: 'paid' }, metadata: { note: "ação d'água 🎉" } }),
@@ -88,7 +88,7 @@ async function fill(arauto, receiver) {
   // A change leaves this behind when over a thousand deliveries must follow it, which are too many to store here.
   const [settling] = await arauto.sql(`SELECT * FROM endpoints WHERE status = 'INACTIVE'`);
   const walk = JSON.stringify({ own: { afterDueAt: 1, afterKey: 1 }, failing: { afterKey: 1 } });
-  await arauto.server.services.store.write((transaction) => saveSettlement(transaction, settling, walk));
+  await arauto.server.context.store.write((transaction) => saveSettlement(transaction, settling, walk));
 
   const keys = [...Object.values(tenants).map(({ keys }) => keys.live), acme.keys.test, readOnly.key, revoked.key];
   return { secrets, keys, provider };
@@ -132,7 +132,7 @@ export async function makeFixture(database, format) {
   });
   const arauto = await startSendingTo(receiver, { database, now: Date.UTC(2026, 0, 1) });
   const filled = await fill(arauto, receiver);
-  const { store, clock } = arauto.server.services;
+  const { store, clock } = arauto.server.context;
   const head = { now: clock.now(), rows: await countRows(store), secrets: filled.secrets };
   writeFileSync(fixtureFile(database, format, 'sql'), dump(arauto.location));
   receiver.close();

@@ -77,7 +77,7 @@ describeWith(POSTGRES, 'rotation of the encryption key while servers run', () =>
   it('refuses to drop the old key if a forgotten server has encrypted with it since', async () => {
     const location = await locationForTest('postgres');
     const forgotten = await startForTest({ location, encryptionKeys: [OLD_KEY, NEW_KEY] });
-    await reencrypt(forgotten.server.services.store, new Keyring([NEW_KEY, OLD_KEY]));
+    await reencrypt(forgotten.server.context.store, new Keyring([NEW_KEY, OLD_KEY]));
     await forgotten.createTenant();
     await expect(startForTest({ location, encryptionKeys: [NEW_KEY] })).rejects.toThrow('Wrong encryption key');
   });

@@ -33,7 +33,7 @@ export async function countRows(store) {
 /** A stored URL cannot name a port that is free today, so whatever the server sends is turned to the receiver. */
 export async function startSendingTo(receiver, { now, ...options }) {
   const arauto = await startForTest({ config: CONFIG, clock: new TestClock(now), ...options });
-  const { sender } = arauto.server.services;
+  const { sender } = arauto.server.context;
   const send = sender.send.bind(sender);
   sender.send = (post) => send({ ...post, target: { ...post.target, origin: new URL(receiver.url).origin } });
   return arauto;

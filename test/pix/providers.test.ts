@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
-import { StoreUnavailable } from '../../src/store/driver.js';
+import { StoreUnavailable } from '../../src/core/errors.js';
 import { openDriver } from '../../src/store/store.js';
 import { clientOf, newLocation, ok, removeLocation, startArauto } from '../support/arauto.js';
 import { TestClock } from '../support/clock.js';

@@ -93,7 +93,7 @@ onBothDatabases('retention', (database) => {
       // Too short a step for the server's own sweep to start, so this one can be watched between its batches.
       await server.advance(2000);
       const left = [];
-      for await (const _ of sweep(server.server.services)) {
+      for await (const _ of sweep(server.server.context)) {
         left.push(await oldEvents());
         await tenant.publish('charge.paid', { id: `ch_${left.length}`, amount: 1 });
         await receiver.received(left.length);

@@ -1,4 +1,4 @@
-import { StoreUnavailable } from '../../src/store/driver.js';
+import { StoreUnavailable } from '../../src/core/errors.js';
 import { startArauto } from '../support/arauto.js';
 
 const unavailable = (why) => new StoreUnavailable(new Error(why));
@@ -56,7 +56,7 @@ export class FaultyServer {
     this.crashed = true;
     this.#dropConnections();
     this.resume();
-    this.stopped = this.#arauto.server.services.sender.close().then(() => this.#arauto.stop());
+    this.stopped = this.#arauto.server.context.sender.close().then(() => this.#arauto.stop());
   }
 
   /** The dispatcher gathers outcomes for a moment of real time, unless someone waits for it to be idle. */
@@ -79,7 +79,7 @@ export class FaultyServer {
     };
     this.#arauto = await startArauto({ location: {}, config, clock: timers, openDriver: async () => this.#driver() });
     this.url = this.#arauto.url;
-    const { sender } = this.#arauto.server.services;
+    const { sender } = this.#arauto.server.context;
     const send = sender.send.bind(sender);
     sender.send = (post) => {
       if (this.crashed) return Promise.reject(unavailable('crashed'));

@@ -17,7 +17,7 @@ const CALLS = { report: 10, callback: 3, addEndpoint: 2, changeEndpoint: 4, repl
 const FAULTS = { none: 10, mood: 5, release: 4, storeErrors: 4, pause: 3, crash: 1 };
 /** The last two pass a timeout and a lease. */
 const WAITS_MS = [0, 0, 600, 1000, 3000, 11_000, 26_000];
-const MOST_DRAINING_STEPS = 10;
+const MAX_DRAINING_STEPS = 10;
 
 /**
  * Real servers, a real database and real sockets, on a clock that only the simulation moves. A seed fixes the calls and
@@ -105,7 +105,7 @@ class World {
   }
 
   async #drain() {
-    for (let step = 0; step < MOST_DRAINING_STEPS; step++) {
+    for (let step = 0; step < MAX_DRAINING_STEPS; step++) {
       await this.#pass(61_000);
       await this.#check();
       if (this.seen.deliveries.every(({ dueAt }) => dueAt === null)) return;

@@ -34,7 +34,7 @@ onBothDatabases('a transaction', (database) => {
   ])('leaves nothing and tells nobody when %s, and the next one works', async (_, fail, message) => {
     const tenant = await suite.newTenant();
     const news = [];
-    suite.store.onNews((each) => each.feeds.includes(tenant) && news.push(each));
+    suite.store.onHints((each) => each.feeds.includes(tenant) && news.push(each));
     const failing = suite.locked(tenant, async (transaction) => {
       addDelivery(transaction, tenant);
       transaction.nextVersion(tenant);

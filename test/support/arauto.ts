@@ -117,7 +117,7 @@ export async function startArauto({ database = 'sqlite', location: given, config
       options.clock.advance(ms);
       await idle();
     },
-    sql: (text) => server.services.store.reader.all(text),
+    sql: (text) => server.context.store.reader.all(text),
     async stop({ keep = false } = {}) {
       stopping ??= server.stop().then(() => (given || keep ? undefined : removeLocation(location)));
       await stopping;

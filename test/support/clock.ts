@@ -1,6 +1,7 @@
 /** A clock that stands still until a test moves it. It starts at the real time, so that real verifiers accept its signatures. */
 export class TestClock {
   #now;
+  #jumpedMs = 0;
   #timers = new Set();
 
   constructor(now = Date.now()) {
@@ -8,7 +9,16 @@ export class TestClock {
   }
 
   now() {
+    return this.#now + this.#jumpedMs;
+  }
+
+  monotonic() {
     return this.#now;
+  }
+
+  /** Sets the wall clock forward or back, as an administrator or NTP would. No time passes, so no timer fires. */
+  jump(ms) {
+    this.#jumpedMs += ms;
   }
 
   after(delayMs, callback) {

@@ -37,7 +37,7 @@ async function listen(flags: ListenFlags, stopped: AbortSignal): Promise<void> {
   save(start);
 
   const print = printer(flags.json);
-  print({ kind: 'ready', account, forwardTo: receiver.target.shown, secret, live, resumed: Boolean(resumed) });
+  print({ kind: 'ready', account, forwardTo: receiver.target.displayUrl, secret, live, resumed: Boolean(resumed) });
   await new Forwarder({ api, receiver, brand, secret, stopped, live, save, print }).follow(start);
 }
 

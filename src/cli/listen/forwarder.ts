@@ -80,7 +80,7 @@ export class Forwarder {
         this.trouble = undefined;
         return { kind: 'forwarded', id, type, test, statusCode, durationMs };
       }
-      await this.waitOut(`Holding ${type} until ${target.shown} answers. ${failure?.message}`);
+      await this.waitOut(`Holding ${type} until ${target.displayUrl} answers. ${failure?.message}`);
     }
   }
 

@@ -1,8 +1,8 @@
 import type { AlertType } from '../../config/alert-types.js';
 import type { Config } from '../../config/config.js';
+import type { Context } from '../../context.js';
 import type { JsonObject } from '../../core/json.js';
 import { isoTimeOrNull, SECOND_MS } from '../../core/time.js';
-import type { Services } from '../../delivery/services.js';
 import { withoutPassword } from '../../outbound/target.js';
 import { type Alert, operatorKey, raiseAlerts } from '../../publishing/alerts.js';
 import {
@@ -100,16 +100,21 @@ async function described(transaction: Transaction, alerts: LaneAlert[]): Promise
   return alerts.map(({ type, details, ...ref }) => {
     const { tenantId, endpointId, url } = lanes.get(nameOf(ref)) ?? {};
     // A payment's own URL can name its payer, so only its origin is told.
-    const shown = url && (endpointId ? withoutPassword(url) : new URL(url).origin);
-    return { type, data: { tenant: tenantId, endpointId, url: shown, ...details } };
+    const displayUrl = url && (endpointId ? withoutPassword(url) : new URL(url).origin);
+    return { type, data: { tenant: tenantId, endpointId, url: displayUrl, ...details } };
   });
 }
 
 /** Folds the counters, and alerts about what they show. Tells whether there is more to fold. */
-export async function foldAndAlert({ store, directory, config, clock }: Services): Promise<boolean> {
+export async function foldAndAlert({
+  store,
+  tenantCache,
+  config,
+  clock,
+}: Pick<Context, 'store' | 'tenantCache' | 'config' | 'clock'>): Promise<boolean> {
   const alertBefore = clock.now() - config.alerts.exhaustedEverySeconds * SECOND_MS;
   if (!(await hasCountersToFold(store.reader, alertBefore))) return false;
-  const operator = await operatorKey(directory);
+  const operator = await operatorKey(tenantCache);
   return store.write(async (transaction) => {
     // The operator's lock also keeps two servers from folding at once.
     await transaction.lockTenants([operator]);
@@ -120,7 +125,7 @@ export async function foldAndAlert({ store, directory, config, clock }: Services
     ];
     await raiseAlerts(
       transaction,
-      directory,
+      tenantCache,
       await described(
         transaction,
         alerts.filter(({ tenant }) => tenant !== operator),

@@ -1,9 +1,9 @@
+import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
 import { ApiError } from '../../core/errors.js';
 import { RateLimiter } from '../../core/rate-limiter.js';
 import { MINUTE_MS } from '../../core/time.js';
 import { type EndpointSecrets, signingSecrets } from '../../delivery/secrets.js';
-import type { Services } from '../../delivery/services.js';
 import { parseTarget } from '../../outbound/target.js';
 import { checkReceiver } from './check-up.js';
 import { visibleEndpoint } from './endpoints.js';
@@ -14,10 +14,10 @@ import { unknownName } from './subscriptions.js';
 export class Diagnostics {
   private readonly runs: RateLimiter<number>;
 
-  constructor(private readonly services: Services) {
+  constructor(private readonly context: Context) {
     this.runs = new RateLimiter(
-      services.clock,
-      services.config.limits.testsPerMinute,
+      context.clock,
+      context.config.limits.testsPerMinute,
       MINUTE_MS,
       'tests and check-ups a minute',
     );
@@ -44,11 +44,11 @@ export class Diagnostics {
   }
 
   private async prepare(caller: Caller, id: string): Promise<{ probed: Probed; names: string[] }> {
-    const { store, directory, keyring, sender, clock, paused } = this.services;
+    const { store, tenantCache, keyring, sender, clock, paused } = this.context;
     const endpoint = await visibleEndpoint(store.reader, caller, id);
     if (paused) throw new ApiError(409, 'PAUSED', 'The server is paused, and opens no outgoing connection');
     this.runs.take(caller.tenant);
-    const { brand } = await directory.current(caller.tenant);
+    const { brand } = await tenantCache.current(caller.tenant);
     const sealed = keyring.open<EndpointSecrets>(endpoint.sealed);
     const probed = {
       brand,

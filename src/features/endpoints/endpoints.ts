@@ -1,13 +1,13 @@
+import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
 import { ApiError, invalid, notFound } from '../../core/errors.js';
 import { isoTime } from '../../core/time.js';
 import type { EndpointMode } from '../../core/vocabulary.js';
-import type { Tenant } from '../../delivery/directory.js';
-import { movableAtOnce } from '../../delivery/event-holders.js';
+import { movableAtOnce } from '../../delivery/event-deliveries.js';
 import { chosenSecret, type EndpointSecrets, rotated } from '../../delivery/secrets.js';
-import type { Services } from '../../delivery/services.js';
+import type { Tenant } from '../../delivery/tenant-cache.js';
 import { withoutPassword } from '../../outbound/target.js';
-import { NEW_TARGET, type Reader } from '../../store/driver.js';
+import type { Reader } from '../../store/driver.js';
 import { type EndpointRow, endpointsOfTenants, findEndpoint, saveEndpoints } from '../../store/endpoints.js';
 import type { Transaction } from '../../store/transaction.js';
 import { type Settlement, settle, WALK_FAILING, WALK_OWN } from './settling.js';
@@ -28,7 +28,7 @@ interface Imported extends Settings {
   createdAt?: string;
 }
 
-function shown({ id, url, events, status, description, mode, settlement, createdAt, updatedAt }: EndpointRow) {
+function toView({ id, url, events, status, description, mode, settlement, createdAt, updatedAt }: EndpointRow) {
   return {
     id,
     url,
@@ -54,24 +54,24 @@ export async function visibleEndpoint(reader: Reader, caller: Caller, id: string
   return endpoint;
 }
 
-export const readEndpoint = async ({ store }: Services, caller: Caller, id: string) =>
-  shown(await visibleEndpoint(store.reader, caller, id));
+export const readEndpoint = async ({ store }: Pick<Context, 'store'>, caller: Caller, id: string) =>
+  toView(await visibleEndpoint(store.reader, caller, id));
 
-export async function listEndpoints({ store }: Services, caller: Caller) {
+export async function listEndpoints({ store }: Pick<Context, 'store'>, caller: Caller) {
   return (await endpointsOfTenants(store.reader, [caller.tenant]))
     .filter((endpoint) => isVisible(caller, endpoint))
-    .map(shown);
+    .map(toView);
 }
 
 async function add(
-  services: Services,
+  context: Context,
   transaction: Transaction,
   tenant: Tenant,
   asked: Imported,
   events: string,
   adoptsFrom: EndpointRow['adoptsFrom'],
 ) {
-  const { config, guard, keyring, directory } = services;
+  const { config, guard, keyring, tenantCache } = context;
   const { endpointsPerTenant } = config.limits;
   const url = guard.checkUrl(asked.url, 'url');
   const secret = chosenSecret(tenant.brand, asked.secret, 'secret');
@@ -99,18 +99,18 @@ async function add(
     updatedAt: createdAt,
   };
   saveEndpoints(transaction, [endpoint]);
-  const settled = await settle(transaction, directory, endpoint, movableAtOnce(tenant), adopts ? WALK_FAILING : {});
-  return { ...shown(settled), secret };
+  const settled = await settle(transaction, tenantCache, endpoint, movableAtOnce(tenant), adopts ? WALK_FAILING : {});
+  return { ...toView(settled), secret };
 }
 
-export function createEndpoint(services: Services, caller: Caller, asked: Settings) {
+export function createEndpoint(context: Context, caller: Caller, asked: Settings) {
   const mode = asked.mode ?? (caller.onlyTests ? 'test' : undefined);
   if (caller.onlyTests && mode !== 'test')
     throw new ApiError(403, 'LIVE_KEY_REQUIRED', 'A test key can only create endpoints in test mode');
-  return services.store.write(async (transaction) => {
-    const tenant = await services.directory.locked(transaction, caller.tenant);
+  return context.store.write(async (transaction) => {
+    const tenant = await context.tenantCache.locked(transaction, caller.tenant);
     return add(
-      services,
+      context,
       transaction,
       tenant,
       { ...asked, mode },
@@ -121,32 +121,42 @@ export function createEndpoint(services: Services, caller: Caller, asked: Settin
 }
 
 /** A repeat gives the endpoint as it is, without its secret. */
-export function importEndpoint(services: Services, tenantKey: number, asked: Imported) {
-  return services.store.write(async (transaction) => {
-    const tenant = await services.directory.locked(transaction, tenantKey);
+export function importEndpoint(context: Context, tenantKey: number, asked: Imported) {
+  return context.store.write(async (transaction) => {
+    const tenant = await context.tenantCache.locked(transaction, tenantKey);
     const known = asked.id === undefined ? undefined : await findEndpoint(transaction, tenantKey, asked.id);
-    if (known) return shown(known);
+    if (known) return toView(known);
     const events = checkedSubscriptions(tenant.brand, asked.events, (name) => tenant.brand.catalog.has(name));
-    return add(services, transaction, tenant, { ...asked, adoptFailing: false }, events, 'all');
+    return add(context, transaction, tenant, { ...asked, adoptFailing: false }, events, 'all');
   });
 }
 
 type Edit = (endpoint: EndpointRow, tenant: Tenant, version: number, now: number) => Settlement;
 
 /** Lets `edit` change the endpoint's row and name the walks that follow, all under the tenant's lock. */
-function change({ store, directory }: Services, caller: Caller, id: string, edit: Edit): Promise<EndpointRow> {
+function change(
+  { store, tenantCache }: Pick<Context, 'store' | 'tenantCache'>,
+  caller: Caller,
+  id: string,
+  edit: Edit,
+): Promise<EndpointRow> {
   return store.write(async (transaction) => {
-    const tenant = await directory.locked(transaction, caller.tenant);
+    const tenant = await tenantCache.locked(transaction, caller.tenant);
     const endpoint = { ...(await visibleEndpoint(transaction, caller, id)), updatedAt: transaction.now };
     const version = transaction.nextVersion(tenant.key);
     const walks = edit(endpoint, tenant, version, transaction.now);
-    if (endpoint.urlVersion === version) transaction.noteDue(tenant.key, endpoint.key, NEW_TARGET);
+    if (endpoint.urlVersion === version) transaction.hint({ kind: 'newUrl', tenant: tenant.key, lane: endpoint.key });
     saveEndpoints(transaction, [endpoint]);
-    return settle(transaction, directory, endpoint, movableAtOnce(tenant), walks);
+    return settle(transaction, tenantCache, endpoint, movableAtOnce(tenant), walks);
   });
 }
 
-function changeUrl({ guard, keyring }: Services, endpoint: EndpointRow, typed: string, version: number): void {
+function changeUrl(
+  { guard, keyring }: Pick<Context, 'guard' | 'keyring'>,
+  endpoint: EndpointRow,
+  typed: string,
+  version: number,
+): void {
   // The URL as it is listed, with its password hidden, stands for the stored one.
   if (typed === endpoint.url) return;
   const secrets = keyring.open<EndpointSecrets>(endpoint.sealed);
@@ -157,7 +167,7 @@ function changeUrl({ guard, keyring }: Services, endpoint: EndpointRow, typed: s
   endpoint.urlVersion = version;
 }
 
-export async function updateEndpoint(services: Services, caller: Caller, id: string, asked: Partial<Settings>) {
+export async function updateEndpoint(context: Context, caller: Caller, id: string, asked: Partial<Settings>) {
   const edit: Edit = (endpoint, { brand }, version) => {
     const before = { ...endpoint };
     const { url, events, description, mode = before.mode, status = before.status } = asked;
@@ -165,7 +175,7 @@ export async function updateEndpoint(services: Services, caller: Caller, id: str
       throw invalid('mode', 'never changes to or from test: create another endpoint');
     const had: string[] = JSON.parse(before.events);
     if (events) endpoint.events = checkedSubscriptions(brand, events, (name) => had.includes(name));
-    if (url !== undefined) changeUrl(services, endpoint, url, version);
+    if (url !== undefined) changeUrl(context, endpoint, url, version);
     if (description !== undefined) endpoint.description = description || null;
     Object.assign(endpoint, { mode, status });
 
@@ -179,11 +189,11 @@ export async function updateEndpoint(services: Services, caller: Caller, id: str
     );
     return { ...(affectsQueue && WALK_OWN), ...(endpoint.adoptVersion === version && WALK_FAILING) };
   };
-  return shown(await change(services, caller, id, edit));
+  return toView(await change(context, caller, id, edit));
 }
 
-export async function deleteEndpoint(services: Services, caller: Caller, id: string) {
-  const { settlement } = await change(services, caller, id, (endpoint) => {
+export async function deleteEndpoint(context: Context, caller: Caller, id: string) {
+  const { settlement } = await change(context, caller, id, (endpoint) => {
     endpoint.status = 'DELETED';
     return WALK_OWN;
   });
@@ -191,13 +201,13 @@ export async function deleteEndpoint(services: Services, caller: Caller, id: str
 }
 
 export async function rotateEndpointSecret(
-  services: Services,
+  context: Context,
   caller: Caller,
   id: string,
   graceSeconds: number | undefined,
 ) {
-  const { keyring } = services;
-  const { sealed } = await change(services, caller, id, (endpoint, { brand }, _version, now) => {
+  const { keyring } = context;
+  const { sealed } = await change(context, caller, id, (endpoint, { brand }, _version, now) => {
     const secrets = keyring.open<EndpointSecrets>(endpoint.sealed);
     endpoint.sealed = keyring.seal({ url: secrets.url, ...rotated(brand, secrets, graceSeconds, now) });
     return {};

@@ -1,7 +1,7 @@
-import type { Directory } from '../../delivery/directory.js';
-import { movableAtOnce } from '../../delivery/event-holders.js';
+import type { Context } from '../../context.js';
+import { movableAtOnce } from '../../delivery/event-deliveries.js';
 import { followSettings, isOvertaken } from '../../delivery/follow-settings.js';
-import type { Services } from '../../delivery/services.js';
+import type { TenantCache } from '../../delivery/tenant-cache.js';
 import { changeDeliveries, type Delivery, failedAfter, lockDeliveries } from '../../store/deliveries.js';
 import { type EndpointRow, findEndpoint, saveSettlement, settlingEndpoints } from '../../store/endpoints.js';
 import { queuedInLane } from '../../store/queue.js';
@@ -24,12 +24,12 @@ export const WALK_FAILING: Settlement = { failing: { afterKey: 0 } };
 
 async function follow(
   transaction: Transaction,
-  directory: Directory,
+  tenantCache: TenantCache,
   tenantKey: number,
   refs: RowRef[],
 ): Promise<void> {
   if (refs.length === 0) return;
-  const tenant = await directory.locked(transaction, tenantKey);
+  const tenant = await tenantCache.locked(transaction, tenantKey);
   // One in flight meets the change when its attempt fails.
   const overtaken = (await lockDeliveries(transaction, refs)).filter(
     (delivery) => delivery.dueAt !== null && delivery.lease === null && isOvertaken(tenant, delivery),
@@ -44,7 +44,7 @@ async function follow(
 /** Has the next `chunk` deliveries follow the endpoint's changes. `started` walks begin anew. Gives the endpoint as it is then. */
 export async function settle(
   transaction: Transaction,
-  directory: Directory,
+  tenantCache: TenantCache,
   endpoint: EndpointRow,
   chunk: number,
   started: Settlement = {},
@@ -56,14 +56,14 @@ export async function settle(
   if (own) {
     const queued = await queuedInLane(transaction, { tenant, lane, ...own, limit: room + 1 });
     const last = queued.length > room ? queued[room - 1] : undefined;
-    await follow(transaction, directory, tenant, queued.slice(0, room));
+    await follow(transaction, tenantCache, tenant, queued.slice(0, room));
     own = last && { afterDueAt: last.dueAt, afterKey: last.key };
     room -= queued.length;
   }
   if (failing && room > 0) {
     const failed = await failedAfter(transaction, { tenant, ...failing, limit: room + 1 });
     const last = failed.length > room ? failed[room - 1] : undefined;
-    await follow(transaction, directory, tenant, failed.slice(0, room));
+    await follow(transaction, tenantCache, tenant, failed.slice(0, room));
     failing = last && { afterKey: last.key };
   }
   const settlement = own || failing ? JSON.stringify({ own, failing }) : null;
@@ -72,13 +72,16 @@ export async function settle(
 }
 
 /** One chunk for each of some settling endpoints. Tells whether any has more. */
-export async function settleInBackground({ store, directory }: Services): Promise<boolean> {
+export async function settleInBackground({
+  store,
+  tenantCache,
+}: Pick<Context, 'store' | 'tenantCache'>): Promise<boolean> {
   const settling = await settlingEndpoints(store.reader, 20);
   for (const { tenant, id } of settling) {
     await store.write(async (transaction) => {
-      const chunk = Math.min(BACKGROUND_CHUNK, movableAtOnce(await directory.locked(transaction, tenant)));
+      const chunk = Math.min(BACKGROUND_CHUNK, movableAtOnce(await tenantCache.locked(transaction, tenant)));
       const endpoint = await findEndpoint(transaction, tenant, id);
-      if (endpoint) await settle(transaction, directory, endpoint, chunk);
+      if (endpoint) await settle(transaction, tenantCache, endpoint, chunk);
     });
   }
   return settling.length > 0;

@@ -1,3 +1,4 @@
+import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
 import { present, unique } from '../../core/collections.js';
 import { pageOf } from '../../core/cursor.js';
@@ -5,21 +6,20 @@ import { fieldError, notFound } from '../../core/errors.js';
 import { keyOfDeliveryId, timeOfKey } from '../../core/ids.js';
 import { RawJson } from '../../core/json.js';
 import { isoTime, isoTimeOrNull } from '../../core/time.js';
-import type { Services } from '../../delivery/services.js';
 import { isExhausted } from '../../delivery/transitions.js';
 import { type Brand, bodyOfAttempt, maxAttempts } from '../../dialects/brand.js';
 import { withoutPassword } from '../../outbound/target.js';
 import { externalIdOf, type Payment } from '../../payments/resource.js';
 import { attemptsOf } from '../../store/attempts.js';
-import { shownStatus } from '../../store/deliveries.js';
+import { publicStatus } from '../../store/deliveries.js';
 import { type ListedDelivery, listedDeliveries } from '../../store/delivery-listing.js';
 import type { Reader } from '../../store/driver.js';
 import { bodyUnderName } from '../../store/events.js';
 import { type RowRef, resourcesByKey } from '../../store/resources.js';
 import { type AskedFilter, matchingDeliveries, resolveFilter, visibleLanes } from './filter.js';
 
-export function shownDelivery(brand: Brand, delivery: ListedDelivery, payment: Payment | undefined) {
-  const status = shownStatus(delivery);
+export function deliveryView(brand: Brand, delivery: ListedDelivery, payment: Payment | undefined) {
+  const status = publicStatus(delivery);
   return {
     id: delivery.id,
     eventId: delivery.eventId,
@@ -54,10 +54,10 @@ async function paymentsOf(
   return new Map((await resourcesByKey(reader, refs)).map(({ key, payment }) => [key, payment]));
 }
 
-async function showDeliveries(reader: Reader, brand: Brand, refs: RowRef[]) {
+async function deliveryViews(reader: Reader, brand: Brand, refs: RowRef[]) {
   const deliveries = await listedDeliveries(reader, refs);
   const payments = await paymentsOf(reader, refs[0]?.tenant ?? 0, deliveries);
-  return deliveries.map((delivery) => shownDelivery(brand, delivery, payments.get(delivery.resource)));
+  return deliveries.map((delivery) => deliveryView(brand, delivery, payments.get(delivery.resource)));
 }
 
 export async function visibleDelivery(reader: Reader, caller: Caller, typed: string): Promise<ListedDelivery> {
@@ -70,11 +70,11 @@ export async function visibleDelivery(reader: Reader, caller: Caller, typed: str
 }
 
 export async function pageByOffset(
-  services: Services,
+  context: Context,
   caller: Caller,
   { limit = 25, offset = 0, ...asked }: AskedFilter & { limit?: number; offset?: number },
 ) {
-  const { store, directory, config } = services;
+  const { store, tenantCache, config } = context;
   if (offset > config.limits.offset) {
     throw fieldError(
       400,
@@ -84,12 +84,12 @@ export async function pageByOffset(
     );
   }
   const [{ brand }, filter] = await Promise.all([
-    directory.current(caller.tenant),
+    tenantCache.current(caller.tenant),
     resolveFilter(store.reader, caller, asked),
   ]);
   const refs = await matchingDeliveries(store.reader, { ...filter, limit: offset + limit + 1 });
   return {
-    data: await showDeliveries(store.reader, brand, refs.slice(offset, offset + limit)),
+    data: await deliveryViews(store.reader, brand, refs.slice(offset, offset + limit)),
     limit,
     offset,
     hasMore: refs.length > offset + limit,
@@ -97,14 +97,14 @@ export async function pageByOffset(
 }
 
 export async function pageByCursor(
-  { store, directory }: Services,
+  { store, tenantCache }: Pick<Context, 'store' | 'tenantCache'>,
   caller: Caller,
   asked: AskedFilter,
   limit = 50,
   beforeKey = Infinity,
 ) {
   const [{ brand }, filter] = await Promise.all([
-    directory.current(caller.tenant),
+    tenantCache.current(caller.tenant),
     resolveFilter(store.reader, caller, asked),
   ]);
   const refs = await matchingDeliveries(store.reader, {
@@ -113,18 +113,22 @@ export async function pageByCursor(
     limit: limit + 1,
   });
   const { rows, nextCursor } = pageOf(refs, limit);
-  return { data: await showDeliveries(store.reader, brand, rows), nextCursor };
+  return { data: await deliveryViews(store.reader, brand, rows), nextCursor };
 }
 
-export async function readDelivery({ store: { reader }, directory }: Services, caller: Caller, id: string) {
+export async function readDelivery(
+  { store: { reader }, tenantCache }: Pick<Context, 'store' | 'tenantCache'>,
+  caller: Caller,
+  id: string,
+) {
   const delivery = await visibleDelivery(reader, caller, id);
   const [{ brand }, payments, attempts] = await Promise.all([
-    directory.current(caller.tenant),
+    tenantCache.current(caller.tenant),
     paymentsOf(reader, caller.tenant, [delivery]),
     attemptsOf(reader, delivery),
   ]);
   const payment = payments.get(delivery.resource);
-  const shown = shownDelivery(brand, delivery, payment);
+  const view = deliveryView(brand, delivery, payment);
   const logs = attempts
     // An attempt may have been recorded since the delivery was read.
     .filter(({ position }) => position <= delivery.logged)
@@ -143,14 +147,14 @@ export async function readDelivery({ store: { reader }, directory }: Services, c
       createdAt: isoTime(attempt.createdAt),
     }));
   return {
-    ...shown,
+    ...view,
     lastResponseBody: logs.at(-1)?.responseBody ?? null,
     paymentMethod: payment?.kind === 'charge' ? payment.state.payment_method : null,
     logs,
-    endpoint: { url: shown.url, status: delivery.endpointStatus ?? ('ACTIVE' as const) },
+    endpoint: { url: view.url, status: delivery.endpointStatus ?? ('ACTIVE' as const) },
   };
 }
 
-export async function showDelivery(reader: Reader, brand: Brand, ref: RowRef) {
-  return present((await showDeliveries(reader, brand, [ref]))[0], 'The delivery');
+export async function readDeliveryView(reader: Reader, brand: Brand, ref: RowRef) {
+  return present((await deliveryViews(reader, brand, [ref]))[0], 'The delivery');
 }

@@ -15,7 +15,7 @@ interface Cursor {
 
 export type Position = Cursor | 'start' | 'end';
 
-const MOST_PAGE_BYTES = 4 * 1024 * 1024;
+const MAX_PAGE_BYTES = 4 * 1024 * 1024;
 
 export const cursorText = ({ key, floor }: Cursor): string =>
   floor === undefined ? encodeCursor(key) : `${encodeCursor(key)}.${encodeCursor(floor)}`;
@@ -52,7 +52,7 @@ function countThatFits(sizes: { bytes: number }[]): number {
   let total = 0;
   const over = sizes.findIndex(({ bytes }) => {
     total += bytes;
-    return total > MOST_PAGE_BYTES;
+    return total > MAX_PAGE_BYTES;
   });
   return over < 0 ? sizes.length : Math.max(1, over);
 }

@@ -26,7 +26,7 @@ export interface AskedFilter extends Period {
 }
 
 /** A search looks at the newest payments that match. */
-const MOST_MATCHES = 100;
+const MAX_MATCHES = 100;
 
 export const keyRangeOf = ({ since, until }: Period): { fromKey: number; beforeKey: number } => ({
   fromKey: since ? firstKeyAt(Date.parse(since)) : 0,
@@ -41,7 +41,7 @@ export const visibleLanes = async (reader: Reader, caller: Caller): Promise<numb
 export async function searchPayments(reader: Reader, tenant: number, text: string): Promise<Resource[]> {
   const found = await Promise.all([
     resourcesById(reader, tenant, [text]),
-    resourcesByTerm(reader, tenant, searchTerm(text), MOST_MATCHES),
+    resourcesByTerm(reader, tenant, searchTerm(text), MAX_MATCHES),
   ]);
   return [...new Map(found.flat().map((resource) => [resource.key, resource])).values()];
 }
@@ -58,7 +58,7 @@ async function matchingEvents(
   if (resourceId) matches.push((await resourcesById(reader, tenant, [resourceId])).flatMap(eventRefsOf));
   if (externalId) {
     const term = searchTerm(externalId);
-    const found = await resourcesByTerm(reader, tenant, term, MOST_MATCHES);
+    const found = await resourcesByTerm(reader, tenant, term, MAX_MATCHES);
     matches.push(found.filter(({ payment }) => searchTerm(externalIdOf(payment) ?? '') === term).flatMap(eventRefsOf));
   }
   if (q) matches.push([...(await withId(q)), ...(await searchPayments(reader, tenant, q)).flatMap(eventRefsOf)]);

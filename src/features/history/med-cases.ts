@@ -1,6 +1,6 @@
+import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
 import { pageOf, requireCursor } from '../../core/cursor.js';
-import type { Services } from '../../delivery/services.js';
 import { publicMedCase } from '../../payments/med-case.js';
 import { listMedCases } from '../../store/resources.js';
 import { keyRangeOf, type Period } from './filter.js';
@@ -13,7 +13,7 @@ interface MedCaseQuery extends Period {
 }
 
 export async function pageOfMedCases(
-  { store }: Services,
+  { store }: Pick<Context, 'store'>,
   caller: Caller,
   { status, chargeId, limit = 25, cursor, ...period }: MedCaseQuery,
 ) {

@@ -1,22 +1,22 @@
+import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
 import { pageOf, requireCursor } from '../../core/cursor.js';
 import { ApiError } from '../../core/errors.js';
 import type { DeliveryStatus } from '../../core/vocabulary.js';
-import type { Tenant } from '../../delivery/directory.js';
-import { EventHolders, movableAtOnce } from '../../delivery/event-holders.js';
+import { EventDeliveries, movableAtOnce } from '../../delivery/event-deliveries.js';
 import { namesFor } from '../../delivery/fan-out.js';
 import { isWanted } from '../../delivery/follow-settings.js';
-import type { Services } from '../../delivery/services.js';
+import type { Tenant } from '../../delivery/tenant-cache.js';
 import { cancelled, requeued } from '../../delivery/transitions.js';
 import {
   changeDeliveries,
   type Delivery,
   type DeliveryChange,
   lockDeliveries,
-  shownStatus,
+  publicStatus,
 } from '../../store/deliveries.js';
 import type { Transaction } from '../../store/transaction.js';
-import { showDelivery, visibleDelivery } from './deliveries.js';
+import { readDeliveryView, visibleDelivery } from './deliveries.js';
 import { type AskedFilter, matchingDeliveries, resolveFilter } from './filter.js';
 
 interface Replay {
@@ -27,33 +27,33 @@ interface Replay {
 
 const USUAL: DeliveryStatus[] = ['FAILED', 'CANCELLED'];
 /** A replay can make a delivery for each endpoint, so a page ends early once it has made this many. */
-const MOST_NEW_DELIVERIES = 5000;
+const MAX_NEW_DELIVERIES = 5000;
 
 function replayOne(
   tenant: Tenant,
   caller: Caller,
-  holders: EventHolders,
+  eventDeliveries: EventDeliveries,
   delivery: Delivery,
   now: number,
 ): Replay | undefined {
   const options = { deliveredToo: delivery.status !== 'DELIVERED' };
   const own = tenant.endpoints.get(delivery.lane);
   const isDeleted = own === undefined;
-  const takesEvent = own !== undefined && namesFor(own, holders.eventOf(delivery)).length > 0;
+  const takesEvent = own !== undefined && namesFor(own, eventDeliveries.eventOf(delivery)).length > 0;
   const others = takesEvent
     ? [own]
     : [...tenant.endpoints.values()].filter(({ mode }) => !caller.onlyTests || mode === 'test');
   if (delivery.url !== null || isWanted(own, delivery)) {
-    if (holders.hasTwin(delivery, options)) return undefined;
-    const after = holders.noted(requeued(delivery, now, tenant.version));
+    if (eventDeliveries.hasTwin(delivery, options)) return undefined;
+    const after = eventDeliveries.noted(requeued(delivery, now, tenant.version));
     return { queued: after, after };
   }
-  const [queued] = holders.handOn(delivery, others, options);
+  const [queued] = eventDeliveries.handOn(delivery, others, options);
   if (!queued) return undefined;
   if (delivery.status === 'DELIVERED') return { queued, after: delivery };
   const reason =
     delivery.status === 'CANCELLED' ? delivery.cancelReason : isDeleted ? 'ENDPOINT_DELETED' : 'ENDPOINT_INACTIVE';
-  return { queued, after: holders.noted(cancelled(delivery, now, reason, queued)) };
+  return { queued, after: eventDeliveries.noted(cancelled(delivery, now, reason, queued)) };
 }
 
 /** Replays locked deliveries in order. Gives, for each one that it came to, what it queued. */
@@ -64,27 +64,31 @@ async function replayAll(
   deliveries: Delivery[],
   statuses: DeliveryStatus[],
 ) {
-  const holders = await EventHolders.load(transaction, tenant, deliveries);
+  const eventDeliveries = await EventDeliveries.load(transaction, tenant, deliveries);
   const changes: DeliveryChange[] = [];
   const queued: (Delivery | undefined)[] = [];
   for (const before of deliveries) {
-    if (holders.addedCount >= MOST_NEW_DELIVERIES) break;
-    const status = shownStatus(before);
+    if (eventDeliveries.addedCount >= MAX_NEW_DELIVERIES) break;
+    const status = publicStatus(before);
     const mayGo = statuses.includes(status) && status !== 'PROCESSING' && status !== 'PENDING';
-    const replay = mayGo ? replayOne(tenant, caller, holders, before, transaction.now) : undefined;
+    const replay = mayGo ? replayOne(tenant, caller, eventDeliveries, before, transaction.now) : undefined;
     if (replay && replay.after !== before) changes.push({ before, after: replay.after });
     queued.push(replay?.queued);
   }
-  holders.save();
+  eventDeliveries.save();
   changeDeliveries(transaction, changes);
   return queued;
 }
 
-export function replayDelivery({ store, directory }: Services, caller: Caller, id: string) {
+export function replayDelivery(
+  { store, tenantCache }: Pick<Context, 'store' | 'tenantCache'>,
+  caller: Caller,
+  id: string,
+) {
   return store.write(async (transaction) => {
-    const tenant = await directory.locked(transaction, caller.tenant);
+    const tenant = await tenantCache.locked(transaction, caller.tenant);
     const deliveries = await lockDeliveries(transaction, [await visibleDelivery(transaction, caller, id)]);
-    const status = deliveries.map(shownStatus).find((each) => !USUAL.includes(each));
+    const status = deliveries.map(publicStatus).find((each) => !USUAL.includes(each));
     if (status)
       throw new ApiError(
         400,
@@ -99,18 +103,18 @@ export function replayDelivery({ store, directory }: Services, caller: Caller, i
         'No active endpoint that subscribes to this event lacks it. Create or reactivate one.',
       );
     }
-    return showDelivery(transaction, tenant.brand, queued);
+    return readDeliveryView(transaction, tenant.brand, queued);
   });
 }
 
 export async function replayMatching(
-  services: Services,
+  context: Context,
   caller: Caller,
   { limit: askedLimit = 50, cursor, ...asked }: AskedFilter & { limit?: number; cursor?: string },
 ) {
-  const { store, directory } = services;
+  const { store, tenantCache } = context;
   const afterKey = requireCursor(cursor) ?? -1;
-  const limit = Math.min(askedLimit, movableAtOnce(await directory.current(caller.tenant)));
+  const limit = Math.min(askedLimit, movableAtOnce(await tenantCache.current(caller.tenant)));
   const statuses = asked.status ? [asked.status] : USUAL;
   const filter = await resolveFilter(store.reader, caller, asked);
   const range = { fromKey: Math.max(filter.fromKey, afterKey + 1), oldestFirst: true, limit: limit + 1 };
@@ -122,7 +126,7 @@ export async function replayMatching(
   const refs = [...new Map(found.flat().map((ref) => [ref.key, ref])).values()].sort((a, b) => a.key - b.key);
 
   return store.write(async (transaction) => {
-    const tenant = await directory.locked(transaction, caller.tenant);
+    const tenant = await tenantCache.locked(transaction, caller.tenant);
     const locked = await lockDeliveries(transaction, refs.slice(0, limit));
     const deliveries = locked.filter(({ supersededBy }) => !withoutSuperseded || supersededBy === null);
     const queued = await replayAll(transaction, tenant, caller, deliveries, statuses);

@@ -1,6 +1,6 @@
+import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
 import { HOUR_MS, isoTime, isoTimeOrNull } from '../../core/time.js';
-import type { Services } from '../../delivery/services.js';
 import {
   type Activity,
   activityBy,
@@ -14,7 +14,7 @@ import {
 import { lanesWithWork } from '../../store/queue.js';
 import { visibleLanes } from './filter.js';
 
-const MOST_LISTED = 100;
+const MAX_LISTED = 100;
 
 function statsOf(counts: StatusCounts[]) {
   const sum = (status: keyof StatusCounts) => counts.reduce((total, each) => total + each[status], 0);
@@ -28,7 +28,7 @@ function statsOf(counts: StatusCounts[]) {
   return { ...stats, total: Object.values(stats).reduce((total, count) => total + count) };
 }
 
-function shownActivity({ successes, failures, durationMs }: Activity = { successes: 0, failures: 0, durationMs: 0 }) {
+function activityView({ successes, failures, durationMs }: Activity = { successes: 0, failures: 0, durationMs: 0 }) {
   const attempts = successes + failures;
   return {
     delivered: successes,
@@ -37,17 +37,21 @@ function shownActivity({ successes, failures, durationMs }: Activity = { success
   };
 }
 
-export async function tenantStats({ store: { reader } }: Services, caller: Caller) {
+export async function tenantStats({ store: { reader } }: Pick<Context, 'store'>, caller: Caller) {
   const [lanes, counts] = await Promise.all([visibleLanes(reader, caller), countsByLane(reader, caller.tenant)]);
   return statsOf(counts.filter(({ lane }) => lanes?.includes(lane) ?? true));
 }
 
-export async function tenantOverview({ store: { reader }, directory, clock }: Services, caller: Caller, hours = 24) {
+export async function tenantOverview(
+  { store: { reader }, tenantCache, clock }: Pick<Context, 'store' | 'tenantCache' | 'clock'>,
+  caller: Caller,
+  hours = 24,
+) {
   const fromHour = Math.floor(clock.now() / HOUR_MS) - hours + 1;
   const lanes = await visibleLanes(reader, caller);
   const filter = { tenant: caller.tenant, fromHour, lanes };
   const [tenant, ofHours, ofLanes, counts, health] = await Promise.all([
-    directory.current(caller.tenant),
+    tenantCache.current(caller.tenant),
     activityBy(reader, 'hour', filter),
     activityBy(reader, 'lane', filter),
     countsByLane(reader, caller.tenant),
@@ -59,13 +63,13 @@ export async function tenantOverview({ store: { reader }, directory, clock }: Se
   return {
     series: Array.from({ length: hours }, (_, at) => ({
       at: isoTime((fromHour + at) * HOUR_MS),
-      ...shownActivity(byHour.get(fromHour + at)),
+      ...activityView(byHour.get(fromHour + at)),
     })),
     endpoints: [...tenant.endpoints.values()]
       .filter(({ mode }) => !caller.onlyTests || mode === 'test')
       .map(({ id, key }) => ({
         id,
-        ...shownActivity(activityOf.get(key)),
+        ...activityView(activityOf.get(key)),
         stats: statsOf([countsOf.get(key) ?? []].flat()),
         failingSince: isoTimeOrNull(healthOf.get(key)?.failingSince),
       })),
@@ -73,21 +77,21 @@ export async function tenantOverview({ store: { reader }, directory, clock }: Se
 }
 
 /** The counts of all tenants, and since when the oldest due delivery has waited. */
-export async function queueState({ store: { reader }, clock }: Services) {
+export async function queueState({ store: { reader }, clock }: Pick<Context, 'store' | 'clock'>) {
   const [counts, lanes] = await Promise.all([countsOfAll(reader), lanesWithWork(reader)]);
   const dueAt = lanes.reduce((earliest, lane) => Math.min(earliest, lane.dueAt), Infinity);
   return { stats: statsOf([counts]), oldestDueAt: dueAt <= clock.now() ? dueAt : null };
 }
 
-export async function operatorOverview(services: Services) {
-  const { reader } = services.store;
+export async function operatorOverview(context: Context) {
+  const { reader } = context.store;
   const [{ stats, oldestDueAt }, backlog, failing] = await Promise.all([
-    queueState(services),
-    largestBacklogs(reader, MOST_LISTED),
-    failingEndpoints(reader, MOST_LISTED),
+    queueState(context),
+    largestBacklogs(reader, MAX_LISTED),
+    failingEndpoints(reader, MAX_LISTED),
   ]);
   return {
-    paused: services.paused,
+    paused: context.paused,
     stats,
     oldestDueAt: isoTimeOrNull(oldestDueAt),
     backlog: backlog.map((row) => ({ tenant: row.id, name: row.name, stats: statsOf([row]) })),

@@ -1,18 +1,18 @@
+import type { Context } from '../../context.js';
 import { timeOfKey } from '../../core/ids.js';
 import { RawJson, toJson } from '../../core/json.js';
 import { isoTime } from '../../core/time.js';
-import type { Tenant } from '../../delivery/directory.js';
-import type { Services } from '../../delivery/services.js';
-import { shownPayment } from '../../publishing/payment-reads.js';
+import type { Tenant } from '../../delivery/tenant-cache.js';
+import { paymentView } from '../../publishing/payment-reads.js';
+import { pixView } from '../../publishing/pix-view.js';
 import { deliveriesOfEvents } from '../../store/deliveries.js';
 import { listedDeliveries } from '../../store/delivery-listing.js';
 import type { Reader } from '../../store/driver.js';
 import { eventsByKey, type UnsentReason } from '../../store/events.js';
 import { findPix, pixOfTxids } from '../../store/pix.js';
 import { eventRefsOf, findResources, liveTxidsOf, medCasesOfCharges, type Resource } from '../../store/resources.js';
-import { shownDelivery } from './deliveries.js';
+import { deliveryView } from './deliveries.js';
 import { searchPayments } from './filter.js';
-import { shownPix } from './received-pix.js';
 
 const UNSENT: Record<UnsentReason, string> = {
   no_endpoint: 'The account had no endpoint',
@@ -42,7 +42,7 @@ async function eventsOf(reader: Reader, { brand }: Tenant, resource: Resource) {
       id,
       type,
       createdAt,
-      deliveries: own.map((delivery) => shownDelivery(brand, delivery, resource.payment)),
+      deliveries: own.map((delivery) => deliveryView(brand, delivery, resource.payment)),
       reason,
     };
   });
@@ -58,8 +58,8 @@ async function entryOf(reader: Reader, tenant: Tenant, resource: Resource, medCa
     kind: payment.kind,
     id: payment.state.id,
     test,
-    state: new RawJson(toJson(shownPayment(payment, medCases))),
-    pix: pix.map((each) => shownPix(each, tenant.id)),
+    state: new RawJson(toJson(paymentView(payment, medCases))),
+    pix: pix.map((each) => pixView(each, tenant.id)),
     events,
     ignored: Object.entries(ignored).map(([type, reason]) => ({ type, reason })),
   };
@@ -74,9 +74,13 @@ async function chargeOfPix(reader: Reader, tenant: number, endToEndId: string): 
 }
 
 /** All that happened to the payments that match, each charge followed by its MED cases. */
-export async function timeline({ store: { reader }, directory }: Services, tenantKey: number, q: string) {
+export async function timeline(
+  { store: { reader }, tenantCache }: Pick<Context, 'store' | 'tenantCache'>,
+  tenantKey: number,
+  q: string,
+) {
   const [tenant, ...found] = await Promise.all([
-    directory.current(tenantKey),
+    tenantCache.current(tenantKey),
     searchPayments(reader, tenantKey, q),
     chargeOfPix(reader, tenantKey, q),
   ]);

@@ -6,12 +6,12 @@ import type { StoredPix } from '../../store/pix.js';
 
 // Reads the Pix API's callback, and the ways in which providers depart from it.
 
-export type ToldPix = Pick<
+export type IncomingPix = Pick<
   StoredPix,
   'id' | 'txid' | 'amount' | 'refunds' | 'payerDocument' | 'raw' | 'status' | 'reason'
 >;
 
-const LONGEST_RAW = 4096;
+const MAX_RAW = 4096;
 
 class Unreadable extends Error {}
 
@@ -57,7 +57,7 @@ function payerOf({ pagador, gnExtras }: JsonObject): string | null {
   return documents.find(Boolean)?.slice(0, 32) ?? null;
 }
 
-function readPix(item: unknown): ToldPix {
+function readPix(item: unknown): IncomingPix {
   const pix = required(isObject(item) ? item : null, 'pix', 'a list of objects');
   return {
     id: required(idOf(pix.endToEndId), 'endToEndId', 'an identifier'),
@@ -72,7 +72,7 @@ function readPix(item: unknown): ToldPix {
   };
 }
 
-function readItem(item: unknown): ToldPix {
+function readItem(item: unknown): IncomingPix {
   try {
     return readPix(item);
   } catch (error) {
@@ -81,7 +81,7 @@ function readItem(item: unknown): ToldPix {
     const { endToEndId, txid }: JsonObject = isObject(item) ? item : {};
     // No `endToEndId` has a space, so this id never meets a readable Pix's.
     const id = `${sha256(raw).slice(0, 32)} ${idOf(endToEndId) ?? ''}`;
-    const kept = raw.slice(0, LONGEST_RAW).toWellFormed();
+    const kept = raw.slice(0, MAX_RAW).toWellFormed();
     return {
       id,
       txid: idOf(txid),
@@ -99,7 +99,7 @@ function readItem(item: unknown): ToldPix {
 const isOutgoing = (item: unknown): boolean => isObject(item) && textOf(item.tipo).toUpperCase() === 'SOLICITACAO';
 
 /** The received Pix of a callback. A body without any is a provider trying the URL. */
-export function readCallback(body: unknown): ToldPix[] {
+export function readCallback(body: unknown): IncomingPix[] {
   // A Pix that comes without its wrapper must not be taken for a try, and lost.
   const isBare = Array.isArray(body) || (isObject(body) && body.pix === undefined && 'endToEndId' in body);
   const items = listOf(isBare ? body : isObject(body) ? body.pix : null);

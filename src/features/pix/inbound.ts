@@ -1,18 +1,18 @@
+import type { Context } from '../../context.js';
 import { groupBy } from '../../core/collections.js';
+import { reportError } from '../../core/report-error.js';
 import { SECOND_MS } from '../../core/time.js';
-import { reportError, type Services } from '../../delivery/services.js';
 import { type PixRefund, RETURNED } from '../../payments/charge-pix.js';
-import type { Publisher } from '../../publishing/publisher.js';
 import { insertUnknownPix, lockPix, type StoredPix, updatePix } from '../../store/pix.js';
 import type { Transaction } from '../../store/transaction.js';
-import { readCallback, type ToldPix } from './callback.js';
+import { type IncomingPix, readCallback } from './callback.js';
 import { checkPix } from './matching.js';
 
 const CHUNK = 500;
 
-function mergedRefunds(known: PixRefund[], told: PixRefund[]): PixRefund[] {
+function mergedRefunds(known: PixRefund[], incoming: PixRefund[]): PixRefund[] {
   const refunds = new Map(known.map((refund) => [refund.id, refund]));
-  for (const refund of told) {
+  for (const refund of incoming) {
     const before = refunds.get(refund.id);
     if (before?.status === RETURNED) continue;
     refunds.set(refund.id, {
@@ -25,13 +25,13 @@ function mergedRefunds(known: PixRefund[], told: PixRefund[]): PixRefund[] {
 }
 
 /** Callbacks come in any order: the first amount stands, blanks are filled, and a finished refund stays finished. */
-export function mergedPix(known: StoredPix, told: ToldPix): StoredPix {
+export function mergedPix(known: StoredPix, incoming: IncomingPix): StoredPix {
   const { txid, payerDocument, refunds } = known;
   return {
     ...known,
-    txid: txid ?? told.txid,
-    payerDocument: payerDocument ?? told.payerDocument,
-    refunds: mergedRefunds(refunds, told.refunds),
+    txid: txid ?? incoming.txid,
+    payerDocument: payerDocument ?? incoming.payerDocument,
+    refunds: mergedRefunds(refunds, incoming.refunds),
   };
 }
 
@@ -39,13 +39,13 @@ export function mergedPix(known: StoredPix, told: ToldPix): StoredPix {
 async function storePix(
   transaction: Transaction,
   provider: string,
-  told: ToldPix[],
+  incoming: IncomingPix[],
   checkAt: number,
 ): Promise<StoredPix[]> {
   const { now } = transaction;
-  const byId = groupBy(told, ({ id }) => id);
+  const byId = groupBy(incoming, ({ id }) => id);
   const fresh = [...byId.values()].map(([first]): StoredPix => {
-    const pix = first as ToldPix;
+    const pix = first as IncomingPix;
     const times = {
       personalAt: pix.payerDocument || pix.raw ? now : null,
       checkAt: pix.status === 'invalid' ? null : checkAt,
@@ -84,22 +84,16 @@ async function storePix(
 }
 
 /** Resolves once the callback is on disk. What cannot be applied right away is left to the periodic check. */
-export async function receiveCallback(
-  services: Services,
-  publisher: Publisher,
-  provider: string,
-  body: unknown,
-): Promise<void> {
-  const { store, clock, config } = services;
-  const told = readCallback(body);
+export async function receiveCallback(context: Context, provider: string, body: unknown): Promise<void> {
+  const { store, clock, config } = context;
+  const incoming = readCallback(body);
   const unchecked: StoredPix[][] = [];
   // All is stored before any is applied: a later item may say that an earlier one has gone back.
-  for (let at = 0; at < told.length; at += CHUNK) {
+  for (let at = 0; at < incoming.length; at += CHUNK) {
     const checkAt = clock.now() + config.alerts.unmatchedAfterSeconds * SECOND_MS;
     unchecked.push(
-      await store.write((transaction) => storePix(transaction, provider, told.slice(at, at + CHUNK), checkAt)),
+      await store.write((transaction) => storePix(transaction, provider, incoming.slice(at, at + CHUNK), checkAt)),
     );
   }
-  for (const pix of unchecked)
-    await checkPix(services, publisher, pix).catch((error) => reportError(services, 'pix', error));
+  for (const pix of unchecked) await checkPix(context, pix).catch((error) => reportError(context, 'pix', error));
 }

@@ -1,8 +1,7 @@
+import type { Context } from '../../context.js';
 import { unique } from '../../core/collections.js';
 import { MINUTE_MS } from '../../core/time.js';
-import type { Services } from '../../delivery/services.js';
 import { type Alert, raiseAlerts } from '../../publishing/alerts.js';
-import type { Publisher } from '../../publishing/publisher.js';
 import { lockPix, pixToCheck, type StoredPix, txidOwners, updatePix } from '../../store/pix.js';
 import { tenantsByKey } from '../../store/tenants.js';
 
@@ -28,7 +27,10 @@ function alertAbout(
 }
 
 /** Applies stored Pix to their charges, and alerts about those that are held or match none. Safe to repeat. */
-export async function checkPix({ store, directory }: Services, publisher: Publisher, seen: StoredPix[]): Promise<void> {
+export async function checkPix(
+  { store, tenantCache, publisher }: Pick<Context, 'store' | 'tenantCache' | 'publisher'>,
+  seen: StoredPix[],
+): Promise<void> {
   if (seen.length === 0) return;
   const owners = await txidOwners(store.reader, unique(seen.flatMap(({ txid }) => txid ?? [])));
   await publisher.submitAll(
@@ -54,15 +56,15 @@ export async function checkPix({ store, directory }: Services, publisher: Publis
     const tenants = await tenantsByKey(transaction, unique(alarming.flatMap(({ tenant }) => tenant ?? [])));
     await raiseAlerts(
       transaction,
-      directory,
+      tenantCache,
       alarming.map((pix) => alertAbout(pix, tenants.find(({ key }) => key === pix.tenant)?.id)),
     );
   });
 }
 
 /** Tells whether more may be due. */
-export async function checkDuePix(services: Services, publisher: Publisher): Promise<boolean> {
-  const due = await pixToCheck(services.store.reader, services.clock.now(), CHUNK);
-  await checkPix(services, publisher, due);
+export async function checkDuePix(context: Context): Promise<boolean> {
+  const due = await pixToCheck(context.store.reader, context.clock.now(), CHUNK);
+  await checkPix(context, due);
   return due.length === CHUNK;
 }

@@ -1,7 +1,7 @@
+import type { Context } from '../../context.js';
 import { notFound } from '../../core/errors.js';
 import { randomHex, sha256 } from '../../core/ids.js';
 import { isoTime } from '../../core/time.js';
-import type { Services } from '../../delivery/services.js';
 import {
   activeProviders,
   insertProvider,
@@ -10,9 +10,9 @@ import {
   revokeProvider,
 } from '../../store/providers.js';
 
-const shown = ({ id, name, createdAt }: ProviderRow) => ({ id, name, createdAt: isoTime(createdAt) });
+const toView = ({ id, name, createdAt }: ProviderRow) => ({ id, name, createdAt: isoTime(createdAt) });
 
-export function createProvider({ store }: Services, publicUrl: string, name: string) {
+export function createProvider({ store }: Pick<Context, 'store'>, publicUrl: string, name: string) {
   const token = randomHex(24);
   return store.write((transaction) => {
     const provider = {
@@ -23,17 +23,18 @@ export function createProvider({ store }: Services, publicUrl: string, name: str
       revokedAt: null,
     };
     insertProvider(transaction, provider);
-    return { ...shown(provider), url: `${publicUrl}/v1/webhooks/inbound/${token}` };
+    return { ...toView(provider), url: `${publicUrl}/v1/webhooks/inbound/${token}` };
   });
 }
 
-export const listProviders = async ({ store }: Services) => (await activeProviders(store.reader)).map(shown);
+export const listProviders = async ({ store }: Pick<Context, 'store'>) =>
+  (await activeProviders(store.reader)).map(toView);
 
-export async function deleteProvider({ store }: Services, id: string): Promise<void> {
+export async function deleteProvider({ store }: Pick<Context, 'store'>, id: string): Promise<void> {
   if (!(await store.write((transaction) => revokeProvider(transaction, id)))) throw notFound('provider');
 }
 
-export async function providerIdOf({ store }: Services, token: string): Promise<string> {
+export async function providerIdOf({ store }: Pick<Context, 'store'>, token: string): Promise<string> {
   const provider = await providerOfToken(store.reader, sha256(token));
   if (!provider) throw notFound('provider');
   return provider.id;

@@ -1,7 +1,7 @@
+import type { Context } from '../../context.js';
 import { unique } from '../../core/collections.js';
 import { invalid } from '../../core/errors.js';
 import { isObject, type JsonObject, parseJson } from '../../core/json.js';
-import type { Services } from '../../delivery/services.js';
 import { cancelled } from '../../delivery/transitions.js';
 import { bareDocument } from '../../payments/documents.js';
 import { documentTerm, searchTerm, searchTermsOf, withoutPersonalData } from '../../payments/resource.js';
@@ -122,7 +122,7 @@ async function findPassedOn(transaction: Transaction, targets: RowRef[], term: s
 
 /** Removes personal fields and `metadata` from every copy, in short transactions. If it is cut off, a repeat finishes it. */
 export async function erase(
-  { store }: Services,
+  { store }: Pick<Context, 'store'>,
   tenant: number,
   { document, resourceIds = [] }: { document?: string; resourceIds?: string[] },
 ): Promise<Erased> {

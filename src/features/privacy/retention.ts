@@ -1,6 +1,6 @@
+import type { Context } from '../../context.js';
 import { firstKeyAt } from '../../core/ids.js';
 import { HOUR_MS } from '../../core/time.js';
-import type { Services } from '../../delivery/services.js';
 import { withoutPersonalData } from '../../payments/resource.js';
 import { deleteOldActivity } from '../../store/counters.js';
 import { deleteExpiredCredentials } from '../../store/credentials.js';
@@ -65,10 +65,15 @@ async function scrubOldPayments(transaction: Transaction, before: number, limit:
 }
 
 /** One sweep over all that has passed retention. It yields after each batch, so that its caller can stop it. */
-export async function* sweep({ store, directory, clock, config }: Services): AsyncGenerator<void> {
+export async function* sweep({
+  store,
+  tenantCache,
+  clock,
+  config,
+}: Pick<Context, 'store' | 'tenantCache' | 'clock' | 'config'>): AsyncGenerator<void> {
   const before = clock.now() - config.retentionMs;
   for (const tenant of await tenantsWithEventsUntil(store.reader, firstKeyAt(before))) {
-    const { endpoints } = await directory.current(tenant);
+    const { endpoints } = await tenantCache.current(tenant);
     const limit = Math.min(BATCH, Math.ceil(DELIVERIES_IN_BATCH / Math.max(1, endpoints.size)));
     for (let cursor: number | undefined = 0; cursor !== undefined; ) {
       const afterKey: number = cursor;

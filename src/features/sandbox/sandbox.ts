@@ -1,12 +1,11 @@
+import type { Context } from '../../context.js';
 import { present } from '../../core/collections.js';
 import { ApiError } from '../../core/errors.js';
 import { type JsonObject, parseJson } from '../../core/json.js';
 import type { ScenarioName } from '../../core/vocabulary.js';
-import type { Services } from '../../delivery/services.js';
 import type { ResourceKind } from '../../payments/facts.js';
 import type { MedCaseData, PublicCharge } from '../../payments/schemas.js';
 import { readPayment } from '../../publishing/payment-reads.js';
-import type { Publisher } from '../../publishing/publisher.js';
 import { chargeCreated, chargePaid, chargeRefunded, dispute, payout, SCENARIOS, type Step } from './stories.js';
 
 const USUAL_AMOUNT = 9990;
@@ -18,8 +17,7 @@ const idOf = (steps: Step[]): string => present(steps[0], 'A step').data.id;
 /** One tenant's test payments. They are reports like any other, so they meet the same rules and get the same bodies. */
 export class Sandbox {
   constructor(
-    private readonly services: Services,
-    private readonly publisher: Publisher,
+    private readonly context: Context,
     private readonly tenant: number,
   ) {}
 
@@ -76,11 +74,11 @@ export class Sandbox {
   }
 
   private get now(): number {
-    return this.services.clock.now();
+    return this.context.clock.now();
   }
 
   private read<Kind extends ResourceKind>(kind: Kind, id: string) {
-    return readPayment(this.services.store.reader, { tenant: this.tenant, test: true, kind, id });
+    return readPayment(this.context.store.reader, { tenant: this.tenant, test: true, kind, id });
   }
 
   private async paidCharge(id: string): Promise<PublicCharge> {
@@ -92,8 +90,8 @@ export class Sandbox {
   }
 
   private async play(steps: Step[]) {
-    const { id } = await this.services.directory.current(this.tenant);
-    this.publisher.refuseIfFull();
-    return this.publisher.report(...steps.map((step) => ({ ...step, tenant: id, test: true })));
+    const { id } = await this.context.tenantCache.current(this.tenant);
+    this.context.publisher.refuseIfFull();
+    return this.context.publisher.report(...steps.map((step) => ({ ...step, tenant: id, test: true })));
   }
 }

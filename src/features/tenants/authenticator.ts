@@ -1,10 +1,12 @@
+import type { Config } from '../../config/config.js';
 import type { Caller } from '../../core/caller.js';
+import type { Clock } from '../../core/clock.js';
 import { ApiError } from '../../core/errors.js';
 import { sha256 } from '../../core/ids.js';
 import { RateLimiter } from '../../core/rate-limiter.js';
 import { SECOND_MS } from '../../core/time.js';
-import type { Services } from '../../delivery/services.js';
 import { type Credential, findCredential } from '../../store/credentials.js';
+import type { Store } from '../../store/store.js';
 
 export const unauthorized = (message: string): ApiError => new ApiError(401, 'UNAUTHORIZED', message);
 
@@ -16,12 +18,12 @@ export class Authenticator {
   private cachedUntil = 0;
 
   constructor(
-    private readonly services: Services,
+    private readonly context: { config: Config; clock: Clock; store: Store },
     adminKeys: string[],
   ) {
     this.adminHashes = new Set(adminKeys.map(sha256));
-    const { requestsPerSecond } = services.config.limits;
-    this.requests = new RateLimiter(services.clock, requestsPerSecond, SECOND_MS, 'requests a second with one key');
+    const { requestsPerSecond } = context.config.limits;
+    this.requests = new RateLimiter(context.clock, requestsPerSecond, SECOND_MS, 'requests a second with one key');
   }
 
   isAdmin(key: string): boolean {
@@ -33,7 +35,7 @@ export class Authenticator {
     const credential = await this.find(sha256(key));
     if (!credential) throw unauthorized('The key is not valid');
     const { tenant, kind, canManage, expiresAt, revokedAt, tenantStatus } = credential;
-    if (kind === 'portal' && (revokedAt !== null || (expiresAt ?? 0) <= this.services.clock.now())) {
+    if (kind === 'portal' && (revokedAt !== null || (expiresAt ?? 0) <= this.context.clock.now())) {
       throw new ApiError(401, 'PORTAL_LINK_EXPIRED', 'The portal link has ended. Ask for a new one.');
     }
     if (revokedAt !== null) throw unauthorized('The key has been revoked');
@@ -48,13 +50,13 @@ export class Authenticator {
   }
 
   private async find(hash: string): Promise<Credential | undefined> {
-    const now = this.services.clock.now();
+    const now = this.context.clock.monotonic();
     if (now >= this.cachedUntil) {
       this.cached.clear();
       this.cachedUntil = now + 0.9 * SECOND_MS;
     }
     const { cachedUntil } = this;
-    const credential = this.cached.get(hash) ?? (await findCredential(this.services.store.reader, hash));
+    const credential = this.cached.get(hash) ?? (await findCredential(this.context.store.reader, hash));
     if (credential && cachedUntil === this.cachedUntil) this.cached.set(hash, credential);
     return credential;
   }

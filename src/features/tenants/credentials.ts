@@ -1,8 +1,8 @@
+import type { Context } from '../../context.js';
 import { present } from '../../core/collections.js';
 import { conflict, invalid, notFound } from '../../core/errors.js';
 import { randomHex, sha256 } from '../../core/ids.js';
 import { isoTime, isoTimeOrNull } from '../../core/time.js';
-import type { Services } from '../../delivery/services.js';
 import {
   type CredentialRow,
   endPortalLinks,
@@ -19,7 +19,7 @@ interface NewKey {
   key?: string;
 }
 
-function shown({ id, kind, canManage, last4, createdAt, revokedAt }: CredentialRow) {
+function toView({ id, kind, canManage, last4, createdAt, revokedAt }: CredentialRow) {
   const mode: NewKey['mode'] = kind === 'test' ? 'test' : 'live';
   return { id, mode, canManage, last4, createdAt: isoTime(createdAt), revokedAt: isoTimeOrNull(revokedAt) };
 }
@@ -39,27 +39,27 @@ export async function addKey(
   const prefixed = /^ak_(live|test)_/.exec(key)?.[1];
   if (prefixed && prefixed !== mode) throw invalid('key', `starts as a ${prefixed} key, but the mode is ${mode}`);
   const row = rowFor(key, { tenant, kind: mode, canManage, createdAt: transaction.now, expiresAt: null });
-  if (await insertCredential(transaction, row)) return { ...shown(row), key, isNew: true };
+  if (await insertCredential(transaction, row)) return { ...toView(row), key, isNew: true };
   const known = present(await findCredential(transaction, row.hash), 'The key');
   if (known.tenant !== tenant || known.kind !== mode)
     throw conflict('key', 'is in use, by another tenant or in the other mode');
-  return { ...shown(known), key, isNew: false };
+  return { ...toView(known), key, isNew: false };
 }
 
-export function createKey({ store }: Services, tenant: number, asked: NewKey) {
+export function createKey({ store }: Pick<Context, 'store'>, tenant: number, asked: NewKey) {
   return store.write((transaction) => addKey(transaction, tenant, asked));
 }
 
-export const listKeys = async ({ store }: Services, tenant: number) =>
-  (await keysOfTenant(store.reader, tenant)).map(shown);
+export const listKeys = async ({ store }: Pick<Context, 'store'>, tenant: number) =>
+  (await keysOfTenant(store.reader, tenant)).map(toView);
 
-export async function deleteKey({ store }: Services, tenant: number, id: string): Promise<void> {
+export async function deleteKey({ store }: Pick<Context, 'store'>, tenant: number, id: string): Promise<void> {
   if (!(await store.write((transaction) => revokeKey(transaction, tenant, id)))) throw notFound('key');
 }
 
 /** The token stands in the fragment, which browsers keep out of requests and referrers. */
 export function createPortalLink(
-  { store }: Services,
+  { store }: Pick<Context, 'store'>,
   publicUrl: string,
   tenant: number,
   { canManage = true, expiresInSeconds = 3600 },
@@ -75,6 +75,6 @@ export function createPortalLink(
   });
 }
 
-export function deletePortalLinks({ store }: Services, tenant: number): Promise<number> {
+export function deletePortalLinks({ store }: Pick<Context, 'store'>, tenant: number): Promise<number> {
   return store.write((transaction) => endPortalLinks(transaction, tenant));
 }

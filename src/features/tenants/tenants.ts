@@ -1,4 +1,5 @@
 import type { ConfiguredBrand } from '../../config/config.js';
+import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
 import { present } from '../../core/collections.js';
 import { pageOf, requireCursor } from '../../core/cursor.js';
@@ -7,7 +8,6 @@ import { randomHex } from '../../core/ids.js';
 import { isoTime } from '../../core/time.js';
 import { OPERATOR_TENANT } from '../../core/vocabulary.js';
 import { chosenSecret, rotated, type Secrets } from '../../delivery/secrets.js';
-import type { Services } from '../../delivery/services.js';
 import type { Reader } from '../../store/driver.js';
 import {
   insertTenant,
@@ -27,7 +27,7 @@ interface NewTenant {
   webhookSecret?: string;
 }
 
-const shown = ({ id, name, brand, status, createdAt }: TenantRow) => ({
+const toView = ({ id, name, brand, status, createdAt }: TenantRow) => ({
   id,
   name,
   brand,
@@ -39,20 +39,20 @@ async function rowOf(reader: Reader, key: number): Promise<TenantRow> {
   return present((await tenantsByKey(reader, [key]))[0], 'The tenant');
 }
 
-export async function keyOfTenant({ directory }: Services, id: string): Promise<number> {
-  const key = await directory.keyOf(id);
+export async function keyOfTenant({ tenantCache }: Pick<Context, 'tenantCache'>, id: string): Promise<number> {
+  const key = await tenantCache.keyOf(id);
   if (key === undefined) throw notFound('tenant');
   return key;
 }
 
-function brandNamed({ config }: Services, name: string | undefined): ConfiguredBrand {
+function brandNamed({ config }: Pick<Context, 'config'>, name: string | undefined): ConfiguredBrand {
   const brand = name === undefined ? config.defaultBrand : config.brands.get(name);
   if (!brand) throw invalid('brand', `must be one of ${[...config.brands.keys()].join(', ')}`);
   return brand;
 }
 
 function insert(
-  { keyring }: Services,
+  { keyring }: Pick<Context, 'keyring'>,
   transaction: Transaction,
   id: string,
   name: string,
@@ -64,38 +64,39 @@ function insert(
 }
 
 /** A repeated import gives the tenant as it is, without keys or secret. */
-export function createTenant(services: Services, asked: NewTenant) {
+export function createTenant(context: Context, asked: NewTenant) {
   const { id = `tn_${randomHex(12)}`, name } = asked;
   if (id === OPERATOR_TENANT) throw conflict('id', 'is reserved for alerts');
-  return services.store.write(async (transaction) => {
+  return context.store.write(async (transaction) => {
     let [row] = await tenantsById(transaction, [id]);
     if (!row) {
-      const brand = brandNamed(services, asked.brand);
+      const brand = brandNamed(context, asked.brand);
       const webhookSecret = chosenSecret(brand, asked.webhookSecret, 'webhookSecret');
-      row = await insert(services, transaction, id, name, brand.id, webhookSecret);
+      row = await insert(context, transaction, id, name, brand.id, webhookSecret);
       if (row) {
         const live = await addKey(transaction, row.key, { mode: 'live' });
         const test = await addKey(transaction, row.key, { mode: 'test' });
-        return { ...shown(row), keys: { live: live.key, test: test.key }, webhookSecret };
+        return { ...toView(row), keys: { live: live.key, test: test.key }, webhookSecret };
       }
       row = present((await tenantsById(transaction, [id]))[0], 'The tenant that another request made');
     }
-    return shown(row);
+    return toView(row);
   });
 }
 
-export async function ensureOperatorTenant(services: Services): Promise<void> {
-  if ((await services.directory.keyOf(OPERATOR_TENANT)) !== undefined) return;
-  const { id, dialect } = services.config.operatorBrand;
-  await services.store.write((transaction) =>
-    insert(services, transaction, OPERATOR_TENANT, 'Operator', id, dialect.newSecret()),
+export async function ensureOperatorTenant(context: Context): Promise<void> {
+  if ((await context.tenantCache.keyOf(OPERATOR_TENANT)) !== undefined) return;
+  const { id, dialect } = context.config.operatorBrand;
+  await context.store.write((transaction) =>
+    insert(context, transaction, OPERATOR_TENANT, 'Operator', id, dialect.newSecret()),
   );
 }
 
-export const readTenant = async ({ store }: Services, key: number) => shown(await rowOf(store.reader, key));
+export const readTenant = async ({ store }: Pick<Context, 'store'>, key: number) =>
+  toView(await rowOf(store.reader, key));
 
 export async function pageOfTenants(
-  { store }: Services,
+  { store }: Pick<Context, 'store'>,
   { q, cursor, limit = 100 }: { q?: string; cursor?: string; limit?: number },
 ) {
   const found = await listTenants(store.reader, {
@@ -104,11 +105,11 @@ export async function pageOfTenants(
     text: q || undefined,
   });
   const { rows, nextCursor } = pageOf(found, limit);
-  return { data: rows.map(shown), nextCursor };
+  return { data: rows.map(toView), nextCursor };
 }
 
 export function changeTenant(
-  { store }: Services,
+  { store }: Pick<Context, 'store'>,
   key: number,
   { brand, ...changes }: Partial<Pick<TenantRow, 'name' | 'status' | 'brand'>>,
 ) {
@@ -118,17 +119,17 @@ export function changeTenant(
     if (brand !== undefined && brand !== row.brand)
       throw conflict('brand', `is fixed, and this tenant has ${row.brand}`);
     updateTenant(transaction, row);
-    return shown(row);
+    return toView(row);
   });
 }
 
 export function rotateTenantSecret(
-  { store, directory, keyring }: Services,
+  { store, tenantCache, keyring }: Pick<Context, 'store' | 'tenantCache' | 'keyring'>,
   caller: Caller,
   graceSeconds: number | undefined,
 ) {
   return store.write(async (transaction) => {
-    const tenant = await directory.locked(transaction, caller.tenant);
+    const tenant = await tenantCache.locked(transaction, caller.tenant);
     const secrets = rotated(tenant.brand, tenant.open(), graceSeconds, transaction.now);
     updateTenant(transaction, { ...(await rowOf(transaction, tenant.key)), sealed: keyring.seal(secrets) });
     return { id: tenant.id, secret: secrets.secret };

@@ -1,13 +1,14 @@
+import type { Context } from '../../context.js';
 import { operatorOverview } from '../../features/history/statistics.js';
 import { timeline } from '../../features/history/timeline.js';
 import { erase } from '../../features/privacy/erasure.js';
 import { keyOfTenant } from '../../features/tenants/tenants.js';
-import { type Parts, type Route, route } from '../route.js';
+import { brandView } from '../brand-view.js';
+import { type Route, route } from '../route.js';
 import * as admin from '../schemas/admin.js';
 import { IdParams } from '../schemas/common.js';
-import { shownBrand } from '../shown-brand.js';
 
-export const oversightRoutes = ({ services }: Parts): Route[] => [
+export const oversightRoutes = (context: Context): Route[] => [
   route({
     id: 'getTimeline',
     method: 'GET',
@@ -18,7 +19,7 @@ export const oversightRoutes = ({ services }: Parts): Route[] => [
     query: admin.TimelineQuery,
     answer: admin.Timeline,
     handle: async ({ params, query }) => ({
-      data: await timeline(services, await keyOfTenant(services, params.id), query.q),
+      data: await timeline(context, await keyOfTenant(context, params.id), query.q),
     }),
   }),
   route({
@@ -29,7 +30,7 @@ export const oversightRoutes = ({ services }: Parts): Route[] => [
     summary: "Erase a person's data from every copy",
     body: admin.Erasure,
     answer: admin.ErasureResult,
-    handle: async ({ body }) => erase(services, await keyOfTenant(services, body.tenant), body),
+    handle: async ({ body }) => erase(context, await keyOfTenant(context, body.tenant), body),
   }),
   route({
     id: 'listBrands',
@@ -39,8 +40,8 @@ export const oversightRoutes = ({ services }: Parts): Route[] => [
     summary: 'List the brands',
     answer: admin.BrandList,
     handle: () => ({
-      data: [...services.config.brands.values()].map(shownBrand),
-      defaultBrand: services.config.defaultBrand.id,
+      data: [...context.config.brands.values()].map(brandView),
+      defaultBrand: context.config.defaultBrand.id,
     }),
   }),
   route({
@@ -50,6 +51,6 @@ export const oversightRoutes = ({ services }: Parts): Route[] => [
     access: 'admin',
     summary: 'The backlog and the failing endpoints of all tenants',
     answer: admin.OperatorOverview,
-    handle: () => operatorOverview(services),
+    handle: () => operatorOverview(context),
   }),
 ];

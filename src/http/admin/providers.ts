@@ -1,13 +1,14 @@
-import { pageOfPix } from '../../features/history/received-pix.js';
+import type { Context } from '../../context.js';
+import { pageOfPix } from '../../features/pix/listing.js';
 import { createProvider, deleteProvider, listProviders } from '../../features/pix/providers.js';
-import { type Parts, type Route, route } from '../route.js';
+import { type Route, route } from '../route.js';
 import * as admin from '../schemas/admin.js';
 import { Deleted, IdParams } from '../schemas/common.js';
 
 const ALL = { access: 'admin', path: '/admin/v1/providers' } as const;
 const one = (rest = '') => ({ access: 'admin', path: `${ALL.path}/:id${rest}`, params: IdParams }) as const;
 
-export const providerRoutes = ({ services, publicUrl }: Parts): Route[] => [
+export const providerRoutes = (context: Context): Route[] => [
   route({
     ...ALL,
     id: 'createProvider',
@@ -16,7 +17,7 @@ export const providerRoutes = ({ services, publicUrl }: Parts): Route[] => [
     body: admin.ProviderCreate,
     status: 201,
     answer: admin.CreatedProvider,
-    handle: ({ body }) => createProvider(services, publicUrl(), body.name),
+    handle: ({ body }) => createProvider(context, context.publicUrl(), body.name),
   }),
   route({
     ...ALL,
@@ -24,7 +25,7 @@ export const providerRoutes = ({ services, publicUrl }: Parts): Route[] => [
     method: 'GET',
     summary: 'List providers',
     answer: admin.ProviderList,
-    handle: async () => ({ data: await listProviders(services) }),
+    handle: async () => ({ data: await listProviders(context) }),
   }),
   route({
     ...one(),
@@ -32,7 +33,7 @@ export const providerRoutes = ({ services, publicUrl }: Parts): Route[] => [
     method: 'DELETE',
     summary: "Revoke a provider's URL",
     answer: Deleted,
-    handle: ({ params: { id } }) => deleteProvider(services, id).then(() => ({ id, deleted: true })),
+    handle: ({ params: { id } }) => deleteProvider(context, id).then(() => ({ id, deleted: true })),
   }),
   route({
     ...one('/pix'),
@@ -41,6 +42,6 @@ export const providerRoutes = ({ services, publicUrl }: Parts): Route[] => [
     summary: 'List the Pix that a provider told of, newest first',
     query: admin.PixQuery,
     answer: admin.PixPage,
-    handle: ({ params, query }) => pageOfPix(services, params.id, query),
+    handle: ({ params, query }) => pageOfPix(context, params.id, query),
   }),
 ];

@@ -1,19 +1,20 @@
+import type { Context } from '../../context.js';
 import { ApiError, pastLimit } from '../../core/errors.js';
 import { toJson } from '../../core/json.js';
 import { type CommandResult, reportCommand } from '../../publishing/commands.js';
 import { type Report, readReport } from '../../publishing/report.js';
 import { ReportBody } from '../../publishing/report-schema.js';
 import { tooLarge } from '../refusals.js';
-import { type Parts, type Route, route } from '../route.js';
+import { type Route, route } from '../route.js';
 import { Batch, BatchResult, ReportResult } from '../schemas/admin.js';
 
-export function reportRoutes({ services, publisher }: Parts): Route[] {
-  const { reportBytes, batchReports } = services.config.limits;
+export function reportRoutes(context: Context): Route[] {
+  const { reportBytes, batchReports } = context.config.limits;
 
   async function check(sent: unknown, mayBeLarge = false): Promise<Report | ApiError> {
     try {
       if (mayBeLarge && Buffer.byteLength(toJson(sent)) > reportBytes) return tooLarge('The report', reportBytes);
-      return await readReport(services, sent);
+      return await readReport(context, sent);
     } catch (error) {
       if (error instanceof ApiError && error.statusCode < 500) return error;
       throw error;
@@ -21,8 +22,8 @@ export function reportRoutes({ services, publisher }: Parts): Route[] {
   }
 
   async function publish(report: Report | ApiError): Promise<CommandResult> {
-    const result = report instanceof ApiError ? report : await publisher.submit(reportCommand(report));
-    services.metrics.reports.inc({ outcome: result instanceof ApiError ? 'rejected' : result.outcome });
+    const result = report instanceof ApiError ? report : await context.publisher.submit(reportCommand(report));
+    context.metrics.reports.inc({ outcome: result instanceof ApiError ? 'rejected' : result.outcome });
     return result;
   }
 

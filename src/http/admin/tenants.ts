@@ -1,3 +1,4 @@
+import type { Context } from '../../context.js';
 import { importEndpoint } from '../../features/endpoints/endpoints.js';
 import {
   createKey,
@@ -7,7 +8,7 @@ import {
   listKeys,
 } from '../../features/tenants/credentials.js';
 import { changeTenant, createTenant, keyOfTenant, pageOfTenants, readTenant } from '../../features/tenants/tenants.js';
-import { type Parts, type Route, route } from '../route.js';
+import { type Route, route } from '../route.js';
 import * as admin from '../schemas/admin.js';
 import { Deleted, IdParams } from '../schemas/common.js';
 import { CreatedEndpoint, Endpoint, EndpointImport } from '../schemas/endpoints.js';
@@ -15,9 +16,9 @@ import { CreatedEndpoint, Endpoint, EndpointImport } from '../schemas/endpoints.
 const ALL = { access: 'admin', path: '/admin/v1/tenants' } as const;
 const one = (rest = '') => ({ access: 'admin', path: `${ALL.path}/:id${rest}`, params: IdParams }) as const;
 
-export function tenantRoutes({ services, authenticator, publicUrl }: Parts): Route[] {
-  const keyOf = ({ id }: { id: string }) => keyOfTenant(services, id);
-  const revoking = <Result>(change: Promise<Result>) => change.finally(() => authenticator.forget());
+export function tenantRoutes(context: Context): Route[] {
+  const keyOf = ({ id }: { id: string }) => keyOfTenant(context, id);
+  const revoking = <Result>(change: Promise<Result>) => change.finally(() => context.authenticator.forget());
   return [
     route({
       ...ALL,
@@ -29,7 +30,7 @@ export function tenantRoutes({ services, authenticator, publicUrl }: Parts): Rou
       answer: admin.CreatedTenant,
       repeatAnswer: admin.Tenant,
       async handle({ body, reply }) {
-        const tenant = await createTenant(services, body);
+        const tenant = await createTenant(context, body);
         if (!('keys' in tenant)) reply.code(200);
         return tenant;
       },
@@ -41,7 +42,7 @@ export function tenantRoutes({ services, authenticator, publicUrl }: Parts): Rou
       summary: 'List tenants',
       query: admin.TenantQuery,
       answer: admin.TenantPage,
-      handle: ({ query }) => pageOfTenants(services, query),
+      handle: ({ query }) => pageOfTenants(context, query),
     }),
     route({
       ...one(),
@@ -49,7 +50,7 @@ export function tenantRoutes({ services, authenticator, publicUrl }: Parts): Rou
       method: 'GET',
       summary: 'Read a tenant',
       answer: admin.Tenant,
-      handle: async ({ params }) => readTenant(services, await keyOf(params)),
+      handle: async ({ params }) => readTenant(context, await keyOf(params)),
     }),
     route({
       ...one(),
@@ -58,7 +59,7 @@ export function tenantRoutes({ services, authenticator, publicUrl }: Parts): Rou
       summary: 'Rename, suspend or resume a tenant',
       body: admin.TenantUpdate,
       answer: admin.Tenant,
-      handle: async ({ params, body }) => revoking(changeTenant(services, await keyOf(params), body)),
+      handle: async ({ params, body }) => revoking(changeTenant(context, await keyOf(params), body)),
     }),
     route({
       ...one('/keys'),
@@ -70,7 +71,7 @@ export function tenantRoutes({ services, authenticator, publicUrl }: Parts): Rou
       answer: admin.CreatedKey,
       repeatAnswer: admin.CreatedKey,
       async handle({ params, body, reply }) {
-        const { isNew, ...key } = await createKey(services, await keyOf(params), body);
+        const { isNew, ...key } = await createKey(context, await keyOf(params), body);
         if (!isNew) reply.code(200);
         return key;
       },
@@ -81,7 +82,7 @@ export function tenantRoutes({ services, authenticator, publicUrl }: Parts): Rou
       method: 'GET',
       summary: "List a tenant's keys",
       answer: admin.KeyList,
-      handle: async ({ params }) => ({ data: await listKeys(services, await keyOf(params)) }),
+      handle: async ({ params }) => ({ data: await listKeys(context, await keyOf(params)) }),
     }),
     route({
       ...one('/keys/:keyId'),
@@ -91,7 +92,7 @@ export function tenantRoutes({ services, authenticator, publicUrl }: Parts): Rou
       params: admin.KeyParams,
       answer: Deleted,
       async handle({ params }) {
-        await revoking(deleteKey(services, await keyOf(params), params.keyId));
+        await revoking(deleteKey(context, await keyOf(params), params.keyId));
         return { id: params.keyId, deleted: true };
       },
     }),
@@ -105,7 +106,7 @@ export function tenantRoutes({ services, authenticator, publicUrl }: Parts): Rou
       answer: CreatedEndpoint,
       repeatAnswer: Endpoint,
       async handle({ params, body, reply }) {
-        const endpoint = await importEndpoint(services, await keyOf(params), body);
+        const endpoint = await importEndpoint(context, await keyOf(params), body);
         if (!('secret' in endpoint)) reply.code(200);
         return endpoint;
       },
@@ -118,7 +119,7 @@ export function tenantRoutes({ services, authenticator, publicUrl }: Parts): Rou
       body: admin.PortalLinkCreate,
       status: 201,
       answer: admin.PortalLink,
-      handle: async ({ params, body }) => createPortalLink(services, publicUrl(), await keyOf(params), body),
+      handle: async ({ params, body }) => createPortalLink(context, context.publicUrl(), await keyOf(params), body),
     }),
     route({
       ...one('/portal-links'),
@@ -126,7 +127,7 @@ export function tenantRoutes({ services, authenticator, publicUrl }: Parts): Rou
       method: 'DELETE',
       summary: "End all of a tenant's portal links",
       answer: admin.EndedLinks,
-      handle: async ({ params }) => ({ ended: await revoking(deletePortalLinks(services, await keyOf(params))) }),
+      handle: async ({ params }) => ({ ended: await revoking(deletePortalLinks(context, await keyOf(params))) }),
     }),
   ];
 }

@@ -1,7 +1,8 @@
 import { Type } from '@sinclair/typebox';
+import type { Context } from '../../context.js';
 import { receiveCallback } from '../../features/pix/inbound.js';
 import { providerIdOf } from '../../features/pix/providers.js';
-import { type Parts, type Route, route } from '../route.js';
+import { type Route, route } from '../route.js';
 import { Ok } from '../schemas/common.js';
 
 const path = '/v1/webhooks/inbound/:token';
@@ -18,7 +19,7 @@ const PixCallback = Type.Object(
   { title: 'PixCallback' },
 );
 
-export const callbackRoutes = ({ services, publisher }: Parts): Route[] => [
+export const callbackRoutes = (context: Context): Route[] => [
   route({
     ...shared,
     id: 'receivePixCallback',
@@ -28,10 +29,10 @@ export const callbackRoutes = ({ services, publisher }: Parts): Route[] => [
     ownCheck: true,
     // A payer's message in Latin-1 must not cost a payment.
     lenientText: true,
-    admit: ({ token }) => providerIdOf(services, token),
+    admit: ({ token }) => providerIdOf(context, token),
     sizeLimit: 'batchBytes',
     async handle({ params, body }) {
-      await receiveCallback(services, publisher, await providerIdOf(services, params.token), body);
+      await receiveCallback(context, await providerIdOf(context, params.token), body);
       return { status: 'ok' };
     },
   }),
@@ -40,6 +41,6 @@ export const callbackRoutes = ({ services, publisher }: Parts): Route[] => [
     id: 'checkPixCallbackUrl',
     method: 'GET',
     summary: 'Answer a provider that tries the URL',
-    handle: ({ params }) => providerIdOf(services, params.token).then(() => ({ status: 'ok' })),
+    handle: ({ params }) => providerIdOf(context, params.token).then(() => ({ status: 'ok' })),
   }),
 ];

@@ -1,12 +1,13 @@
 import { Type } from '@sinclair/typebox';
+import type { Context } from '../../context.js';
 import { RawJson } from '../../core/json.js';
 import { isoTimeOrNull } from '../../core/time.js';
 import { rotateTenantSecret } from '../../features/tenants/tenants.js';
-import { type Parts, type Route, route } from '../route.js';
+import { brandView } from '../brand-view.js';
+import { type Route, route } from '../route.js';
 import { Account, CatalogEntry, RotatedSecret, SecretRotation } from '../schemas/endpoints.js';
-import { shownBrand } from '../shown-brand.js';
 
-export const accountRoutes = ({ services }: Parts): Route[] => [
+export const accountRoutes = (context: Context): Route[] => [
   route({
     id: 'rotateAccountSecret',
     method: 'POST',
@@ -15,7 +16,7 @@ export const accountRoutes = ({ services }: Parts): Route[] => [
     summary: "Replace the account's webhookSecret",
     body: SecretRotation,
     answer: RotatedSecret,
-    handle: ({ caller, body }) => rotateTenantSecret(services, caller, body.graceSeconds),
+    handle: ({ caller, body }) => rotateTenantSecret(context, caller, body.graceSeconds),
   }),
   route({
     id: 'getEventCatalog',
@@ -26,7 +27,7 @@ export const accountRoutes = ({ services }: Parts): Route[] => [
     summary: "List the events of the account's dialect, each with an example",
     answer: Type.Array(CatalogEntry),
     async handle({ caller }) {
-      const { brand } = await services.directory.current(caller.tenant);
+      const { brand } = await context.tenantCache.current(caller.tenant);
       const current = [...brand.catalog.values()].filter(({ retired }) => !retired);
       return current.map(({ name, description, body }) => ({ name, description, example: new RawJson(body) }));
     },
@@ -39,13 +40,13 @@ export const accountRoutes = ({ services }: Parts): Route[] => [
     summary: 'Read the account, its brand, and what this key may do',
     answer: Account,
     async handle({ caller: { tenant, canManage, onlyTests, expiresAt } }) {
-      const { id, name, brand } = await services.directory.current(tenant);
+      const { id, name, brand } = await context.tenantCache.current(tenant);
       const access = {
         canManage,
         mode: onlyTests ? ('test' as const) : ('live' as const),
         expiresAt: isoTimeOrNull(expiresAt),
       };
-      return { id, name, brand: shownBrand(brand), access, httpsOnly: services.guard.httpsOnly };
+      return { id, name, brand: brandView(brand), access, httpsOnly: context.guard.httpsOnly };
     },
   }),
 ];

@@ -1,17 +1,19 @@
+import type { Context } from '../../context.js';
 import { decodeCursor } from '../../core/cursor.js';
 import { pageByCursor, pageByOffset, readDelivery } from '../../features/history/deliveries.js';
+import { Feed } from '../../features/history/feed.js';
 import { replayDelivery, replayMatching } from '../../features/history/replay.js';
 import { tenantOverview, tenantStats } from '../../features/history/statistics.js';
 import { requireMerchant } from '../access.js';
-import { type Parts, type Route, route } from '../route.js';
+import { type Route, route } from '../route.js';
 import { IdParams } from '../schemas/common.js';
 import * as schemas from '../schemas/deliveries.js';
 
 const at = <const Method extends Route['method']>(method: Method, path: string) =>
   ({ access: 'merchant', method, path: `/v1/webhooks${path}` }) as const;
 
-export function deliveryRoutes(parts: Parts): Route[] {
-  const { services, feed } = parts;
+export function deliveryRoutes(context: Context): Route[] {
+  const feed = new Feed(context);
   return [
     route({
       ...at('GET', '/deliveries'),
@@ -20,7 +22,7 @@ export function deliveryRoutes(parts: Parts): Route[] {
       query: schemas.DeliveryQuery,
       lenientQuery: true,
       answer: schemas.DeliveryPage,
-      handle: async ({ caller, query, warnings }) => ({ ...(await pageByOffset(services, caller, query)), warnings }),
+      handle: async ({ caller, query, warnings }) => ({ ...(await pageByOffset(context, caller, query)), warnings }),
     }),
     route({
       ...at('GET', '/deliveries/:id'),
@@ -28,7 +30,7 @@ export function deliveryRoutes(parts: Parts): Route[] {
       summary: 'Read a delivery with its attempts',
       params: IdParams,
       answer: schemas.DeliveryDetail,
-      handle: ({ caller, params }) => readDelivery(services, caller, params.id),
+      handle: ({ caller, params }) => readDelivery(context, caller, params.id),
     }),
     route({
       ...at('POST', '/deliveries/:id/replay'),
@@ -36,7 +38,7 @@ export function deliveryRoutes(parts: Parts): Route[] {
       summary: 'Queue a FAILED or CANCELLED delivery again',
       params: IdParams,
       answer: schemas.Delivery,
-      handle: ({ caller, params }) => replayDelivery(services, caller, params.id),
+      handle: ({ caller, params }) => replayDelivery(context, caller, params.id),
     }),
     route({
       ...at('POST', '/deliveries/replay-bulk'),
@@ -44,7 +46,7 @@ export function deliveryRoutes(parts: Parts): Route[] {
       summary: 'Replay the deliveries that match, oldest first',
       body: schemas.BulkReplay,
       answer: schemas.BulkReplayResult,
-      handle: ({ caller, body }) => replayMatching(services, caller, body),
+      handle: ({ caller, body }) => replayMatching(context, caller, body),
     }),
     route({
       ...at('GET', '/events'),
@@ -55,7 +57,7 @@ export function deliveryRoutes(parts: Parts): Route[] {
       answer: schemas.EventPage,
       async handle({ caller, query: { cursor, limit, ...filter }, warnings }) {
         const beforeKey = cursor ? decodeCursor(cursor) : Infinity;
-        const page = await pageByCursor(services, caller, filter, limit, beforeKey);
+        const page = await pageByCursor(context, caller, filter, limit, beforeKey);
         return {
           ...page,
           warnings:
@@ -74,7 +76,7 @@ export function deliveryRoutes(parts: Parts): Route[] {
       handle: ({ caller, query, request }) =>
         feed.read(caller, query, async () => {
           // A key that is revoked during the wait gets nothing more.
-          await requireMerchant(parts, at('GET', '/feed'), request, { counted: false });
+          await requireMerchant(context, at('GET', '/feed'), request, { counted: false });
           return !request.socket.destroyed;
         }),
     }),
@@ -83,7 +85,7 @@ export function deliveryRoutes(parts: Parts): Route[] {
       id: 'getStats',
       summary: 'Count the retained deliveries by status',
       answer: schemas.Stats,
-      handle: ({ caller }) => tenantStats(services, caller),
+      handle: ({ caller }) => tenantStats(context, caller),
     }),
     route({
       ...at('GET', '/overview'),
@@ -91,7 +93,7 @@ export function deliveryRoutes(parts: Parts): Route[] {
       summary: 'Attempts by hour and by endpoint',
       query: schemas.OverviewQuery,
       answer: schemas.Overview,
-      handle: ({ caller, query }) => tenantOverview(services, caller, query.hours),
+      handle: ({ caller, query }) => tenantOverview(context, caller, query.hours),
     }),
   ];
 }

@@ -1,18 +1,19 @@
+import type { Context } from '../../context.js';
 import { pageOfMedCases } from '../../features/history/med-cases.js';
 import type { ResourceKind } from '../../payments/facts.js';
 import { PublicCharge, PublicMedCase, PublicPayout } from '../../payments/schemas.js';
 import { readPayment } from '../../publishing/payment-reads.js';
-import { type Call, type Parts, type Route, route } from '../route.js';
+import { type Call, type Route, route } from '../route.js';
 import { IdParams } from '../schemas/common.js';
 import { MedCasePage, MedCaseQuery } from '../schemas/payments.js';
 
 const READ = { access: 'merchant', method: 'GET' } as const;
 
-export function paymentRoutes({ services }: Parts): Route[] {
+export function paymentRoutes(context: Context): Route[] {
   const reading =
     <Kind extends ResourceKind>(kind: Kind) =>
     ({ caller, params }: Call<{ id: string }>) =>
-      readPayment(services.store.reader, { tenant: caller.tenant, test: caller.onlyTests, kind, id: params.id });
+      readPayment(context.store.reader, { tenant: caller.tenant, test: caller.onlyTests, kind, id: params.id });
   return [
     route({
       ...READ,
@@ -40,7 +41,7 @@ export function paymentRoutes({ services }: Parts): Route[] {
       query: MedCaseQuery,
       answer: MedCasePage,
       handle: ({ caller, query: { charge_id, chargeId = charge_id, ...query } }) =>
-        pageOfMedCases(services, caller, { ...query, chargeId }),
+        pageOfMedCases(context, caller, { ...query, chargeId }),
     }),
     route({
       ...READ,

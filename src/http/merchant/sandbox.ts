@@ -1,9 +1,10 @@
+import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
 import { SCENARIO_NAMES } from '../../core/vocabulary.js';
 import { Sandbox } from '../../features/sandbox/sandbox.js';
 import { SCENARIOS } from '../../features/sandbox/stories.js';
 import { PublicCharge, PublicMedCase, PublicPayout } from '../../payments/schemas.js';
-import { type Parts, type Route, route } from '../route.js';
+import { type Route, route } from '../route.js';
 import { IdParams } from '../schemas/common.js';
 import * as schemas from '../schemas/payments.js';
 
@@ -16,8 +17,8 @@ const ENDINGS = [
   ['fail', 'charge.failed', 'Fail a pending test charge'],
 ] as const;
 
-export function sandboxRoutes({ services, publisher }: Parts): Route[] {
-  const sandboxOf = ({ tenant }: Caller) => new Sandbox(services, publisher, tenant);
+export function sandboxRoutes(context: Context): Route[] {
+  const sandboxOf = ({ tenant }: Caller) => new Sandbox(context, tenant);
   return [
     route({
       ...at('/charges'),

@@ -1,6 +1,6 @@
 import pg from 'pg';
-import { codeOf } from '../../core/errors.js';
-import { type Connection, type Driver, decodeRows, forEngine, StoreUnavailable } from '../driver.js';
+import { codeOf, StoreUnavailable } from '../../core/errors.js';
+import { type Connection, type Driver, decodeRows, forEngine } from '../driver.js';
 import { type RowsQuery, type Statement, statementFor, statementForRows, tableOf } from './compile.js';
 import { Notifier } from './notifier.js';
 import { Session } from './session.js';
@@ -150,7 +150,7 @@ export async function openPostgres(url: string): Promise<Driver> {
       return new PostgresConnection(client, session);
     },
     isRace: (error) => RACES.has(codeOf(error)),
-    broadcast: (news) => notifier.broadcast(news),
+    broadcast: (hints) => notifier.broadcast(hints),
     listen: (listener) => notifier.listen(listener),
     // Autovacuum removes old row versions by itself.
     async purge() {},

@@ -1,11 +1,12 @@
 import pg from 'pg';
-import type { News } from '../driver.js';
+import type { CommitHint } from '../hints.js';
 
 const CHANNEL = 'arauto';
+const PREFIX = 'hints ';
 const COALESCE_MS = 10;
 const HEARTBEAT_MS = 5000;
 /** Keeps a payload under NOTIFY's 8,000 bytes. */
-const ITEMS_PER_NOTICE = 120;
+const HINTS_PER_NOTICE = 60;
 
 /**
  * Passes hints between servers. NOTIFY takes a global lock at commit, so it is coalesced and sent outside the
@@ -13,8 +14,7 @@ const ITEMS_PER_NOTICE = 120;
  */
 export class Notifier {
   private readonly self = crypto.randomUUID();
-  private readonly lanes = new Map<string, News['lanes'][number]>();
-  private readonly feeds = new Set<number>();
+  private readonly waiting = new Map<string, CommitHint>();
   private sending: NodeJS.Timeout | undefined;
   private heartbeat: NodeJS.Timeout | undefined;
   private client: pg.Client | undefined;
@@ -24,16 +24,17 @@ export class Notifier {
     private readonly pool: pg.Pool,
   ) {}
 
-  broadcast({ lanes, feeds }: News): void {
-    for (const hint of lanes) {
-      const name = `${hint[0]}:${hint[1]}`;
-      if (hint[2] < (this.lanes.get(name)?.[2] ?? Infinity)) this.lanes.set(name, hint);
+  broadcast(hints: CommitHint[]): void {
+    for (const hint of hints) {
+      // Of a lane's due times, only the earliest is sent.
+      const name = hint.kind === 'due' ? `${hint.tenant}:${hint.lane}` : JSON.stringify(hint);
+      const known = this.waiting.get(name);
+      if (known?.kind !== 'due' || (hint.kind === 'due' && hint.dueAt < known.dueAt)) this.waiting.set(name, hint);
     }
-    for (const tenant of feeds) this.feeds.add(tenant);
     this.sending ??= setTimeout(() => this.send(), COALESCE_MS);
   }
 
-  listen(listener: (news: News) => void): void {
+  listen(listener: (hints: CommitHint[]) => void): void {
     // A connection can die without a word, and only a query finds that out.
     const keepListening = async () => {
       const client = this.client ?? this.newClient(listener);
@@ -57,12 +58,12 @@ export class Notifier {
     this.hangUp();
   }
 
-  private newClient(listener: (news: News) => void): pg.Client {
+  private newClient(listener: (hints: CommitHint[]) => void): pg.Client {
     const client = new pg.Client({ ...this.settings, query_timeout: HEARTBEAT_MS });
     client.on('error', () => {});
     client.on('notification', ({ payload }) => {
-      if (payload?.startsWith('arauto ') && !payload.includes(this.self))
-        listener(JSON.parse(payload.slice(payload.indexOf('{'))));
+      if (payload?.startsWith(PREFIX) && !payload.includes(this.self))
+        listener(JSON.parse(payload.slice(payload.indexOf('['))));
     });
     return client;
   }
@@ -74,18 +75,14 @@ export class Notifier {
   }
 
   private async send(): Promise<void> {
-    const [lanes, feeds] = [[...this.lanes.values()], [...this.feeds]];
-    this.lanes.clear();
-    this.feeds.clear();
+    const hints = [...this.waiting.values()];
+    this.waiting.clear();
     const notices: string[] = [];
-    while (lanes.length + feeds.length > 0) {
-      const news: News = { lanes: lanes.splice(0, ITEMS_PER_NOTICE), feeds: feeds.splice(0, ITEMS_PER_NOTICE) };
-      notices.push(`arauto ${this.self} ${JSON.stringify(news)}`);
-    }
+    while (hints.length > 0) notices.push(`${PREFIX}${this.self} ${JSON.stringify(hints.splice(0, HINTS_PER_NOTICE))}`);
     await this.pool
       .query(`SELECT pg_notify('${CHANNEL}', notice) FROM unnest($1::text[]) notice`, [notices])
       .catch(() => {});
     this.sending = undefined;
-    if (this.lanes.size + this.feeds.size > 0 && !this.pool.ending) this.broadcast({ lanes: [], feeds: [] });
+    if (this.waiting.size > 0 && !this.pool.ending) this.broadcast([]);
   }
 }

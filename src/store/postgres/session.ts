@@ -15,7 +15,7 @@ const SETTINGS = [
 const BEGIN = 'BEGIN ISOLATION LEVEL READ COMMITTED';
 // A plan that was made for an empty table can be ruinous for a full one, so a slow transaction has them made again.
 const SLOW_MS = 30;
-const SHORTEST_PLAN_LIFE_MS = 1000;
+const MIN_PLAN_LIFE_MS = 1000;
 
 const sessions = new WeakMap<pg.PoolClient, Session>();
 const names = new Map<string, string>();
@@ -56,7 +56,7 @@ export class Session {
   begin(): string {
     if (!this.isDirect) return [BEGIN, ...this.settings.map((setting) => `SET LOCAL ${setting}`)].join('; ');
     this.begunAt = performance.now();
-    if (!this.wasSlow || this.begunAt < this.plannedAt + SHORTEST_PLAN_LIFE_MS) return BEGIN;
+    if (!this.wasSlow || this.begunAt < this.plannedAt + MIN_PLAN_LIFE_MS) return BEGIN;
     this.plannedAt = this.begunAt;
     this.wasSlow = false;
     return `${BEGIN}; DISCARD PLANS`;

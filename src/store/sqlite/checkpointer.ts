@@ -10,7 +10,7 @@ interface Progress {
 /** A page that many commits change is then copied to the database once. */
 const LOG_PAGES = 12_000;
 const FEW_PAGES = 200;
-const MOST_PASSES = 4;
+const MAX_PASSES = 4;
 const LOOK_EVERY_MS = 50;
 
 /**
@@ -53,7 +53,7 @@ export class Checkpointer {
   private async copyIfLong(): Promise<void> {
     let progress = await this.checkpoint('NOOP');
     if (progress.log < LOG_PAGES || progress.checkpointed === progress.log) return;
-    for (let pass = 0; pass < MOST_PASSES && progress.log - progress.checkpointed > FEW_PAGES; pass++) {
+    for (let pass = 0; pass < MAX_PASSES && progress.log - progress.checkpointed > FEW_PAGES; pass++) {
       await this.checkpoint('PASSIVE');
       progress = await this.checkpoint('NOOP');
     }

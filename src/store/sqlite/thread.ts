@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
-import { decodeRows, StoreUnavailable } from '../driver.js';
+import { StoreUnavailable } from '../../core/errors.js';
+import { decodeRows } from '../driver.js';
 import type { Answer, Step, ThreadOptions } from './protocol.js';
 
 // A thread needs JavaScript, so it always runs the built file.

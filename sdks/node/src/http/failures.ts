@@ -2,8 +2,8 @@ import { ArautoApiError, ArautoConnectionError } from '../errors.js';
 import { isObject } from '../json.js';
 
 const FIRST_BACKOFF_SECONDS = 0.5;
-const LONGEST_BACKOFF_SECONDS = 8;
-const LONGEST_RETRY_AFTER_SECONDS = 60;
+const MAX_BACKOFF_SECONDS = 8;
+const MAX_RETRY_AFTER_SECONDS = 60;
 
 export function apiErrorOf({ status, headers }: Response, body: unknown): ArautoApiError {
   const retryAfter = readRetryAfter(headers.get('retry-after') ?? '');
@@ -24,10 +24,10 @@ function readRetryAfter(value: string): number | undefined {
 
 /** How long to wait before trying again, or undefined if that cannot help. */
 export function retryDelaySeconds(error: unknown, retries: number): number | undefined {
-  const backoff = Math.min(FIRST_BACKOFF_SECONDS * 2 ** retries, LONGEST_BACKOFF_SECONDS) * (1 - Math.random() / 4);
+  const backoff = Math.min(FIRST_BACKOFF_SECONDS * 2 ** retries, MAX_BACKOFF_SECONDS) * (1 - Math.random() / 4);
   if (error instanceof ArautoConnectionError) return backoff;
   if (!(error instanceof ArautoApiError) || (error.status !== 429 && error.status < 500)) return undefined;
   const delay = error.retryAfterSeconds ?? backoff;
   // Coming back early would ignore the server, and waiting for minutes is the caller's decision.
-  return delay <= LONGEST_RETRY_AFTER_SECONDS ? delay : undefined;
+  return delay <= MAX_RETRY_AFTER_SECONDS ? delay : undefined;
 }

@@ -2,7 +2,7 @@ import type { Transport } from '../http/transport.js';
 import type { FeedEvent, FeedPage, ReadFeedQuery } from '../types.generated.js';
 
 const LONG_POLL_SECONDS = 25;
-const LONGEST_WAIT_SECONDS = 30;
+const MAX_WAIT_SECONDS = 30;
 
 export interface FeedOptions extends Omit<ReadFeedQuery, 'wait'> {
   /** Wait for new events instead of ending. */
@@ -12,7 +12,7 @@ export interface FeedOptions extends Omit<ReadFeedQuery, 'wait'> {
 }
 
 export function readFeed(transport: Transport, query: ReadFeedQuery, signal?: AbortSignal): Promise<FeedPage> {
-  return transport.call('readFeed', { query }, { extraSeconds: query.wait ? LONGEST_WAIT_SECONDS : 0, signal });
+  return transport.call('readFeed', { query }, { extraSeconds: query.wait ? MAX_WAIT_SECONDS : 0, signal });
 }
 
 /** The feed's events, oldest first. Looping over it again, after a break or an error, goes on from `cursor`. */

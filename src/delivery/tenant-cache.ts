@@ -31,7 +31,7 @@ export interface Tenant {
   open(): Secrets;
 }
 
-const MOST_CACHED = 20_000;
+const MAX_CACHED = 20_000;
 
 const takesMode = (mode: EndpointMode, test: boolean): boolean => mode === 'all' || (mode === 'test') === test;
 
@@ -46,7 +46,7 @@ function once<T>(make: () => T): () => T {
 }
 
 function remember<K, V>(cache: Map<K, V>, key: K, value: V): void {
-  if (cache.size >= MOST_CACHED) cache.delete(cache.keys().next().value as K);
+  if (cache.size >= MAX_CACHED) cache.delete(cache.keys().next().value as K);
   cache.set(key, value);
 }
 
@@ -62,7 +62,7 @@ export function requireTenant(tenants: ReadonlyMap<number, Tenant>, key: number)
 }
 
 /** Tenants with their endpoints, cached under the tenant's version. */
-export class Directory {
+export class TenantCache {
   private readonly keys = new Map<string, number>();
   private readonly tenants = new Map<number, Tenant>();
 

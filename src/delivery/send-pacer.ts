@@ -4,7 +4,7 @@ const SLICE = 8;
  * Starts the sends of a commit a few at a time. Started all at once, they would keep the next commit from reaching the
  * database, which would stand idle meanwhile.
  */
-export class Outbox {
+export class SendPacer {
   private readonly sends: (() => void)[] = [];
   private overdue = 0;
 

@@ -2,7 +2,7 @@ import type { Static } from '@sinclair/typebox';
 import type { Brand } from '../dialects/brand.js';
 import type * as common from './schemas/common.js';
 
-export function shownBrand(brand: Brand): Static<typeof common.Brand> {
+export function brandView(brand: Brand): Static<typeof common.Brand> {
   const {
     id,
     name,

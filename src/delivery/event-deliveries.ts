@@ -2,18 +2,18 @@ import { getOrAdd, present } from '../core/collections.js';
 import { addDeliveries, type Delivery, deliveriesOfEvents } from '../store/deliveries.js';
 import { eventsByKey, type StoredEvent } from '../store/events.js';
 import type { Transaction } from '../store/transaction.js';
-import type { Endpoint, Tenant } from './directory.js';
 import { deliveriesTo } from './fan-out.js';
+import type { Endpoint, Tenant } from './tenant-cache.js';
 
-const MOST_AT_ONCE = 1000;
-const MOST_ROWS = 20_000;
+const MAX_AT_ONCE = 1000;
+const MAX_ROWS = 20_000;
 
 /** How many deliveries one transaction may move or replay. Each can read or make a row for every endpoint. */
 export const movableAtOnce = ({ endpoints }: Tenant): number =>
-  Math.min(MOST_AT_ONCE, Math.ceil(MOST_ROWS / Math.max(1, endpoints.size)));
+  Math.min(MAX_AT_ONCE, Math.ceil(MAX_ROWS / Math.max(1, endpoints.size)));
 
 /** Knows which endpoints have each of some events, so that moves and replays give no endpoint an event twice. */
-export class EventHolders {
+export class EventDeliveries {
   private readonly added: Delivery[] = [];
   /** By event, and then by their own key. */
   private readonly deliveries = new Map<number, Map<number, Delivery>>();
@@ -25,15 +25,19 @@ export class EventHolders {
   ) {}
 
   /** For the events of these deliveries. The caller holds the tenant's lock. */
-  static async load(transaction: Transaction, tenant: Tenant, of: Delivery[]): Promise<EventHolders> {
+  static async load(transaction: Transaction, tenant: Tenant, of: Delivery[]): Promise<EventDeliveries> {
     const refs = [...new Set(of.map(({ event }) => event))].map((key) => ({ tenant: tenant.key, key }));
     const [events, deliveries] = await Promise.all([
       eventsByKey(transaction, refs),
       deliveriesOfEvents(transaction, refs),
     ]);
-    const holders = new EventHolders(transaction, tenant, new Map(events.map((event) => [event.key, event])));
-    for (const delivery of deliveries) holders.noted(delivery);
-    return holders;
+    const eventDeliveries = new EventDeliveries(
+      transaction,
+      tenant,
+      new Map(events.map((event) => [event.key, event])),
+    );
+    for (const delivery of deliveries) eventDeliveries.noted(delivery);
+    return eventDeliveries;
   }
 
   eventOf(delivery: Delivery): StoredEvent {

@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../core/collections.js';
-import type { Directory, Tenant } from '../delivery/directory.js';
+import type { Tenant, TenantCache } from '../delivery/tenant-cache.js';
 import { webhookUrlOf } from '../payments/resource.js';
 import { eventsById, eventsByKey, type StoredEvent } from '../store/events.js';
 import { findIdempotencyKeys, type IdempotencyRow } from '../store/idempotency.js';
@@ -10,7 +10,7 @@ import { type Command, idempotencyNames, resourceName, resourceOf, scopedName } 
 import type { Report } from './report.js';
 
 /** All stored state that a group of commands can touch. The plan keeps it up to date as it goes. */
-export interface Known {
+export interface PublishSnapshot {
   tenants: Map<number, Tenant>;
   resources: Map<string, Resource>;
   idempotencyKeys: Map<string, IdempotencyRow>;
@@ -45,7 +45,7 @@ async function earlierEventsOf(
   transaction: Transaction,
   reports: Report[],
   resources: Resource[],
-): Promise<Known['earlierEvents']> {
+): Promise<PublishSnapshot['earlierEvents']> {
   const withUrl = new Set(reports.flatMap(({ content: { data } }) => ('webhook_url' in data ? [data.id] : [])));
   const learning = resources.filter(({ payment }) => withUrl.has(payment.state.id) && !webhookUrlOf(payment));
   const events = groupBy(
@@ -58,7 +58,11 @@ async function earlierEventsOf(
 }
 
 /** Locks the commands' tenants, and then reads what the plan needs. */
-export async function lockAndLoad(transaction: Transaction, directory: Directory, commands: Command[]): Promise<Known> {
+export async function lockAndLoad(
+  transaction: Transaction,
+  tenantCache: TenantCache,
+  commands: Command[],
+): Promise<PublishSnapshot> {
   const tenantKeys = unique(commands.map(({ tenant }) => tenant));
   const reports = commands.flatMap((command) => (command.action === 'report' ? [command.report] : []));
   const keyRefs = reports.flatMap((report) =>
@@ -79,7 +83,7 @@ export async function lockAndLoad(transaction: Transaction, directory: Directory
   const byName = new Map(resources.map((resource) => [nameOfResource(resource), resource]));
   const txids = liveTxids(reports, resources);
   const [tenants, owners, pix, earlierEvents] = await Promise.all([
-    directory.at(
+    tenantCache.at(
       transaction,
       tenantKeys.map((key) => transaction.stateOf(key)),
     ),

@@ -8,17 +8,17 @@ import type { Store } from '../store/store.js';
 import { tenantStates } from '../store/tenants.js';
 import type { Transaction } from '../store/transaction.js';
 import type { Claim } from './attempt.js';
-import type { Directory, Tenant } from './directory.js';
 import { isOvertaken } from './follow-settings.js';
-import type { Want } from './lanes.js';
+import type { ClaimRequest } from './lanes.js';
 import { isSuccess, type Outcome, recordOutcomes } from './outcomes.js';
+import type { Tenant, TenantCache } from './tenant-cache.js';
 
 export interface Round {
   claims: Claim[];
   /** Claimed, but an endpoint change has overtaken them: they come back unsent, to follow it under the tenant's lock. */
   overtaken: Delivery[];
   /** Lanes that gave all that was asked, and may have more. */
-  full: Want[];
+  full: ClaimRequest[];
   /** When the emptied lanes come due again. */
   later: DueLane[];
 }
@@ -33,18 +33,18 @@ export const newLease = (): number => randomInt(1, 2 ** 47);
 export const leaseEnd = ({ brand }: Tenant, now: number): number =>
   now + Math.ceil(brand.timeoutSeconds * 1000) + LEASE_MARGIN_MS;
 
-function fullLanes(wants: Want[], due: Delivery[]): Set<Want> {
+function fullLanes(requests: ClaimRequest[], due: Delivery[]): Set<ClaimRequest> {
   const given = new Map<string, number>();
   for (const { tenant, lane } of due) given.set(`${tenant}:${lane}`, (given.get(`${tenant}:${lane}`) ?? 0) + 1);
-  return new Set(wants.filter(({ tenant, lane, count }) => given.get(`${tenant}:${lane}`) === count));
+  return new Set(requests.filter(({ tenant, lane, count }) => given.get(`${tenant}:${lane}`) === count));
 }
 
 /** One transaction of the dispatcher: it records what has been answered, and claims what can be sent now. */
-export async function playRound(
+export async function claimAndRecord(
   transaction: Transaction,
-  directory: Directory,
+  tenantCache: TenantCache,
   outcomes: Outcome[],
-  wants: Want[],
+  requests: ClaimRequest[],
 ): Promise<Round> {
   const { now } = transaction;
   // The tenants' versions are read after the claim, so that no claim meets settings older than its delivery.
@@ -54,14 +54,14 @@ export async function playRound(
       transaction,
       outcomes.map(({ delivery }) => delivery),
     ),
-    lockDueDeliveries(transaction, wants),
-    tenantStates(transaction, unique(wants.map(({ tenant }) => tenant))),
+    lockDueDeliveries(transaction, requests),
+    tenantStates(transaction, unique(requests.map(({ tenant }) => tenant))),
   ]);
-  const tenants = await directory.at(transaction, states);
+  const tenants = await tenantCache.at(transaction, states);
   // An outcome whose lease has passed to another claim is dropped: that claim's is the newer one.
   const leases = new Map(stillLeased.map((row) => [nameOf(row), row.lease]));
   const held = outcomes.filter(({ delivery }) => leases.get(nameOf(delivery)) === delivery.lease);
-  const changes = await recordOutcomes(transaction, directory, held);
+  const changes = await recordOutcomes(transaction, tenantCache, held);
 
   const round: Round = { claims: [], overtaken: [], full: [], later: [] };
   const lease = newLease();
@@ -78,20 +78,20 @@ export async function playRound(
   }
   changeDeliveries(transaction, changes);
 
-  const served = wants.filter(({ tenant }) => tenants.get(tenant)?.suspended === false);
+  const served = requests.filter(({ tenant }) => tenants.get(tenant)?.suspended === false);
   const full = fullLanes(served, due);
   round.full = [...full];
   round.later = await nextDueTimes(
     transaction,
-    served.filter((want) => want.hasLater && !full.has(want)),
+    served.filter((request) => request.hasLater && !full.has(request)),
   );
   return round;
 }
 
 /** For the sole server of a database, at its start: its old claims come back unsent now, not when their leases end. */
-export function takeBackClaims(store: Store, directory: Directory): Promise<void> {
+export function takeBackClaims(store: Store, tenantCache: TenantCache): Promise<void> {
   return store.write(async (transaction) => {
     const unsent = (await leasedDeliveries(transaction)).map((delivery) => ({ delivery }));
-    changeDeliveries(transaction, await recordOutcomes(transaction, directory, unsent));
+    changeDeliveries(transaction, await recordOutcomes(transaction, tenantCache, unsent));
   });
 }

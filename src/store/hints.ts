@@ -1,0 +1,8 @@
+/** What a commit changed, for whoever waits for work, on this server or another. It may be lost, so they also poll. */
+export type CommitHint =
+  /** A lane has a delivery that comes due then. */
+  | { kind: 'due'; tenant: number; lane: number; dueAt: number }
+  /** A lane's endpoint has a new URL, so what was learnt about the old one no longer holds. */
+  | { kind: 'newUrl'; tenant: number; lane: number }
+  /** A tenant's feed has new events. */
+  | { kind: 'events'; tenant: number };
