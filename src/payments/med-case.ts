@@ -1,9 +1,11 @@
 import { sha256 } from '../core/ids.js';
 import { toCanonicalJson, toJson } from '../core/json.js';
 import { firstAmount, refuseOtherMoney, spliced } from './common.js';
-import type { Decision, MedCaseFact, MedCaseType } from './facts.js';
+import { type Decision, MED_CASE_TYPES, type MedCaseFact, type MedCaseType } from './facts.js';
+import type { PaymentKind, PaymentReport } from './kind.js';
 import { PERSONAL_MED_FIELDS, without } from './personal-fields.js';
-import type { MedCaseData, PublicMedCase } from './schemas.js';
+import { MedCaseData, type PublicMedCase } from './schemas.js';
+import { metadataTerms } from './search-terms.js';
 
 type Fields = Omit<PublicMedCase, 'charge_metadata'> & { /** JSON text. */ charge_metadata: string | null };
 
@@ -18,13 +20,7 @@ export interface MedCaseState {
   announced: string[];
 }
 
-export interface MedCaseReport {
-  type: MedCaseType;
-  data: MedCaseData;
-  at: string;
-  /** Whether the operator gave `at`, or else it is when the report came. */
-  atIsStated?: boolean;
-}
+type MedCaseReport = PaymentReport<MedCaseType, MedCaseData>;
 
 export const ENDED_MED_STATUSES = ['accepted', 'rejected', 'closed'];
 
@@ -127,3 +123,22 @@ export function decideMedCase(known: MedCaseState | undefined, report: MedCaseRe
   }
   return { state, facts, reported: key };
 }
+
+export const medCaseKind: PaymentKind<MedCaseType, MedCaseData, MedCaseState, PublicMedCase> = {
+  label: 'MED case',
+  types: MED_CASE_TYPES,
+  schema: MedCaseData,
+  decide: decideMedCase,
+  view: publicMedCase,
+  summary: ({ fields }) => ({ status: fields.status, chargeId: fields.charge_id }),
+  searchTerms: ({ fields }) => metadataTerms(fields.charge_metadata),
+  personal: {
+    isIn: ({ fields }) => PERSONAL_MED_FIELDS.some((field) => fields[field]),
+    scrubState(medCase) {
+      const fields = { ...medCase.fields };
+      for (const field of PERSONAL_MED_FIELDS) fields[field] = null;
+      return { ...medCase, fields };
+    },
+    scrubData: (data) => without(data, PERSONAL_MED_FIELDS),
+  },
+};

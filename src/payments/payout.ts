@@ -1,7 +1,9 @@
 import { conflict } from '../core/errors.js';
 import { firstAmount, refuseOtherMoney } from './common.js';
-import type { Decision, PayoutType } from './facts.js';
-import type { PayoutData, PublicPayout } from './schemas.js';
+import { type Decision, PAYOUT_TYPES, type PayoutType } from './facts.js';
+import type { PaymentKind, PaymentReport } from './kind.js';
+import { PayoutData, type PublicPayout } from './schemas.js';
+import { externalIdTerms } from './search-terms.js';
 
 type Status = PublicPayout['status'];
 
@@ -13,11 +15,7 @@ export interface PayoutState extends PayoutData {
   announced: string[];
 }
 
-export interface PayoutReport {
-  type: PayoutType;
-  data: PayoutData;
-  at: string;
-}
+type PayoutReport = PaymentReport<PayoutType, PayoutData>;
 
 const STATUS_OF: Record<PayoutType, Status> = {
   'payout.created': 'pending',
@@ -76,7 +74,7 @@ export function decidePayout(known: PayoutState | undefined, report: PayoutRepor
   if (STAGE[status] === FINAL && STAGE[state.status] === FINAL && status !== state.status) {
     throw conflict('type', `is ${type}, but the payout has already ended as ${state.status}`);
   }
-  for (const field of ['external_id', 'utm'] as const) {
+  for (const field of ['external_id', 'utm', 'provider_id', 'provider_reference'] as const) {
     state[field] = late ? (state[field] ?? data[field]) : (data[field] ?? state[field]);
   }
   if (data.webhook_url) state.webhook_url ??= data.webhook_url;
@@ -91,3 +89,14 @@ export function decidePayout(known: PayoutState | undefined, report: PayoutRepor
   state.announced = [...state.announced, type];
   return { ...nothing, facts: [{ kind: 'payout', key: type, type, resource: publicPayout(state) }] };
 }
+
+export const payoutKind: PaymentKind<PayoutType, PayoutData, PayoutState, PublicPayout> = {
+  label: 'payout',
+  types: PAYOUT_TYPES,
+  schema: PayoutData,
+  decide: decidePayout,
+  view: publicPayout,
+  summary: (payout) => ({ status: payout.status, webhookUrl: payout.webhook_url, externalId: payout.external_id }),
+  searchTerms: (payout) => externalIdTerms(payout.external_id),
+  personal: { isIn: () => false, scrubState: (payout) => payout, scrubData: (data) => data },
+};

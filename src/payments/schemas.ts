@@ -21,6 +21,12 @@ const Reference = Text({ maxLength: 2048, 'x-expected': 'text of up to 2048 char
 const PixId = Line(255, { minLength: 0 });
 const WebhookUrl = Text({ 'x-trim': true, description: "Replaces the tenant's endpoints for this resource." });
 
+/** Which provider handles a payment, and under what name. No merchant sees these. */
+const providerFields = {
+  provider_id: Optional(Line(255, { 'x-case': 'lower', description: 'The id of the provider that handles it.' })),
+  provider_reference: Optional(Line(255, { description: "The id by which the provider's callbacks name it." })),
+};
+
 const Customer = AllOptional(Type.Object({ name: Text(), email: Text(), document: Text(), phone: Text() }));
 const PixDetails = AllOptional(Type.Object({ txid: PixId, qr_code: Text() }));
 
@@ -64,6 +70,7 @@ export const PayoutData = Type.Object(
     utm: Optional(Reference),
     webhook_url: Optional(WebhookUrl),
     failure_code: Optional(Code),
+    ...providerFields,
   },
   { title: 'PayoutData' },
 );

@@ -3,15 +3,18 @@ import { conflict } from '../core/errors.js';
 import { decideCharge, decidePix } from '../payments/charge.js';
 import type { ReceivedPix } from '../payments/charge-pix.js';
 import type { ChargeState } from '../payments/charge-state.js';
-import type { Decision } from '../payments/facts.js';
-import { decideMedCase } from '../payments/med-case.js';
-import { decidePayout } from '../payments/payout.js';
-import { PERSONAL_CHARGE_FIELDS, PERSONAL_MED_FIELDS, without } from '../payments/personal-fields.js';
-import { type Payment, withoutPersonalData } from '../payments/resource.js';
+import type { Decision, ResourceKind } from '../payments/facts.js';
+import {
+  PAYMENT_KINDS,
+  type Payment,
+  type PaymentContent,
+  stateIf,
+  withoutPersonalData,
+  withoutPersonalFields,
+} from '../payments/kinds.js';
 import type { StoredPix } from '../store/pix.js';
 import type { Resource, ResourceRef } from '../store/resources.js';
 import { resourceName } from './commands.js';
-import type { PaymentContent } from './report.js';
 import { disputedChargeOf, type PublishSnapshot } from './snapshot.js';
 
 /** The rules' decision about a payment of any kind. */
@@ -22,9 +25,6 @@ export interface Ruling extends Omit<Decision<unknown>, 'state'> {
   /** A MED case shares the erasure of its charge. */
   erased?: boolean;
 }
-
-const chargeOf = (resource: Resource | undefined): ChargeState | undefined =>
-  resource?.payment.kind === 'charge' ? resource.payment.state : undefined;
 
 const toReceived = ({ id, amount, payerDocument, refunds, status, reason }: StoredPix): ReceivedPix => ({
   endToEndId: id,
@@ -51,12 +51,14 @@ function ruleWithPix(
   };
 }
 
-/** An erased payment takes no personal field from a later report. */
-function withoutPersonalFields(content: PaymentContent): PaymentContent {
-  if (content.kind === 'payout') return content;
-  if (content.kind === 'med_case') return { ...content, data: without(content.data, PERSONAL_MED_FIELDS) };
-  const { refund, ...data } = without(content.data, PERSONAL_CHARGE_FIELDS);
-  return { ...content, data: { ...data, refund: refund && without(refund, ['reason']) } };
+function ruleByKind<Kind extends ResourceKind>(
+  known: Payment | undefined,
+  { kind, type, data }: PaymentContent<Kind>,
+  at: string,
+  atIsStated: boolean,
+): Omit<Ruling, 'pix'> {
+  const { state, ...decision } = PAYMENT_KINDS[kind].decide(stateIf(kind, known), { type, data, at, atIsStated });
+  return { ...decision, payment: { kind, state } as Payment };
 }
 
 function isOfErasedCharge(snapshot: PublishSnapshot, ref: ResourceRef, content: PaymentContent): boolean {
@@ -75,23 +77,9 @@ export function ruleOnReport(
   const erased = before?.erased || isOfErasedCharge(snapshot, ref, incoming);
   const content = erased ? withoutPersonalFields(incoming) : incoming;
   const payment = erased && before ? withoutPersonalData(before.payment) : before?.payment;
-  if (content.kind === 'payout') {
-    const { state, ...decision } = decidePayout(payment?.kind === 'payout' ? payment.state : undefined, {
-      ...content,
-      at,
-    });
-    return { ...decision, payment: { kind: 'payout', state }, pix: [] };
-  }
-  if (content.kind === 'med_case') {
-    const { state, ...decision } = decideMedCase(payment?.kind === 'med_case' ? payment.state : undefined, {
-      ...content,
-      at,
-      atIsStated,
-    });
-    return { ...decision, payment: { kind: 'med_case', state }, pix: [], erased };
-  }
+  if (content.kind !== 'charge') return { ...ruleByKind(payment, content, at, atIsStated), pix: [], erased };
   const { type, data } = content;
-  const charge = chargeOf(before);
+  const charge = stateIf('charge', before?.payment);
   const txid = ref.test ? undefined : data.pix?.txid;
   const owner = txid ? snapshot.txidOwners.get(txid) : undefined;
   if (owner && (owner.tenant !== ref.tenant || owner.chargeId !== ref.id))
@@ -101,6 +89,6 @@ export function ruleOnReport(
 }
 
 export function ruleOnPix(snapshot: PublishSnapshot, before: Resource): Ruling {
-  const charge = present(chargeOf(before), 'The charge');
+  const charge = present(stateIf('charge', before?.payment), 'The charge');
   return ruleWithPix(snapshot, charge.txids ?? [], (pix) => decidePix(charge, pix));
 }

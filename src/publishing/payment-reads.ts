@@ -1,31 +1,22 @@
 import { notFound } from '../core/errors.js';
-import { publicCharge } from '../payments/charge-state.js';
-import { ENDED_MED_STATUSES, publicMedCase } from '../payments/med-case.js';
-import { publicPayout } from '../payments/payout.js';
-import { type Payment, statusOf } from '../payments/resource.js';
-import type { PublicCharge, PublicMedCase, PublicPayout } from '../payments/schemas.js';
+import type { ResourceKind } from '../payments/facts.js';
+import { PAYMENT_KINDS, type Payment, summaryOf, type ViewOf, viewOf } from '../payments/kinds.js';
+import { ENDED_MED_STATUSES } from '../payments/med-case.js';
 import type { Reader } from '../store/driver.js';
 import { findResources, medCasesOfCharges, type Resource, type ResourceRef } from '../store/resources.js';
 
-interface PublicForms {
-  charge: PublicCharge;
-  payout: PublicPayout;
-  med_case: PublicMedCase;
-}
-
 /** A payment as the API shows it. A charge is `disputed` while one of its MED cases is open. */
-export function paymentView(payment: Payment, medCases: Resource[] = []): PublicForms[Payment['kind']] {
-  if (payment.kind === 'payout') return publicPayout(payment.state);
-  if (payment.kind === 'med_case') return publicMedCase(payment.state);
-  const disputed = medCases.some((medCase) => !ENDED_MED_STATUSES.includes(statusOf(medCase.payment)));
-  return { ...publicCharge(payment.state), ...(disputed && { status: 'disputed' }) };
+export function paymentView(payment: Payment, medCases: Resource[] = []): ViewOf<ResourceKind> {
+  const view = viewOf(payment);
+  const disputed = medCases.some((medCase) => !ENDED_MED_STATUSES.includes(summaryOf(medCase.payment).status));
+  return disputed && view.object === 'charge' ? { ...view, status: 'disputed' } : view;
 }
 
-export async function readPayment<Kind extends Payment['kind']>(
+export async function readPayment<Kind extends ResourceKind>(
   reader: Reader,
   ref: ResourceRef & { kind: Kind },
-): Promise<PublicForms[Kind]> {
+): Promise<ViewOf<Kind>> {
   const [resource] = await findResources(reader, [ref]);
-  if (!resource) throw notFound(ref.kind === 'med_case' ? 'MED case' : ref.kind);
-  return paymentView(resource.payment, await medCasesOfCharges(reader, [resource])) as PublicForms[Kind];
+  if (!resource) throw notFound(PAYMENT_KINDS[ref.kind].label);
+  return paymentView(resource.payment, await medCasesOfCharges(reader, [resource]));
 }

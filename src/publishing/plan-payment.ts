@@ -5,7 +5,8 @@ import { deliveryToUrl } from '../delivery/fan-out.js';
 import type { Tenant } from '../delivery/tenant-cache.js';
 import { renderEvent } from '../dialects/brand.js';
 import type { PaymentFact } from '../payments/facts.js';
-import { documentTermsIn, searchTermsOf, webhookUrlOf } from '../payments/resource.js';
+import { type PaymentContent, searchTermsOf, summaryOf } from '../payments/kinds.js';
+import { documentTermsIn } from '../payments/search-terms.js';
 import type { Resource, ResourceRef } from '../store/resources.js';
 import { type PublishedEvent, type ReportResult, resourceName } from './commands.js';
 import { type Ruling, ruleOnPix, ruleOnReport } from './decide.js';
@@ -18,7 +19,7 @@ import {
   refuseTakenEventId,
   SILENT,
 } from './plan-context.js';
-import type { PaymentContent, Report } from './report.js';
+import type { Report } from './report.js';
 
 /** How the fact that a report states is to be announced. What a waiting Pix adds is announced as usual. */
 type Manner = Pick<Report, 'occurredAt' | 'eventId' | 'silent' | 'legacyData'>;
@@ -60,7 +61,7 @@ function announce(
     return undefined;
   }
   const draft = { id, resource: resource.key, test: ref.test, renderings };
-  const { event, published } = addEvent(context, tenant, draft, webhookUrlOf(resource.payment));
+  const { event, published } = addEvent(context, tenant, draft, summaryOf(resource.payment).webhookUrl);
   resource.events[fact.key] = { id, type, key: event.key };
   if (legacyData)
     context.changes.terms.push({ tenant: tenant.key, key: event.key, terms: documentTermsIn(legacyData) });
@@ -82,8 +83,8 @@ function noteTxidsAndVerdicts({ context: { snapshot, changes }, ref }: Step, { p
 }
 
 function queueEarlierEvents({ context, tenant, name, before }: Step, resource: Resource): void {
-  const url = webhookUrlOf(resource.payment);
-  if (!url || !before || webhookUrlOf(before.payment)) return;
+  const url = summaryOf(resource.payment).webhookUrl;
+  if (!url || !before || summaryOf(before.payment).webhookUrl) return;
   for (const event of context.snapshot.earlierEvents.get(name) ?? []) {
     context.changes.deliveries.push(deliveryToUrl(context.keys, tenant, event, url));
   }
@@ -91,11 +92,10 @@ function queueEarlierEvents({ context, tenant, name, before }: Step, resource: R
 
 /** A silent report sets no expiry: the system that announced it also expires it. */
 function expiryOf({ before }: Step, { payment, facts }: Ruling, silent: boolean | undefined): number | null {
-  if (payment.kind !== 'charge' || payment.state.status !== 'pending' || !payment.state.expires_at) return null;
-  const expiresAt = Date.parse(payment.state.expires_at);
-  const snapshot = before?.payment.kind === 'charge' ? before.payment.state.expires_at : undefined;
-  const isNews = !silent && (snapshot !== payment.state.expires_at || facts.length > 0);
-  return isNews || before?.expiresAt != null ? expiresAt : null;
+  const { expiresAt } = summaryOf(payment);
+  if (!expiresAt) return null;
+  const isNews = !silent && (facts.length > 0 || expiresAt !== (before && summaryOf(before.payment).expiresAt));
+  return isNews || before?.expiresAt != null ? Date.parse(expiresAt) : null;
 }
 
 function store({ context: { snapshot, changes }, name, before }: Step, resource: Resource): void {

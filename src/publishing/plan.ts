@@ -5,7 +5,7 @@ import { isoTime } from '../core/time.js';
 import type { Dispatcher } from '../delivery/dispatcher.js';
 import { requireTenant, type Tenant, type TenantCache } from '../delivery/tenant-cache.js';
 import { renderEvent } from '../dialects/brand.js';
-import { erasureTermsOf } from '../payments/resource.js';
+import { erasureTermsOf } from '../payments/search-terms.js';
 import type { Transaction } from '../store/transaction.js';
 import { Changes } from './changes.js';
 import { type Command, type CommandResult, idempotencyNames, type ReportResult, scopedName } from './commands.js';

@@ -5,22 +5,9 @@ import { validator } from '../core/validation.js';
 import { OPERATOR_TENANT } from '../core/vocabulary.js';
 import type { TenantCache } from '../delivery/tenant-cache.js';
 import type { TargetGuard } from '../outbound/guard.js';
-import {
-  ACCOUNT_TYPES,
-  CHARGE_TYPES,
-  type ChargeType,
-  MED_CASE_TYPES,
-  type MedCaseType,
-  PAYOUT_TYPES,
-  type PayoutType,
-} from '../payments/facts.js';
-import { ChargeData, MedCaseData, PayoutData } from '../payments/schemas.js';
+import { ACCOUNT_TYPES } from '../payments/facts.js';
+import { PAYMENT_KINDS, type PaymentContent, RESOURCE_KINDS } from '../payments/kinds.js';
 import { ReportBody } from './report-schema.js';
-
-export type PaymentContent =
-  | { kind: 'charge'; type: ChargeType; data: ChargeData }
-  | { kind: 'payout'; type: PayoutType; data: PayoutData }
-  | { kind: 'med_case'; type: MedCaseType; data: MedCaseData };
 
 export interface PassedOnContent {
   kind: 'account' | 'custom';
@@ -45,9 +32,13 @@ export interface ReportParts {
 
 const MAX_DROPPED_NAMED = 100;
 const readBody = validator(ReportBody);
-const readCharge = validator(ChargeData, { prefix: 'data' });
-const readPayout = validator(PayoutData, { prefix: 'data' });
-const readMedCase = validator(MedCaseData, { prefix: 'data' });
+const PAYMENT_TYPES = new Map(
+  RESOURCE_KINDS.flatMap((kind) => {
+    const { types, schema } = PAYMENT_KINDS[kind];
+    const read = validator(schema, { prefix: 'data' });
+    return types.map((type: string) => [type, { kind, read }] as const);
+  }),
+);
 
 const isAmong = <T extends string>(types: readonly T[], type: string): type is T => types.includes(type as T);
 
@@ -55,12 +46,11 @@ export const isPayment = (content: Report['content']): content is PaymentContent
   content.kind !== 'account' && content.kind !== 'custom';
 
 function readContent({ config }: ReportParts, { type, data }: ReportBody, dropped: string[]): Report['content'] {
-  if (isAmong(CHARGE_TYPES, type)) return { kind: 'charge', type, data: readCharge(data, dropped) };
-  if (isAmong(PAYOUT_TYPES, type)) return { kind: 'payout', type, data: readPayout(data, dropped) };
-  if (isAmong(MED_CASE_TYPES, type)) return { kind: 'med_case', type, data: readMedCase(data, dropped) };
+  const payment = PAYMENT_TYPES.get(type);
+  if (payment) return { kind: payment.kind, type, data: payment.read(data, dropped) } as PaymentContent;
   if (isAmong(ACCOUNT_TYPES, type)) return { kind: 'account', type, data };
   if (config.customTypes.has(type)) return { kind: 'custom', type, data };
-  const known = [...CHARGE_TYPES, ...PAYOUT_TYPES, ...MED_CASE_TYPES, ...ACCOUNT_TYPES, ...config.customTypes.keys()];
+  const known = [...PAYMENT_TYPES.keys(), ...ACCOUNT_TYPES, ...config.customTypes.keys()];
   throw fieldError(400, 'UNKNOWN_EVENT_TYPE', 'type', `must be one of ${known.join(', ')}`);
 }
 
@@ -72,7 +62,7 @@ export async function readReport(context: ReportParts, sent: unknown): Promise<R
   const { test = false, occurredAt, idempotencyKey, eventId, silent, legacyData } = body;
   const dropped: string[] = [];
   const content = readContent(context, body, dropped);
-  if ((content.kind === 'charge' || content.kind === 'payout') && content.data.webhook_url) {
+  if (isPayment(content) && 'webhook_url' in content.data && content.data.webhook_url) {
     if (test)
       throw invalid('data.webhook_url', 'is refused for a test resource, which must not be signed with a live secret');
     content.data.webhook_url = context.guard.checkUrl(content.data.webhook_url, 'data.webhook_url');

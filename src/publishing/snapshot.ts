@@ -1,6 +1,6 @@
 import { groupBy, unique } from '../core/collections.js';
 import type { Tenant, TenantCache } from '../delivery/tenant-cache.js';
-import { webhookUrlOf } from '../payments/resource.js';
+import { summaryOf } from '../payments/kinds.js';
 import { eventsById, eventsByKey, type StoredEvent } from '../store/events.js';
 import { findIdempotencyKeys, type IdempotencyRow } from '../store/idempotency.js';
 import { pixOfTxids, type StoredPix, type TxidOwner, txidOwners } from '../store/pix.js';
@@ -47,7 +47,7 @@ async function earlierEventsOf(
   resources: Resource[],
 ): Promise<PublishSnapshot['earlierEvents']> {
   const withUrl = new Set(reports.flatMap(({ content: { data } }) => ('webhook_url' in data ? [data.id] : [])));
-  const learning = resources.filter(({ payment }) => withUrl.has(payment.state.id) && !webhookUrlOf(payment));
+  const learning = resources.filter(({ payment }) => withUrl.has(payment.state.id) && !summaryOf(payment).webhookUrl);
   const events = groupBy(
     await eventsByKey(transaction, learning.flatMap(eventRefsOf)),
     ({ tenant, resource }) => `${tenant}:${resource}`,

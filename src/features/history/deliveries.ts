@@ -9,7 +9,7 @@ import { isoTime, isoTimeOrNull } from '../../core/time.js';
 import { isExhausted } from '../../delivery/transitions.js';
 import { type Brand, bodyOfAttempt, maxAttempts } from '../../dialects/brand.js';
 import { withoutPassword } from '../../outbound/target.js';
-import { externalIdOf, type Payment } from '../../payments/resource.js';
+import { type Payment, summaryOf } from '../../payments/kinds.js';
 import { attemptsOf } from '../../store/attempts.js';
 import { publicStatus } from '../../store/deliveries.js';
 import { type ListedDelivery, listedDeliveries } from '../../store/delivery-listing.js';
@@ -27,7 +27,7 @@ export function deliveryView(brand: Brand, delivery: ListedDelivery, payment: Pa
     endpointId: delivery.endpointId,
     url: delivery.endpointUrl ?? withoutPassword(delivery.url ?? ''),
     resourceId: payment?.state.id ?? null,
-    externalId: (payment && externalIdOf(payment)) ?? null,
+    externalId: (payment && summaryOf(payment).externalId) ?? null,
     test: delivery.test,
     status,
     attempts: delivery.attempts,
@@ -149,7 +149,7 @@ export async function readDelivery(
   return {
     ...view,
     lastResponseBody: logs.at(-1)?.responseBody ?? null,
-    paymentMethod: payment?.kind === 'charge' ? payment.state.payment_method : null,
+    paymentMethod: (payment && summaryOf(payment).paymentMethod) ?? null,
     logs,
     endpoint: { url: view.url, status: delivery.endpointStatus ?? ('ACTIVE' as const) },
   };

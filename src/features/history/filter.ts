@@ -1,7 +1,8 @@
 import type { Caller } from '../../core/caller.js';
 import { firstKeyAt, keyOfDeliveryId } from '../../core/ids.js';
 import type { DeliveryStatus } from '../../core/vocabulary.js';
-import { externalIdOf, searchTerm } from '../../payments/resource.js';
+import { summaryOf } from '../../payments/kinds.js';
+import { searchTerm } from '../../payments/search-terms.js';
 import { countsByLane } from '../../store/counters.js';
 import { COUNTER_OF } from '../../store/deliveries.js';
 import { type DeliveryFilter, findDeliveryKeys } from '../../store/delivery-listing.js';
@@ -59,7 +60,9 @@ async function matchingEvents(
   if (externalId) {
     const term = searchTerm(externalId);
     const found = await resourcesByTerm(reader, tenant, term, MAX_MATCHES);
-    matches.push(found.filter(({ payment }) => searchTerm(externalIdOf(payment) ?? '') === term).flatMap(eventRefsOf));
+    matches.push(
+      found.filter(({ payment }) => searchTerm(summaryOf(payment).externalId ?? '') === term).flatMap(eventRefsOf),
+    );
   }
   if (q) matches.push([...(await withId(q)), ...(await searchPayments(reader, tenant, q)).flatMap(eventRefsOf)]);
   const [first, ...others] = matches.map((refs) => refs.map(({ key }) => key));

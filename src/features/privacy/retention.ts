@@ -1,7 +1,7 @@
 import type { Context } from '../../context.js';
 import { firstKeyAt } from '../../core/ids.js';
 import { HOUR_MS } from '../../core/time.js';
-import { withoutPersonalData } from '../../payments/resource.js';
+import { withoutPersonalData } from '../../payments/kinds.js';
 import { deleteOldActivity } from '../../store/counters.js';
 import { deleteExpiredCredentials } from '../../store/credentials.js';
 import { deleteDeliveries, deliveriesOfEvents } from '../../store/deliveries.js';

@@ -2,7 +2,7 @@ import { isObject, type JsonObject, parseJson, RawJson, toJson } from '../../cor
 import type { Rendering } from '../../dialects/dialect.js';
 import { looksLikeDocument } from '../../payments/documents.js';
 import { PERSONAL_CHARGE_FIELDS, PERSONAL_MED_FIELDS } from '../../payments/personal-fields.js';
-import { documentTermsIn } from '../../payments/resource.js';
+import { documentTermsIn } from '../../payments/search-terms.js';
 import type { StoredEvent } from '../../store/events.js';
 
 // Takes personal data out of stored bodies. A body is edited, not rendered again, so all else in it stays as it was sent.
