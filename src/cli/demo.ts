@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { createServer, type Server as HttpServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import type { Caller } from '../core/caller.js';
+import { SYSTEM_ACTOR } from '../core/actor.js';
+import { type Caller, fullAccess } from '../core/caller.js';
 import { sha256 } from '../core/ids.js';
 import { SCENARIO_NAMES } from '../core/vocabulary.js';
 import { signingSecrets } from '../delivery/secrets.js';
@@ -103,7 +104,7 @@ export async function startDemo(server: Server, [admin = '']: string[]): Promise
   const { context } = server;
   const isNew = 'keys' in (await createTenant(context, { id: TENANT, name: 'Demo Shop' }));
   const key = await keyOfTenant(context, TENANT);
-  const caller: Caller = { tenant: key, onlyTests: false, canManage: true, mayUseSandbox: true, expiresAt: null };
+  const caller = fullAccess(key, SYSTEM_ACTOR);
   // Only hashes are stored, so the keys are derived, to be the same at each start.
   const keyFor = async (mode: 'live' | 'test') =>
     (await createKey(context, key, { mode, key: `ak_${mode}_${sha256(`${mode} ${admin}`).slice(0, 48)}` })).key;

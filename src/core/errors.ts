@@ -47,6 +47,9 @@ export const tooDeep = (field: string, levels: number): ApiError =>
 
 export const conflict = (field: string, reason: string): ApiError => fieldError(409, 'CONFLICT', field, reason);
 
+export const roleForbidden = (role: string, what: string): ApiError =>
+  new ApiError(403, 'ROLE_FORBIDDEN', `A key with the role ${role} may not ${what}`);
+
 export const notFound = (what: string): ApiError => new ApiError(404, 'NOT_FOUND', `No such ${what}`);
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,11 +1,12 @@
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
 import type { Context } from '../context.js';
+import type { Operator } from '../core/actor.js';
 import type { Caller } from '../core/caller.js';
 import { groupBy } from '../core/collections.js';
 import { ApiError } from '../core/errors.js';
 import { toJson } from '../core/json.js';
 import { SECOND_MS } from '../core/time.js';
-import { requireAdmin, requireMerchant } from './access.js';
+import { requireMerchant, requireOperator } from './access.js';
 import { BackPressure } from './back-pressure.js';
 import { inputReader } from './input.js';
 import { servePages } from './pages.js';
@@ -16,6 +17,7 @@ import { apiRoutes, operationRoutes } from './routes.js';
 declare module 'fastify' {
   interface FastifyRequest {
     caller: Caller;
+    operator: Operator;
   }
 }
 
@@ -31,7 +33,7 @@ function addRoute(app: FastifyInstance, context: Context, route: Route, backPres
   const bodyLimit = sizeLimit ? limits[sizeLimit] : USUAL_BODY_BYTES;
   const readInput = inputReader(route, limits);
   const onRequest = async (request: FastifyRequest) => {
-    if (access === 'admin') requireAdmin(context, request);
+    if (access === 'admin') request.operator = await requireOperator(context, route, request);
     else if (access !== 'open') request.caller = await requireMerchant(context, route, request);
     if (route.admit) await route.admit(request.params);
     if (sizeLimit) backPressure.expect(request, bodyLimit);
@@ -39,7 +41,8 @@ function addRoute(app: FastifyInstance, context: Context, route: Route, backPres
   const answerCall = async (request: FastifyRequest, reply: FastifyReply) => {
     reply.code(status);
     const { params, query, warnings, body } = readInput(request);
-    const answer = await route.handle({ params, query, warnings, body, caller: request.caller, request, reply });
+    const { caller, operator } = request;
+    const answer = await route.handle({ params, query, warnings, body, caller, operator, request, reply });
     reply.header('content-type', contentType).header('cache-control', 'no-store');
     // A stopping server waits for its connections, so none may stay open for a next request.
     if (!app.server.listening) reply.header('connection', 'close');
@@ -70,7 +73,7 @@ function createFastify(context: Context): FastifyInstance {
     clientErrorHandler: refuseConnection,
     frameworkErrors: (error, _request, reply) => refuse(context, error, reply),
   });
-  app.decorateRequest('caller').decorateRequest('countedBytes', 0);
+  app.decorateRequest('caller').decorateRequest('operator').decorateRequest('countedBytes', 0);
   app.removeAllContentTypeParsers();
   // Fastify remembers which parser a type has only if it is named, so the usual one is.
   for (const type of ['application/json', '*'])

@@ -6,6 +6,7 @@ import { ApiError, fieldError, invalid, messageOf, notFound, pastLimit, tooDeep 
 import { type JsonObject, NestedTooDeep, parseJson } from '../core/json.js';
 import { validator } from '../core/validation.js';
 import { type Call, isOptional, type Route } from './route.js';
+import { unknownFieldCheck } from './unknown-fields.js';
 
 /** Every body is JSON, whatever its Content-Type says: `curl -d` calls it a form. */
 function parseBody(bytes: unknown, utf8: TextDecoder, { reportDepth }: Limits): unknown {
@@ -19,18 +20,21 @@ function parseBody(bytes: unknown, utf8: TextDecoder, { reportDepth }: Limits): 
   }
 }
 
-function bodyReader({ body: schema, ownCheck, lenientText }: Route, limits: Limits): (bytes: unknown) => unknown {
+function bodyReader(
+  { body: schema, ownCheck, lenientText }: Route,
+  limits: Limits,
+): (bytes: unknown, unknownFields: string[]) => unknown {
   if (!schema) return () => undefined;
   const utf8 = new TextDecoder('utf-8', { fatal: !lenientText });
   if (ownCheck) return (bytes) => parseBody(bytes, utf8, limits);
   const check = validator(schema);
-  return (bytes) => {
+  return (bytes, unknownFields) => {
     const body = parseBody(bytes, utf8, limits);
     // PHP writes an empty object as [].
     const isEmpty = body === undefined || (Array.isArray(body) && body.length === 0);
     if (body === undefined && !isOptional(schema))
       throw invalid('body', `is required: a JSON object with ${schema.required.join(' and ')}`);
-    return check(isEmpty ? {} : body);
+    return check(isEmpty ? {} : body, unknownFields);
   };
 }
 
@@ -63,10 +67,16 @@ export function inputReader(
   const checkParams = route.params && validator(route.params);
   const readQuery = queryReader(route.query, route.lenientQuery);
   const readBody = bodyReader(route, limits);
+  const checkUnknown = unknownFieldCheck(route);
+  const isUnknownParameter = (name: string) => !Object.hasOwn(route.query?.properties ?? {}, name);
   return ({ params, query, body }) => {
-    // PostgreSQL cannot even be asked for such an id.
+    // PostgreSQL refuses a query whose text holds a NUL, and no stored id has one.
     if (checkParams && Object.values(params as JsonObject).some((value) => String(value).includes('\0')))
       throw notFound('id');
-    return { params: checkParams?.(params), body: readBody(body), ...readQuery(query) };
+    const unknownFields: string[] = [];
+    const input = { params: checkParams?.(params), body: readBody(body, unknownFields), ...readQuery(query) };
+    checkUnknown('body', unknownFields);
+    checkUnknown('query', Object.keys(query as JsonObject).filter(isUnknownParameter));
+    return input;
   };
 }

@@ -1,5 +1,6 @@
 import type { Static, TNever, TSchema } from '@sinclair/typebox';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Operator, StaffRole } from '../core/actor.js';
 import type { Caller } from '../core/caller.js';
 
 /** `live` is a merchant route that is not for a test key; `sandbox` is one that is not for a live key. */
@@ -11,6 +12,8 @@ export interface Call<Params = unknown, Query = unknown, Body = unknown> {
   body: Body;
   /** On a merchant route. */
   caller: Caller;
+  /** On an operator's route. */
+  operator: Operator;
   /** With `lenientQuery`: what was ignored, if anything was. */
   warnings?: string[];
   request: FastifyRequest;
@@ -27,17 +30,29 @@ export interface Route<
 > {
   /** Its `operationId`. */
   id: string;
-  method: 'GET' | 'POST' | 'PATCH' | 'DELETE';
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   path: string;
   /** Other paths of the same route. */
   aliases?: readonly string[];
   access: Access;
+  /**
+   * The staff roles that may call it besides the owner, on a merchant route too. Naming `support` includes `finance`,
+   * and `publisher` includes `backend`. With none, the route is the owner's alone.
+   */
+  roles?: readonly StaffRole[];
+  /** On a merchant route: more roles, which may call it only for the `operator` tenant. */
+  operatorTenantRoles?: readonly StaffRole[];
   summary: string;
   params?: Params;
   query?: Query;
   /** An invalid query parameter is ignored, not refused. */
   lenientQuery?: boolean;
   body?: Body;
+  /**
+   * What becomes of a field or query parameter that the schemas do not list. By default an operator's route refuses it,
+   * and any other ignores it. Operator routes from 1.0.0 say `ignore`, and still refuse a misspelt `canManage`.
+   */
+  unknownFields?: 'ignore' | 'refuse';
   /** The handler gets the body unchecked, and checks it itself. */
   ownCheck?: boolean;
   /** Bytes that are not UTF-8 are replaced, not refused. */

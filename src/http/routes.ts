@@ -59,6 +59,8 @@ export function operationRoutes(context: Context): Route[] {
     }),
     route({
       id: 'getMetrics',
+      roles: ['metrics'],
+      unknownFields: 'ignore',
       method: 'GET',
       path: '/metrics',
       access: 'admin',

@@ -21,7 +21,7 @@ withArauto('access', (arauto) => {
   }
 
   it('has every route in its table', () => {
-    const routes = [...operationRoutes(arauto.server), ...apiRoutes(arauto.server)];
+    const routes = [...operationRoutes(arauto.server.context), ...apiRoutes(arauto.server.context)];
     const served = routes.map(({ method, path }) => `${method} ${path.replace(/:(\w+)/g, '{$1}')}`);
     expect(
       callsOn()

@@ -3,16 +3,25 @@ import { PAID } from './shop.js';
 
 const OPEN = { stranger: 'ok', testKey: 'ok', readOnly: 'ok', revoked: 'ok', nobody: 'ok' };
 const ADMIN = { stranger: 401, testKey: 401, readOnly: 401, revoked: 401, nobody: 401 };
-const READ = { stranger: 'ok', testKey: 'ok', readOnly: 'ok', revoked: 401, nobody: 401 };
+const MERCHANT = { stranger: 'ok', testKey: 'ok', readOnly: 'ok', revoked: 401, nobody: 401 };
+const SUPPORT = ['support', 'finance'];
+const PUBLISHER = ['publisher', 'backend'];
+const READ = { ...MERCHANT, roles: SUPPORT };
 const READ_LIVE = { ...READ, stranger: 404, testKey: 404 };
-const WRITE = { ...READ, readOnly: 403 };
-const WRITE_LIVE = { ...READ_LIVE, readOnly: 403 };
-const SANDBOX = { ...WRITE, inTestMode: true };
+const WRITE = { ...MERCHANT, readOnly: 403 };
+const WRITE_LIVE = { ...WRITE, stranger: 404, testKey: 404 };
+const SANDBOX = { ...WRITE, inTestMode: true, audit: false };
 const SANDBOX_CHARGE = { ...SANDBOX, stranger: 404 };
+const ADMIN_READ = { ...ADMIN, roles: SUPPORT };
+const REPORT = { ...ADMIN, roles: PUBLISHER, audit: false };
+
+/** A change, with the action of the audit entry that it must write, and the roles that may make it besides the owner. */
+const change = (outsiders, audit, roles = []) => ({ ...outsiders, audit, roles });
 
 /**
  * Every route: what each outsider gets, the id that stands in its path, and a body. The order lets each call succeed for
- * the owner. With `inTestMode` the stranger and the read-only key are test keys.
+ * the owner. With `inTestMode` the stranger and the read-only key are test keys. `roles` lists every staff role but the
+ * owner that may call it. A route that is not a GET needs `audit`, which is false for reports, callbacks and what stores nothing.
  */
 export function callsOn(world = {}) {
   const { tenant, endpoint, delivery, provider, token, url } = world;
@@ -21,10 +30,10 @@ export function callsOn(world = {}) {
   return [
     ['GET /healthz', OPEN],
     ['GET /readyz', OPEN],
-    ['GET /metrics', ADMIN],
+    ['GET /metrics', { ...ADMIN, roles: ['metrics'] }],
     [
       'POST /v1/webhooks/inbound/{token}',
-      OPEN,
+      { ...OPEN, audit: false },
       { token },
       { pix: [{ endToEndId: 'E1', txid: tenant?.slice(3), valor: '10.00' }, 5] },
     ],
@@ -41,16 +50,21 @@ export function callsOn(world = {}) {
     ['GET /v1/webhooks/feed', READ],
     ['GET /v1/webhooks/stats', READ],
     ['GET /v1/webhooks/overview', READ],
-    ['POST /v1/webhooks/deliveries/{id}/replay', WRITE_LIVE, { id: delivery }],
-    ['POST /v1/webhooks/deliveries/replay-bulk', WRITE],
-    ['POST /v1/webhooks/rotate-secret', { ...WRITE, testKey: 403 }],
-    ['POST /v1/webhooks/endpoints', WRITE, {}, settings],
+    ['POST /v1/webhooks/deliveries/{id}/replay', change(WRITE_LIVE, 'delivery.replayed', SUPPORT), { id: delivery }],
+    ['POST /v1/webhooks/deliveries/replay-bulk', change(WRITE, 'deliveries.replayed', SUPPORT)],
+    ['POST /v1/webhooks/rotate-secret', change({ ...WRITE, testKey: 403 }, 'secret.rotated')],
+    ['POST /v1/webhooks/endpoints', change(WRITE, 'endpoint.created'), {}, settings],
     ['GET /v1/webhooks/endpoints', READ],
     ['GET /v1/webhooks/endpoints/{id}', READ_LIVE, { id: endpoint }],
-    ['PATCH /v1/webhooks/endpoints/{id}', WRITE_LIVE, { id: endpoint }, { description: 'Changed' }],
-    ['POST /v1/webhooks/endpoints/{id}/rotate-secret', WRITE_LIVE, { id: endpoint }],
-    ['POST /v1/webhooks/endpoints/{id}/test', WRITE_LIVE, { id: endpoint }],
-    ['POST /v1/webhooks/endpoints/{id}/check', WRITE_LIVE, { id: endpoint }],
+    [
+      'PATCH /v1/webhooks/endpoints/{id}',
+      change(WRITE_LIVE, 'endpoint.updated'),
+      { id: endpoint },
+      { description: 'Changed' },
+    ],
+    ['POST /v1/webhooks/endpoints/{id}/rotate-secret', change(WRITE_LIVE, 'secret.rotated'), { id: endpoint }],
+    ['POST /v1/webhooks/endpoints/{id}/test', { ...WRITE_LIVE, audit: false }, { id: endpoint }],
+    ['POST /v1/webhooks/endpoints/{id}/check', { ...WRITE_LIVE, audit: false }, { id: endpoint }],
     ['POST /v1/sandbox/charges', SANDBOX, {}, { amount: 100, customer: { name: 'Fulana' }, metadata: { a: 1 } }],
     ['POST /v1/sandbox/charges/{id}/pay', SANDBOX_CHARGE, { id: world.toPay }],
     ['POST /v1/sandbox/charges/{id}/expire', SANDBOX_CHARGE, { id: world.toExpire }],
@@ -60,27 +74,35 @@ export function callsOn(world = {}) {
     ['POST /v1/sandbox/payouts', SANDBOX, {}, { outcome: 'failed' }],
     ['GET /v1/sandbox/scenarios', { ...SANDBOX, readOnly: 'ok' }],
     ['POST /v1/sandbox/scenarios/{name}', SANDBOX, { name: 'med-corrected' }],
-    ['POST /admin/v1/events', ADMIN, {}, report],
-    ['POST /admin/v1/events/batch', ADMIN, {}, { events: [report, {}] }],
-    ['GET /admin/v1/brands', ADMIN],
-    ['GET /admin/v1/overview', ADMIN],
-    ['POST /admin/v1/tenants', ADMIN, {}, { name: 'Outra Loja' }],
-    ['GET /admin/v1/tenants', ADMIN],
-    ['GET /admin/v1/tenants/{id}', ADMIN, { id: tenant }],
-    ['PATCH /admin/v1/tenants/{id}', ADMIN, { id: tenant }, { name: 'Renamed' }],
-    ['GET /admin/v1/tenants/{id}/timeline', ADMIN, { id: tenant, query: '?q=ch_live' }],
-    ['POST /admin/v1/tenants/{id}/keys', ADMIN, { id: tenant }, { mode: 'test' }],
+    ['POST /admin/v1/events', REPORT, {}, report],
+    ['POST /admin/v1/events/batch', REPORT, {}, { events: [report, {}] }],
+    ['GET /admin/v1/brands', { ...ADMIN, roles: [...SUPPORT, 'backend'] }],
+    ['GET /admin/v1/overview', { ...ADMIN, roles: ['metrics'] }],
+    ['POST /admin/v1/tenants', change(ADMIN, 'tenant.created', ['backend']), {}, { name: 'Outra Loja' }],
+    ['GET /admin/v1/tenants', ADMIN_READ],
+    ['GET /admin/v1/tenants/{id}', ADMIN_READ, { id: tenant }],
+    ['PATCH /admin/v1/tenants/{id}', change(ADMIN, 'tenant.updated'), { id: tenant }, { name: 'Renamed' }],
+    ['GET /admin/v1/tenants/{id}/timeline', ADMIN_READ, { id: tenant, query: '?q=ch_live' }],
+    ['POST /admin/v1/tenants/{id}/keys', change(ADMIN, 'key.created'), { id: tenant }, { mode: 'test' }],
     ['GET /admin/v1/tenants/{id}/keys', ADMIN, { id: tenant }],
-    ['DELETE /admin/v1/tenants/{id}/keys/{keyId}', ADMIN, { id: tenant, keyId: world.spareKey?.id }],
-    ['POST /admin/v1/tenants/{id}/endpoints', ADMIN, { id: tenant }, settings],
-    ['POST /admin/v1/tenants/{id}/portal-links', ADMIN, { id: tenant }],
-    ['DELETE /admin/v1/tenants/{id}/portal-links', ADMIN, { id: tenant }],
-    ['POST /admin/v1/erasures', ADMIN, {}, { tenant, resourceIds: ['ch_live'] }],
-    ['POST /admin/v1/providers', ADMIN, {}, { name: 'Banco Dois' }],
+    [
+      'DELETE /admin/v1/tenants/{id}/keys/{keyId}',
+      change(ADMIN, 'key.revoked'),
+      { id: tenant, keyId: world.spareKey?.id },
+    ],
+    ['POST /admin/v1/tenants/{id}/endpoints', change(ADMIN, 'endpoint.created'), { id: tenant }, settings],
+    [
+      'POST /admin/v1/tenants/{id}/portal-links',
+      change(ADMIN, 'portal_link.created', [...SUPPORT, 'backend']),
+      { id: tenant },
+    ],
+    ['DELETE /admin/v1/tenants/{id}/portal-links', change(ADMIN, 'portal_links.ended'), { id: tenant }],
+    ['POST /admin/v1/erasures', change(ADMIN, 'personal_data.erased'), {}, { tenant, resourceIds: ['ch_live'] }],
+    ['POST /admin/v1/providers', change(ADMIN, 'provider.created'), {}, { name: 'Banco Dois' }],
     ['GET /admin/v1/providers', ADMIN],
-    ['GET /admin/v1/providers/{id}/pix', ADMIN, { id: provider }],
-    ['DELETE /admin/v1/providers/{id}', ADMIN, { id: provider }],
-    ['DELETE /v1/webhooks/endpoints/{id}', WRITE_LIVE, { id: endpoint }],
+    ['GET /admin/v1/providers/{id}/pix', ADMIN_READ, { id: provider }],
+    ['DELETE /admin/v1/providers/{id}', change(ADMIN, 'provider.revoked'), { id: provider }],
+    ['DELETE /v1/webhooks/endpoints/{id}', change(WRITE_LIVE, 'endpoint.deleted'), { id: endpoint }],
   ].map(([route, expected, params = {}, body]) => {
     const [method, pattern] = route.split(' ');
     const path = pattern.replace(/{(\w+)}/g, (_, name) => params[name]) + (params.query ?? '');

@@ -1,4 +1,5 @@
 import type { Config } from '../../config/config.js';
+import type { Actor, Operator } from '../../core/actor.js';
 import type { Caller } from '../../core/caller.js';
 import type { Clock } from '../../core/clock.js';
 import { ApiError } from '../../core/errors.js';
@@ -26,8 +27,12 @@ export class Authenticator {
     this.requests = new RateLimiter(context.clock, requestsPerSecond, SECOND_MS, 'requests a second with one key');
   }
 
-  isAdmin(key: string): boolean {
-    return this.adminHashes.has(sha256(key));
+  /** The holder of an operator key. Nothing if the key is of another kind. */
+  async operator(key: string): Promise<Operator | undefined> {
+    const keyHash = sha256(key);
+    if (!this.adminHashes.has(keyHash)) return undefined;
+    const actor: Actor = { kind: 'admin', id: `admin_${keyHash.slice(0, 6)}`, name: 'admin' };
+    return { actor, role: 'owner', keyHash, expiresAt: null };
   }
 
   /** The holder of a merchant's key or portal token. It counts against the key's rate limit, unless it is only checked again. */
@@ -41,7 +46,11 @@ export class Authenticator {
     if (revokedAt !== null) throw unauthorized('The key has been revoked');
     if (tenantStatus === 'SUSPENDED') throw new ApiError(403, 'TENANT_SUSPENDED', 'The account is suspended');
     if (counted) this.requests.take(credential.id);
-    return { tenant, onlyTests: kind === 'test', canManage, mayUseSandbox: kind !== 'live', expiresAt };
+    const actor: Actor =
+      kind === 'portal'
+        ? { kind, id: credential.id, name: 'portal link' }
+        : { kind: 'key', id: credential.id, name: `${kind} key` };
+    return { tenant, actor, onlyTests: kind === 'test', canManage, mayUseSandbox: kind !== 'live', expiresAt };
   }
 
   /** Makes a revocation count at once on this server. Others learn of it within a second. */

@@ -11,6 +11,8 @@ import { IdParams } from '../schemas/common.js';
 export const oversightRoutes = (context: Context): Route[] => [
   route({
     id: 'getTimeline',
+    roles: ['support'],
+    unknownFields: 'ignore',
     method: 'GET',
     path: '/admin/v1/tenants/:id/timeline',
     access: 'admin',
@@ -24,6 +26,7 @@ export const oversightRoutes = (context: Context): Route[] => [
   }),
   route({
     id: 'erasePersonalData',
+    unknownFields: 'ignore',
     method: 'POST',
     path: '/admin/v1/erasures',
     access: 'admin',
@@ -34,6 +37,8 @@ export const oversightRoutes = (context: Context): Route[] => [
   }),
   route({
     id: 'listBrands',
+    roles: ['support', 'backend'],
+    unknownFields: 'ignore',
     method: 'GET',
     path: '/admin/v1/brands',
     access: 'admin',
@@ -46,6 +51,8 @@ export const oversightRoutes = (context: Context): Route[] => [
   }),
   route({
     id: 'getOperatorOverview',
+    roles: ['metrics'],
+    unknownFields: 'ignore',
     method: 'GET',
     path: '/admin/v1/overview',
     access: 'admin',

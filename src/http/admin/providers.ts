@@ -12,6 +12,7 @@ export const providerRoutes = (context: Context): Route[] => [
   route({
     ...ALL,
     id: 'createProvider',
+    unknownFields: 'ignore',
     method: 'POST',
     summary: "Make a URL for a Pix provider's callbacks",
     body: admin.ProviderCreate,
@@ -22,6 +23,7 @@ export const providerRoutes = (context: Context): Route[] => [
   route({
     ...ALL,
     id: 'listProviders',
+    unknownFields: 'ignore',
     method: 'GET',
     summary: 'List providers',
     answer: admin.ProviderList,
@@ -30,6 +32,7 @@ export const providerRoutes = (context: Context): Route[] => [
   route({
     ...one(),
     id: 'revokeProvider',
+    unknownFields: 'ignore',
     method: 'DELETE',
     summary: "Revoke a provider's URL",
     answer: Deleted,
@@ -38,6 +41,8 @@ export const providerRoutes = (context: Context): Route[] => [
   route({
     ...one('/pix'),
     id: 'listPix',
+    roles: ['support'],
+    unknownFields: 'ignore',
     method: 'GET',
     summary: 'List the Pix that a provider told of, newest first',
     query: admin.PixQuery,

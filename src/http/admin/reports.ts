@@ -30,6 +30,8 @@ export function reportRoutes(context: Context): Route[] {
   return [
     route({
       id: 'publishReport',
+      roles: ['publisher'],
+      unknownFields: 'ignore',
       method: 'POST',
       path: '/admin/v1/events',
       access: 'admin',
@@ -47,6 +49,8 @@ export function reportRoutes(context: Context): Route[] {
     }),
     route({
       id: 'publishBatch',
+      roles: ['publisher'],
+      unknownFields: 'ignore',
       method: 'POST',
       path: '/admin/v1/events/batch',
       access: 'admin',

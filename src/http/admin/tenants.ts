@@ -13,8 +13,8 @@ import * as admin from '../schemas/admin.js';
 import { Deleted, IdParams } from '../schemas/common.js';
 import { CreatedEndpoint, Endpoint, EndpointImport } from '../schemas/endpoints.js';
 
-const ALL = { access: 'admin', path: '/admin/v1/tenants' } as const;
-const one = (rest = '') => ({ access: 'admin', path: `${ALL.path}/:id${rest}`, params: IdParams }) as const;
+const ALL = { access: 'admin', path: '/admin/v1/tenants', unknownFields: 'ignore' } as const;
+const one = (rest = '') => ({ ...ALL, path: `${ALL.path}/:id${rest}`, params: IdParams }) as const;
 
 export function tenantRoutes(context: Context): Route[] {
   const keyOf = ({ id }: { id: string }) => keyOfTenant(context, id);
@@ -23,6 +23,7 @@ export function tenantRoutes(context: Context): Route[] {
     route({
       ...ALL,
       id: 'createTenant',
+      roles: ['backend'],
       method: 'POST',
       summary: 'Create or import a tenant',
       body: admin.TenantCreate,
@@ -38,6 +39,7 @@ export function tenantRoutes(context: Context): Route[] {
     route({
       ...ALL,
       id: 'listTenants',
+      roles: ['support'],
       method: 'GET',
       summary: 'List tenants',
       query: admin.TenantQuery,
@@ -47,6 +49,7 @@ export function tenantRoutes(context: Context): Route[] {
     route({
       ...one(),
       id: 'getTenant',
+      roles: ['support'],
       method: 'GET',
       summary: 'Read a tenant',
       answer: admin.Tenant,

@@ -20,6 +20,7 @@ export const accountRoutes = (context: Context): Route[] => [
   }),
   route({
     id: 'getEventCatalog',
+    roles: ['support'],
     method: 'GET',
     path: '/v1/webhooks/event-catalog',
     aliases: ['/webhooks/event-catalog'],
@@ -34,6 +35,7 @@ export const accountRoutes = (context: Context): Route[] => [
   }),
   route({
     id: 'getAccount',
+    roles: ['support'],
     method: 'GET',
     path: '/v1/account',
     access: 'merchant',

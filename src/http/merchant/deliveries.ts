@@ -10,7 +10,9 @@ import { IdParams } from '../schemas/common.js';
 import * as schemas from '../schemas/deliveries.js';
 
 const at = <const Method extends Route['method']>(method: Method, path: string) =>
-  ({ access: 'merchant', method, path: `/v1/webhooks${path}` }) as const;
+  ({ access: 'merchant', roles: ['support'], method, path: `/v1/webhooks${path}` }) as const;
+
+const FEED = { ...at('GET', '/feed'), operatorTenantRoles: ['publisher'] } as const;
 
 export function deliveryRoutes(context: Context): Route[] {
   const feed = new Feed(context);
@@ -68,7 +70,7 @@ export function deliveryRoutes(context: Context): Route[] {
       },
     }),
     route({
-      ...at('GET', '/feed'),
+      ...FEED,
       id: 'readFeed',
       summary: 'Follow every event, oldest first, without gaps',
       query: schemas.FeedQuery,
@@ -76,7 +78,7 @@ export function deliveryRoutes(context: Context): Route[] {
       handle: ({ caller, query, request }) =>
         feed.read(caller, query, async () => {
           // A key that is revoked during the wait gets nothing more.
-          await requireMerchant(context, at('GET', '/feed'), request, { counted: false });
+          await requireMerchant(context, FEED, request, { counted: false });
           return !request.socket.destroyed;
         }),
     }),

@@ -31,6 +31,7 @@ export function endpointRoutes(context: Context): Route[] {
     route({
       ...ALL,
       id: 'listEndpoints',
+      roles: ['support'],
       method: 'GET',
       summary: 'List endpoints, oldest first',
       answer: schemas.EndpointList,
@@ -43,6 +44,7 @@ export function endpointRoutes(context: Context): Route[] {
     route({
       ...one(),
       id: 'getEndpoint',
+      roles: ['support'],
       method: 'GET',
       summary: 'Read an endpoint',
       answer: schemas.Endpoint,

@@ -7,7 +7,7 @@ import { type Call, type Route, route } from '../route.js';
 import { IdParams } from '../schemas/common.js';
 import { MedCasePage, MedCaseQuery } from '../schemas/payments.js';
 
-const READ = { access: 'merchant', method: 'GET' } as const;
+const READ = { access: 'merchant', method: 'GET', roles: ['support'] } as const;
 
 export function paymentRoutes(context: Context): Route[] {
   const reading =

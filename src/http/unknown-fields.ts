@@ -1,0 +1,42 @@
+import type { TSchema } from '@sinclair/typebox';
+import { distance } from 'fastest-levenshtein';
+import { invalid } from '../core/errors.js';
+import type { Route } from './route.js';
+
+/**
+ * Fields whose absence does harm, each with the spellings that it is mistaken for. If `can_manage: false` were ignored,
+ * the new key could write.
+ */
+const GUARDED_FIELDS: Record<string, string[]> = {
+  canManage: ['canmanage'],
+  dryRun: ['dryrun'],
+  secret: ['secret', 'webhooksecret', 'signingsecret'],
+  webhookSecret: ['secret', 'webhooksecret', 'signingsecret'],
+};
+
+/** Two swapped letters count as two. */
+const MAX_TYPOS = 2;
+
+function fieldMeantBy(unknown: string, fields: string[]): string | undefined {
+  const letters = unknown.slice(0, 40).toLowerCase().replace(/[\W_]/g, '');
+  return fields.find((field) => GUARDED_FIELDS[field]?.some((spelling) => distance(letters, spelling) <= MAX_TYPOS));
+}
+
+const fieldsOf = (schema: TSchema | undefined): string[] => Object.keys(schema?.properties ?? {});
+
+/** Gives the check that a route applies to the names in a request that its schemas do not list. */
+export function unknownFieldCheck(route: Route): (place: 'body' | 'query', names: string[]) => void {
+  const isOperators = route.access === 'admin';
+  const refusesAll = (route.unknownFields ?? (isOperators ? 'refuse' : 'ignore')) === 'refuse';
+  if (!refusesAll && !isOperators) return () => {};
+  const fields = { body: fieldsOf(route.body), query: fieldsOf(route.query) };
+  return (place, names) => {
+    for (const name of names) {
+      const shown = name.slice(0, 200);
+      const meant = fieldMeantBy(name, fields.body);
+      if (meant) throw invalid(shown, `is not known in the ${place}: the body's field is named ${meant}`);
+      if (refusesAll)
+        throw invalid(shown, `is not known in the ${place}, which takes ${fields[place].join(', ') || 'nothing'}`);
+    }
+  };
+}
