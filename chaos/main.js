@@ -15,7 +15,7 @@ const NAMES = Object.keys(SCENARIOS);
 const { only, kills } = new Command('npm run chaos --')
   .description('Breaks real servers under load, and counts what reached the receiver.')
   .addOption(new Option('--only <scenarios...>', 'the scenarios to run').choices(NAMES).default(NAMES, 'all'))
-  .option('--kills <count>', 'kill -9s on each database', wholeNumber(1, 100_000), 100)
+  .option('--kills <count>', 'kill -9s on each database, and half as many of relays', wholeNumber(1, 100_000), 100)
   .parse()
   .opts();
 
@@ -38,7 +38,7 @@ async function play({ database, run }) {
   atEnd(() => load.close());
   const spawn = (args = [], at = location) => load.spawn(at, ['--config', config, ...args]);
 
-  const server = await run({ load, spawn, location, postgres, kills, atEnd });
+  const server = await run({ load, spawn, location, postgres, kills, adminKey: key, atEnd });
   const drained = await load.drain(server.url, DRAIN_MS);
   const tally = load.tally();
   const problem =

@@ -4,6 +4,8 @@ import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LEASE_MARGIN_MS } from '#dist/delivery/claim-and-record.js';
 import { databasePath } from '#dist/store/sqlite/files.js';
+import { createOutbox, killRelays } from '../test/support/outbox.js';
+import { createDatabase } from '../test/support/postgres-server.js';
 import { startProxy } from '../test/support/proxy.js';
 
 /** The brand's timeout in these runs. A short one makes a lease short. */
@@ -83,6 +85,21 @@ async function fillDisk(stage) {
   return server;
 }
 
+/** The gateway's own database is a second one on the same PostgreSQL. */
+async function killOutboxRelays({ load, spawn, postgres, kills, adminKey }) {
+  const server = await spawn();
+  const tenant = { id: 'shop', name: 'Shop', brand: 'standard' };
+  await load.call(server.url, 'POST', '/admin/v1/tenants', tenant);
+  const sourceUrl = await createDatabase(postgres.url);
+  await createOutbox(sourceUrl);
+  const setting = { sourceUrl, url: server.url, adminKey, tenant: tenant.id };
+  const { committed, published } = await killRelays(setting, Math.ceil(kills / 2));
+  for (const id of committed) load.acknowledged.add(id);
+  for (const id of published) load.accepted.set(id, (load.accepted.get(id) ?? 0) + 1);
+  if (published.length > committed.length) throw new Error('a row was published twice, or without having committed');
+  return server;
+}
+
 /** Each `run` causes its fault under load, and gives a server that is still running. */
 export const SCENARIOS = {
   'kill-sqlite': { database: 'sqlite', run: killAgainAndAgain },
@@ -90,5 +107,6 @@ export const SCENARIOS = {
   'postgres-restart': { database: 'postgres', run: restartPostgres },
   'postgres-cut-off': { database: 'postgres', run: cutPostgresOff },
   'paused-worker': { database: 'postgres', run: pauseWorker },
+  'kill-relays': { database: 'postgres', run: killOutboxRelays },
   'full-disk': { database: 'sqlite', run: fillDisk },
 };

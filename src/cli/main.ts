@@ -7,6 +7,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   serve: async () => (await import('./serve.js')).serveCommand(),
   backup: async () => (await import('./maintenance.js')).backupCommand(),
   reencrypt: async () => (await import('./maintenance.js')).reencryptCommand(),
+  relay: async () => (await import('./relay/command.js')).relayCommand(),
   listen: async () => (await import('./listen/command.js')).listenCommand(),
   trigger: async () => (await import('./trigger.js')).triggerCommand(),
   check: async () => (await import('./check.js')).checkCommand(),
