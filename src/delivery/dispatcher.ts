@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Config } from '../config/config.js';
 import type { CancelTimer } from '../core/clock.js';
+import { messageOf, StoreUnavailable } from '../core/errors.js';
 import { reportError } from '../core/report-error.js';
 import { lanesWithWork } from '../store/queue.js';
 import type { Store } from '../store/store.js';
@@ -19,6 +20,7 @@ const MAX_SLEEP_MS = 3_600_000;
 /** Outcomes wait for others to share a commit with: the more there were last time, the longer. */
 const gatherMs = (lastCount: number): number => Math.min(5 + lastCount, 120);
 const MAX_GATHERED = 1000;
+const STUCK_AFTER_MS = 10_000;
 
 interface DispatcherParts extends AttemptParts {
   config: Config;
@@ -41,6 +43,8 @@ export class Dispatcher {
   private stopping = false;
   private pausedUntil = 0;
   private alarm: { at: number; cancel: CancelTimer } | undefined;
+  private roundStartedAt: number | undefined;
+  private failure: string | undefined;
   private watchers: (() => void)[] = [];
 
   constructor(private readonly context: DispatcherParts) {
@@ -88,6 +92,13 @@ export class Dispatcher {
       }
     });
     this.pacer.hurry();
+  }
+
+  /** Why deliveries cannot be recorded now, if they cannot. */
+  fault(): string | undefined {
+    const runningMs = this.context.clock.monotonic() - (this.roundStartedAt ?? Infinity);
+    if (runningMs > STUCK_AFTER_MS) return `The dispatcher has waited ${Math.floor(runningMs / 1000)} s for a commit`;
+    return this.failure;
   }
 
   /** Resolves when nothing is in flight and nothing can be done before time passes. */
@@ -152,14 +163,18 @@ export class Dispatcher {
     const { store, tenantCache, clock } = this.context;
     const startedAt = clock.now();
     let round: Round;
+    this.roundStartedAt = clock.monotonic();
     try {
       round = await store.write((transaction) => claimAndRecord(transaction, tenantCache, outcomes, requests));
+      this.failure = undefined;
     } catch (error) {
+      this.failure = `Deliveries cannot be recorded: ${messageOf(error instanceof StoreUnavailable ? error.cause : error)}`;
       reportError(this.context, 'dispatcher', error);
       if (!this.stopping) this.outcomes = [...outcomes, ...this.outcomes];
       this.pausedUntil = clock.now() + PAUSE_AFTER_ERROR_MS;
       round = { claims: [], overtaken: [], full: requests, later: [] };
     }
+    this.roundStartedAt = undefined;
     const now = clock.now();
     for (const request of round.full) this.lanes.hint(request, now, now, request.hasLater);
     for (const lane of round.later)
