@@ -1,10 +1,8 @@
-import type { Server as HttpServer } from 'node:http';
-import type { AddressInfo, Socket } from 'node:net';
 import type { Logger } from 'pino';
 import type { Config } from './config/config.js';
 import type { Context } from './context.js';
 import { type Clock, SystemClock } from './core/clock.js';
-import { codeOf, messageOf, SetupError } from './core/errors.js';
+import { SetupError } from './core/errors.js';
 import { Keyring } from './core/keyring.js';
 import { createMetrics } from './core/metrics.js';
 import { takeBackClaims } from './delivery/claim-and-record.js';
@@ -13,7 +11,7 @@ import { TenantCache } from './delivery/tenant-cache.js';
 import { Authenticator } from './features/tenants/authenticator.js';
 import { adoptKeyring } from './features/tenants/encryption.js';
 import { ensureOperatorTenant } from './features/tenants/tenants.js';
-import { createApp } from './http/app.js';
+import { type Listener, listen } from './http/listener.js';
 import { clockSync, laneScan, workerJobs } from './jobs/jobs.js';
 import { Scheduler } from './jobs/scheduler.js';
 import { TargetGuard } from './outbound/guard.js';
@@ -32,6 +30,8 @@ export interface ServerOptions {
   log: Logger;
   host: string;
   port: number;
+  /** Operator keys, `/admin`, `/metrics` and the console then work on this port alone. */
+  adminPort?: number;
   publicUrl?: string;
   role: 'all' | 'api' | 'worker';
   allowTargets: string[];
@@ -47,6 +47,8 @@ export interface Server {
   context: Context;
   /** Where it listens. */
   url: string;
+  /** Where operator keys work. */
+  adminUrl: string;
   /** Resolves when nothing is in flight, and nothing can be done before time passes. */
   idle(): Promise<void>;
   /** Takes no more requests, finishes what is in flight, and closes the database. */
@@ -66,23 +68,23 @@ async function prepareDatabase(context: Context): Promise<void> {
   if (store.engine === 'sqlite') await takeBackClaims(store, tenantCache);
 }
 
-function listenFailure(error: unknown, { host, port }: ServerOptions): never {
-  const reason =
-    codeOf(error) === 'EADDRINUSE' ? 'another program uses that port. Pass another --port.' : messageOf(error);
-  throw new SetupError(`Cannot listen on ${host}:${port}: ${reason}`);
-}
-
-/** Gives a way to close the connections that carry no request. Node takes one that has never sent a byte for busy. */
-function idleCloserOf(server: HttpServer): () => void {
-  const sockets = new Set<Socket>();
-  server.on('connection', (socket) => {
-    sockets.add(socket);
-    socket.once('close', () => sockets.delete(socket));
-  });
-  return () => {
-    server.closeIdleConnections();
-    for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
-  };
+/** Opens the public port, and the operator's if it has one of its own. */
+async function openPorts(
+  context: Context,
+  { host, port, adminPort, role }: ServerOptions,
+): Promise<[Listener, Listener?]> {
+  const withApi = role !== 'worker';
+  const main = await listen(context, { host, port, flag: '--port' }, { withApi, forOperator: adminPort === undefined });
+  if (adminPort === undefined) return [main];
+  try {
+    return [
+      main,
+      await listen(context, { host, port: adminPort, flag: '--admin-port' }, { withApi, forOperator: true }),
+    ];
+  } catch (error) {
+    await main.close();
+    throw error;
+  }
 }
 
 async function serve(
@@ -92,7 +94,7 @@ async function serve(
   clock: Clock,
   options: ServerOptions,
 ): Promise<Server> {
-  const { config, log, paused, host, port, role, ca, resolve = systemResolver() } = options;
+  const { config, log, paused, role, ca, resolve = systemResolver() } = options;
   const sender = new Sender({ guard, resolve, ca, clock, responseBodyBytes: config.limits.responseBodyBytes });
   const tenantCache = new TenantCache(store.reader, config, keyring);
   const parts = { config, clock, store, keyring, tenantCache, guard, sender, log, metrics: createMetrics(), paused };
@@ -111,10 +113,8 @@ async function serve(
   await sync?.step();
   await prepareDatabase(context);
 
-  const app = await createApp(context, { withApi: role !== 'worker' });
-  const closeIdle = idleCloserOf(app.server);
-  await app.listen({ host, port, backlog: 4096 }).catch((error) => listenFailure(error, options));
-  url = `http://${host.includes(':') ? `[${host}]` : host}:${(app.server.address() as AddressInfo).port}`;
+  const [main, admin] = await openPorts(context, options);
+  url = main.url;
 
   const scheduler = new Scheduler(context);
   for (const job of [sync, dispatcher && laneScan(dispatcher), ...(role === 'api' ? [] : workerJobs(context))]) {
@@ -129,18 +129,13 @@ async function serve(
 
   async function stop(): Promise<void> {
     stopping.abort();
-    // Node stops timing slow clients out once it closes, so a stop sets a deadline of its own.
-    const cutOff = setTimeout(() => app.server.closeAllConnections(), context.config.limits.requestSeconds * 1000);
-    const sweep = setInterval(closeIdle, 100);
-    await Promise.all([app.close(), scheduler.stop(), dispatcher?.stop()]);
-    clearTimeout(cutOff);
-    clearInterval(sweep);
+    await Promise.all([main.close(), admin?.close(), scheduler.stop(), dispatcher?.stop()]);
     await publisher.idle();
     await sender.close();
     await store.close();
   }
 
-  return { context, url, idle, stop };
+  return { context, url, adminUrl: admin?.url ?? url, idle, stop };
 }
 
 /** The one place where the parts are wired. */

@@ -77,7 +77,11 @@ async function makeHistory(server: Server, caller: Caller, origin: string, event
   await server.idle();
 }
 
-function welcome(url: string, keys: Record<'admin' | 'live' | 'test', string>, portalUrl: string): string {
+function welcome(
+  { url, adminUrl }: Server,
+  keys: Record<'admin' | 'live' | 'test', string>,
+  portalUrl: string,
+): string {
   const report = {
     tenant: TENANT,
     type: 'charge.paid',
@@ -90,12 +94,12 @@ ${paint('bold', 'Arauto is running')} at ${url}, with the tenant "${TENANT}".
   Live key    ${keys.live}
   Test key    ${keys.test}
   Portal      ${portalUrl}
-  Console     ${url}/portal/console
-  API docs    ${url}/docs
+  Console     ${adminUrl}/portal/console
+  API docs    ${adminUrl}/docs
 
 Report a payment from another terminal, and its webhook shows here. Sending it again answers "duplicate".
 
-${paint('cyan', `curl ${url}/admin/v1/events -H 'Authorization: Bearer ${keys.admin.replaceAll("'", "'\\''")}' -H 'Content-Type: application/json' -d '${JSON.stringify(report)}'`)}
+${paint('cyan', `curl ${adminUrl}/admin/v1/events -H 'Authorization: Bearer ${keys.admin.replaceAll("'", "'\\''")}' -H 'Content-Type: application/json' -d '${JSON.stringify(report)}'`)}
 `;
 }
 
@@ -132,6 +136,6 @@ export async function startDemo(server: Server, [admin = '']: string[]): Promise
   }
   watched = true;
   const link = await createPortalLink(context, context.publicUrl(), key, { expiresInSeconds: 86_400 });
-  console.log(welcome(server.url, keys, link.url));
+  console.log(welcome(server, keys, link.url));
   return receiver;
 }

@@ -24,7 +24,7 @@ import {
 } from './options.js';
 import { stopSignal } from './terminal.js';
 
-interface ServeFlags extends StoreFlags, Pick<ServerOptions, 'host' | 'port' | 'role' | 'publicUrl'> {
+interface ServeFlags extends StoreFlags, Pick<ServerOptions, 'host' | 'port' | 'adminPort' | 'role' | 'publicUrl'> {
   config?: string;
   allowTargets?: string;
   logLevel: string;
@@ -37,12 +37,13 @@ const isLoopback = (host: string): boolean =>
   host === 'localhost' || (ipaddr.isValid(host) && ipaddr.process(host).range() === 'loopback');
 
 function serverOptions(flags: ServeFlags, dev: boolean): ServerOptions {
-  const { host, port, role, publicUrl } = flags;
+  const { host, port, adminPort, role, publicUrl } = flags;
   const location = locationOf(flags);
   const dataDir = 'dataDir' in location ? location.dataDir : undefined;
   if (dev && !isLoopback(host))
     throw new SetupError('--dev prints keys and allows local targets, so --host must be a loopback address');
   if (dataDir && role !== 'all') throw new SetupError(`--role ${role} needs PostgreSQL: pass --database-url`);
+  if (port !== 0 && adminPort === port) throw new SetupError('--admin-port must differ from --port');
   const allowTargets = (flags.allowTargets ?? '').split(',').filter((range) => range.trim());
   return {
     openDriver: () => openDriver(location),
@@ -52,6 +53,7 @@ function serverOptions(flags: ServeFlags, dev: boolean): ServerOptions {
     log: createLog(flags.logLevel),
     host,
     port,
+    adminPort,
     role,
     publicUrl,
     allowTargets: dev ? [...allowTargets, ...LOOPBACK] : allowTargets,
@@ -69,7 +71,10 @@ async function serve(flags: ServeFlags): Promise<void> {
   const signalled = stopSignal();
   const server = await (await import('../server.js')).startServer(options);
   try {
-    log.info({ url: server.url, database: server.context.store.engine, role, paused }, 'listening');
+    log.info(
+      { url: server.url, adminUrl: server.adminUrl, database: server.context.store.engine, role, paused },
+      'listening',
+    );
     const demo = dev ? await (await import('./demo.js')).startDemo(server, options.adminKeys) : undefined;
     log.info({ signal: await signalled }, 'stopping: finishing what is in flight');
     await server.stop();
@@ -90,6 +95,11 @@ export const serveCommand = (): Command =>
         .argParser((host) => host.trim().toLowerCase()),
     )
     .addOption(setting('--port <number>', 'where it listens').default(DEFAULT_PORT).argParser(wholeNumber(0, 65_535)))
+    .addOption(
+      setting('--admin-port <number>', 'the only port for operator keys, /admin, /metrics and the console').argParser(
+        wholeNumber(0, 65_535),
+      ),
+    )
     .addOption(dataDirOption())
     .addOption(databaseUrlOption())
     .addOption(

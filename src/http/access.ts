@@ -31,6 +31,7 @@ function isNarrowed(request: FastifyRequest, header: string, narrow: string, wid
 
 /** The holder of the request's key, if that is an operator key, with the person named in X-Arauto-Actor. */
 async function operatorOf({ authenticator }: Context, request: FastifyRequest): Promise<Operator | undefined> {
+  if (!request.server.takesOperatorKeys) return undefined;
   const operator = await authenticator.operator(keyOf(request));
   const header = headerOf(request, 'X-Arauto-Actor');
   if (!operator || !header) return operator;

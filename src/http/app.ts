@@ -15,6 +15,9 @@ import type { Route } from './route.js';
 import { apiRoutes, operationRoutes } from './routes.js';
 
 declare module 'fastify' {
+  interface FastifyInstance {
+    takesOperatorKeys: boolean;
+  }
   interface FastifyRequest {
     caller: Caller;
     operator: Operator;
@@ -89,10 +92,21 @@ function createFastify(context: Context): FastifyInstance {
   return app;
 }
 
-/** A worker answers only the health and metrics routes. */
-export async function createApp(context: Context, { withApi }: { withApi: boolean }): Promise<FastifyInstance> {
-  const app = createFastify(context);
-  const routes = [...operationRoutes(context), ...(withApi ? apiRoutes(context) : [])];
+export interface AppOptions {
+  /** False for a worker, which answers only the health and metrics routes. */
+  withApi: boolean;
+  /** False for the public port of a server with --admin-port. */
+  forOperator: boolean;
+}
+
+export async function createApp(context: Context, { withApi, forOperator }: AppOptions): Promise<FastifyInstance> {
+  const app = createFastify(context).decorate('takesOperatorKeys', forOperator);
+  const routes = [...operationRoutes(context), ...(withApi ? apiRoutes(context) : [])].filter(
+    ({ access }) => forOperator || access !== 'admin',
+  );
+  if (!forOperator)
+    for (const path of ['/portal/console', '/portal/console/*'])
+      app.get(path, (_request, reply) => reply.callNotFound());
   for (const ofAccess of groupBy(routes, ({ access }) => access).values()) {
     // Each kind of caller has its own allowance, so that no provider or merchant can crowd out the operator's reports.
     const backPressure = new BackPressure(context);

@@ -79,7 +79,7 @@ export async function startArauto({ database = 'sqlite', location: given, config
     ...options,
   });
   const { url, idle } = server;
-  const admin = clientOf(url, ADMIN_KEY);
+  const admin = clientOf(server.adminUrl, ADMIN_KEY);
   let stopping: Promise<void>;
 
   /** A tenant, with clients for its keys and shortcuts that must succeed. */
