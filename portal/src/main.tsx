@@ -3,7 +3,8 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './App';
 import { queryClient } from './api/queries';
-import { adoptLinkToken } from './api/session';
+import { adoptLinkToken, findSession } from './api/session';
+import { surviveTranslators } from './lib/translators';
 import './styles/base.css';
 import './styles/shell.css';
 import './styles/controls.css';
@@ -16,10 +17,14 @@ addEventListener('hashchange', () => {
   if (adoptLinkToken()) queryClient.clear();
 });
 
-createRoot(document.getElementById('root') as HTMLElement).render(
-  <StrictMode>
-    <QueryClientProvider client={queryClient}>
-      <App />
-    </QueryClientProvider>
-  </StrictMode>,
+const root = document.getElementById('root') as HTMLElement;
+surviveTranslators(root);
+findSession().then(() =>
+  createRoot(root).render(
+    <StrictMode>
+      <QueryClientProvider client={queryClient}>
+        <App />
+      </QueryClientProvider>
+    </StrictMode>,
+  ),
 );

@@ -112,6 +112,6 @@ export async function createApp(context: Context, { withApi, forOperator }: AppO
     const backPressure = new BackPressure(context);
     for (const route of ofAccess) addRoute(app, context, route, backPressure);
   }
-  if (withApi) await servePages(app, context.config, routes);
+  if (withApi) await servePages(app, context, routes);
   return app;
 }

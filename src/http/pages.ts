@@ -1,11 +1,20 @@
-import staticFiles from '@fastify/static';
+import { readdir, readFile } from 'node:fs/promises';
+import { extname, join } from 'node:path';
 import swagger from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
-import type { FastifyInstance, FastifyReply } from 'fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Config } from '../config/config.js';
+import type { Context } from '../context.js';
+import { notFound } from '../core/errors.js';
 import { PORTAL_FOLDER } from '../core/installation.js';
 import { openApiDocument } from './openapi.js';
 import type { Route } from './route.js';
+
+const MEDIA_TYPES: Record<string, string> = {
+  '.css': 'text/css; charset=utf-8',
+  '.js': 'text/javascript; charset=utf-8',
+  '.svg': 'image/svg+xml',
+};
 
 function securityHeaders(frameAncestors: string[], extra = ''): Record<string, string> {
   const policy = `default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'${extra}`;
@@ -15,32 +24,64 @@ function securityHeaders(frameAncestors: string[], extra = ''): Record<string, s
   };
 }
 
-async function servePortal(app: FastifyInstance, { portalOrigins }: Config): Promise<void> {
+/** The built portal is a few files, so it is kept in memory and a request opens none. */
+async function readPortal(): Promise<{ page: string; assets: Map<string, Buffer> }> {
+  const folder = join(PORTAL_FOLDER, 'assets');
+  const assets = new Map<string, Buffer>();
+  for (const name of await readdir(folder)) assets.set(name, await readFile(join(folder, name)));
+  return { page: await readFile(join(PORTAL_FOLDER, 'index.html'), 'utf8'), assets };
+}
+
+function servePortal(app: FastifyInstance, { portalOrigins }: Config): void {
   const headers = securityHeaders(portalOrigins);
   app.addHook('onRequest', async (_request, reply) => void reply.headers(headers));
-  await app.register(staticFiles, { root: PORTAL_FOLDER, serve: false });
-  const sendPage = (_request: unknown, reply: FastifyReply) => reply.sendFile('index.html');
+  let reading: ReturnType<typeof readPortal> | undefined;
+  const portal = () => (reading ??= readPortal());
+
+  // The page names its assets by relative paths, so it works under whatever prefix a proxy has stripped.
+  async function sendPage({ url }: FastifyRequest, reply: FastifyReply): Promise<string> {
+    const [path = ''] = url.split('?');
+    const toRoot = '../'.repeat(path.split('/').length - 2);
+    const { page } = await portal();
+    reply.type('text/html; charset=utf-8').header('cache-control', 'no-cache');
+    return page.replaceAll('"./assets/', `"./${toRoot}portal/assets/`);
+  }
   app.get('/portal', sendPage);
   app.get('/portal/*', sendPage);
-  app.get('/portal/icon.svg', (_request, reply) => reply.sendFile('icon.svg'));
-  // Their names change with their content.
-  app.get<{ Params: { file: string } }>('/portal/assets/:file', ({ params }, reply) =>
-    reply.sendFile(`assets/${params.file}`, { maxAge: '1y', immutable: true }),
-  );
+  app.get<{ Params: { file: string } }>('/portal/assets/:file', async ({ params: { file } }, reply) => {
+    const bytes = (await portal()).assets.get(file);
+    if (!bytes) throw notFound('file');
+    // An asset's name changes with its content.
+    reply.header('cache-control', 'public, max-age=31536000, immutable');
+    return reply.type(MEDIA_TYPES[extname(file)] ?? 'application/octet-stream').send(bytes);
+  });
 }
 
 /** The portal, the OpenAPI document, and a page to browse it. Nothing in them is loaded from elsewhere. */
-export async function servePages(app: FastifyInstance, config: Config, routes: Route[]): Promise<void> {
-  const document = openApiDocument(config, routes);
+export async function servePages(
+  app: FastifyInstance,
+  { config, publicUrl }: Pick<Context, 'config' | 'publicUrl'>,
+  routes: Route[],
+): Promise<void> {
+  // The path of --public-url, which a proxy strips before a request gets here.
+  const prefix = URL.parse(publicUrl())?.pathname.replace(/\/$/, '') ?? '';
+  const document = { ...openApiDocument(config, routes), ...(prefix && { servers: [{ url: publicUrl() }] }) };
   const documentText = JSON.stringify(document);
-  app.get('/openapi.json', (_request, reply) => reply.type('application/json').send(documentText));
-  await app.register((portal) => servePortal(portal, config));
+  const sendDocument = (reply: FastifyReply) => reply.type('application/json').send(documentText);
+  app.get('/openapi.json', (_request, reply) => sendDocument(reply));
+  app.get('/', (_request, reply) => reply.redirect(prefix ? `${publicUrl()}/portal` : '/portal'));
+  await app.register(async (portal) => servePortal(portal, config));
   await app.register(async (docs) => {
     const headers = securityHeaders([], "; style-src 'self' 'unsafe-inline'");
-    docs.addHook('onRequest', async (_request, reply) => void reply.headers(headers));
+    docs.addHook('onRequest', async ({ routeOptions }, reply) => {
+      reply.headers(headers);
+      // The plugin would write the whole document anew for each request.
+      if (routeOptions.url === '/docs/json') return sendDocument(reply);
+    });
     await docs.register(swagger, { mode: 'static', specification: { document: JSON.parse(documentText) } });
     await docs.register(swaggerUi, {
       routePrefix: '/docs',
+      indexPrefix: prefix,
       validatorUrl: false,
       theme: { title: 'Arauto API' },
       uiConfig: { layout: 'BaseLayout' },

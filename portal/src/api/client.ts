@@ -1,4 +1,5 @@
 import { LosslessNumber, parse } from 'lossless-json';
+import { ROOT } from '../lib/root';
 import { adminKey, portalToken } from './session';
 import type { ErrorBody } from './types';
 
@@ -34,7 +35,7 @@ export async function request<T>(
   { body, headers, signal }: RequestOptions = {},
 ): Promise<T> {
   const credential = path.startsWith('/admin/') ? adminKey : portalToken;
-  const response = await fetch(path, {
+  const response = await fetch(ROOT + path, {
     method,
     signal,
     body: JSON.stringify(body),
