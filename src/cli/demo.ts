@@ -9,12 +9,14 @@ import { SCENARIO_NAMES } from '../core/vocabulary.js';
 import { signingSecrets } from '../delivery/secrets.js';
 import type { Tenant } from '../delivery/tenant-cache.js';
 import { isSigned } from '../dialects/verify.js';
-import { importEndpoint, updateEndpoint } from '../features/endpoints/endpoints.js';
+import { updateEndpoint } from '../features/endpoints/endpoints.js';
+import { importEndpoint } from '../features/endpoints/importing.js';
 import { currentNames } from '../features/endpoints/subscriptions.js';
 import { Sandbox } from '../features/sandbox/sandbox.js';
 import { createKey, createPortalLink } from '../features/tenants/credentials.js';
 import { createTenant, keyOfTenant } from '../features/tenants/tenants.js';
 import type { Server } from '../server.js';
+import { findEndpoint } from '../store/endpoints.js';
 import { paint, printable } from './terminal.js';
 
 const TENANT = 'demo';
@@ -55,7 +57,7 @@ async function makeHistory(server: Server, caller: Caller, origin: string, event
     mode: 'live',
     description: 'Answered 500, and was switched off',
   } as const;
-  await importEndpoint(context, caller.tenant, broken);
+  await importEndpoint(context, caller, broken);
   const pay = (order: number) => {
     const data = {
       id: `ch_demo_${order}`,
@@ -119,15 +121,17 @@ export async function startDemo(server: Server, [admin = '']: string[]): Promise
   const origin = `http://127.0.0.1:${(receiver.address() as AddressInfo).port}`;
   const url = `${origin}/webhooks`;
   const events = currentNames((await context.tenantCache.current(key)).brand);
-  await importEndpoint(context, key, {
-    id: RECEIVER,
-    url,
-    events,
-    mode: 'all',
-    description: 'Prints each delivery in the terminal',
-  });
   // Its port is new at each start. If it has been deleted, it stays so.
-  if (receiverOf(await context.tenantCache.current(key))) await updateEndpoint(context, caller, RECEIVER, { url });
+  const isDeleted = (await findEndpoint(context.store.reader, key, RECEIVER))?.status === 'DELETED';
+  if (!isDeleted)
+    await importEndpoint(context, caller, {
+      id: RECEIVER,
+      url,
+      events,
+      mode: 'all',
+      description: 'Prints each delivery in the terminal',
+    });
+  if (!isDeleted) await updateEndpoint(context, caller, RECEIVER, { url });
   if (isNew) {
     const { level } = context.log;
     context.log.level = level === 'info' ? 'warn' : level;

@@ -52,6 +52,11 @@ export const roleForbidden = (role: string, what: string): ApiError =>
 
 export const notFound = (what: string): ApiError => new ApiError(404, 'NOT_FOUND', `No such ${what}`);
 
+/** Clients resolve `.` and `..` in a URL's path, so nothing with such an id could ever be read or changed. */
+export function requirePathSegment(field: string, id: string): void {
+  if (id === '.' || id === '..') throw invalid(field, 'cannot be . or .., which a URL cannot name');
+}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export const codeOf = (error: unknown): string =>

@@ -14,12 +14,15 @@ const GUARDED_FIELDS: Record<string, string[]> = {
   webhookSecret: ['secret', 'webhooksecret', 'signingsecret'],
 };
 
-/** Two swapped letters count as two. */
-const MAX_TYPOS = 2;
+const sorted = (letters: string): string => [...letters].sort().join('');
+
+/** Swapped letters count too. A short word gets only one typo, or `select` would be taken for `secret`. */
+const isTypoOf = (letters: string, spelling: string): boolean =>
+  distance(letters, spelling) <= (spelling.length > 6 ? 2 : 1) || sorted(letters) === sorted(spelling);
 
 function fieldMeantBy(unknown: string, fields: string[]): string | undefined {
   const letters = unknown.slice(0, 40).toLowerCase().replace(/[\W_]/g, '');
-  return fields.find((field) => GUARDED_FIELDS[field]?.some((spelling) => distance(letters, spelling) <= MAX_TYPOS));
+  return fields.find((field) => GUARDED_FIELDS[field]?.some((spelling) => isTypoOf(letters, spelling)));
 }
 
 const fieldsOf = (schema: TSchema | undefined): string[] => Object.keys(schema?.properties ?? {});

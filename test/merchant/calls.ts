@@ -92,6 +92,12 @@ export function callsOn(world = {}) {
     ],
     ['POST /admin/v1/tenants/{id}/endpoints', change(ADMIN, 'endpoint.created'), { id: tenant }, settings],
     [
+      'PUT /admin/v1/tenants/{id}/endpoints/{endpointId}',
+      change(ADMIN, 'endpoint.created'),
+      { id: tenant, endpointId: 'put' },
+      settings,
+    ],
+    [
       'POST /admin/v1/tenants/{id}/portal-links',
       change(ADMIN, 'portal_link.created', [...SUPPORT, 'backend']),
       { id: tenant },

@@ -22,13 +22,13 @@ interface Settings {
   adoptFailing?: boolean;
 }
 
-interface Imported extends Settings {
+export interface Imported extends Settings {
   id?: string;
   secret?: string;
   createdAt?: string;
 }
 
-function toView({ id, url, events, status, description, mode, settlement, createdAt, updatedAt }: EndpointRow) {
+export function toView({ id, url, events, status, description, mode, settlement, createdAt, updatedAt }: EndpointRow) {
   return {
     id,
     url,
@@ -63,13 +63,13 @@ export async function listEndpoints({ store }: Pick<Context, 'store'>, caller: C
     .map(toView);
 }
 
-async function add(
+export async function addEndpoint(
   context: Context,
   transaction: Transaction,
+  caller: Caller,
   tenant: Tenant,
   asked: Imported,
   events: string,
-  adoptsFrom: EndpointRow['adoptsFrom'],
 ) {
   const { config, guard, keyring, tenantCache } = context;
   const { endpointsPerTenant } = config.limits;
@@ -93,7 +93,7 @@ async function add(
     description: asked.description || null,
     urlVersion: 0,
     adoptVersion: adopts ? version : 0,
-    adoptsFrom,
+    adoptsFrom: reachOf(caller),
     settlement: null,
     createdAt,
     updatedAt: createdAt,
@@ -109,47 +109,38 @@ export function createEndpoint(context: Context, caller: Caller, asked: Settings
     throw new ApiError(403, 'LIVE_KEY_REQUIRED', 'A test key can only create endpoints in test mode');
   return context.store.write(async (transaction) => {
     const tenant = await context.tenantCache.locked(transaction, caller.tenant);
-    return add(
+    return addEndpoint(
       context,
       transaction,
+      caller,
       tenant,
       { ...asked, mode },
       checkedSubscriptions(tenant.brand, asked.events, () => false),
-      reachOf(caller),
     );
   });
 }
 
-/** A repeat gives the endpoint as it is, without its secret. */
-export function importEndpoint(context: Context, tenantKey: number, asked: Imported) {
-  return context.store.write(async (transaction) => {
-    const tenant = await context.tenantCache.locked(transaction, tenantKey);
-    const known = asked.id === undefined ? undefined : await findEndpoint(transaction, tenantKey, asked.id);
-    if (known) return toView(known);
-    const events = checkedSubscriptions(tenant.brand, asked.events, (name) => tenant.brand.catalog.has(name));
-    return add(context, transaction, tenant, { ...asked, adoptFailing: false }, events, 'all');
-  });
-}
-
-type Edit = (endpoint: EndpointRow, tenant: Tenant, version: number, now: number) => Settlement;
+export type Edit = (endpoint: EndpointRow, tenant: Tenant, version: number, now: number) => Settlement;
 
 /** Lets `edit` change the endpoint's row and name the walks that follow, all under the tenant's lock. */
-function change(
-  { store, tenantCache }: Pick<Context, 'store' | 'tenantCache'>,
+export async function editEndpoint(
+  { tenantCache }: Context,
+  transaction: Transaction,
   caller: Caller,
   id: string,
   edit: Edit,
 ): Promise<EndpointRow> {
-  return store.write(async (transaction) => {
-    const tenant = await tenantCache.locked(transaction, caller.tenant);
-    const endpoint = { ...(await visibleEndpoint(transaction, caller, id)), updatedAt: transaction.now };
-    const version = transaction.nextVersion(tenant.key);
-    const walks = edit(endpoint, tenant, version, transaction.now);
-    if (endpoint.urlVersion === version) transaction.hint({ kind: 'newUrl', tenant: tenant.key, lane: endpoint.key });
-    saveEndpoints(transaction, [endpoint]);
-    return settle(transaction, tenantCache, endpoint, movableAtOnce(tenant), walks);
-  });
+  const tenant = await tenantCache.locked(transaction, caller.tenant);
+  const endpoint = { ...(await visibleEndpoint(transaction, caller, id)), updatedAt: transaction.now };
+  const version = transaction.nextVersion(tenant.key);
+  const walks = edit(endpoint, tenant, version, transaction.now);
+  if (endpoint.urlVersion === version) transaction.hint({ kind: 'newUrl', tenant: tenant.key, lane: endpoint.key });
+  saveEndpoints(transaction, [endpoint]);
+  return settle(transaction, tenantCache, endpoint, movableAtOnce(tenant), walks);
 }
+
+const change = (context: Context, caller: Caller, id: string, edit: Edit): Promise<EndpointRow> =>
+  context.store.write((transaction) => editEndpoint(context, transaction, caller, id, edit));
 
 function changeUrl(
   { guard, keyring }: Pick<Context, 'guard' | 'keyring'>,
@@ -167,14 +158,22 @@ function changeUrl(
   endpoint.urlVersion = version;
 }
 
-export async function updateEndpoint(context: Context, caller: Caller, id: string, asked: Partial<Settings>) {
-  const edit: Edit = (endpoint, { brand }, version) => {
+export function settingsEdit(
+  context: Context,
+  caller: Caller,
+  asked: Partial<Settings>,
+  { isImport = false } = {},
+): Edit {
+  return (endpoint, { brand }, version) => {
     const before = { ...endpoint };
     const { url, events, description, mode = before.mode, status = before.status } = asked;
     if ((mode === 'test') !== (before.mode === 'test'))
       throw invalid('mode', 'never changes to or from test: create another endpoint');
     const had: string[] = JSON.parse(before.events);
-    if (events) endpoint.events = checkedSubscriptions(brand, events, (name) => had.includes(name));
+    if (events)
+      endpoint.events = checkedSubscriptions(brand, events, (name) =>
+        isImport ? brand.catalog.has(name) : had.includes(name),
+      );
     if (url !== undefined) changeUrl(context, endpoint, url, version);
     if (description !== undefined) endpoint.description = description || null;
     Object.assign(endpoint, { mode, status });
@@ -189,8 +188,10 @@ export async function updateEndpoint(context: Context, caller: Caller, id: strin
     );
     return { ...(affectsQueue && WALK_OWN), ...(endpoint.adoptVersion === version && WALK_FAILING) };
   };
-  return toView(await change(context, caller, id, edit));
 }
+
+export const updateEndpoint = async (context: Context, caller: Caller, id: string, asked: Partial<Settings>) =>
+  toView(await change(context, caller, id, settingsEdit(context, caller, asked)));
 
 export async function deleteEndpoint(context: Context, caller: Caller, id: string) {
   const { settlement } = await change(context, caller, id, (endpoint) => {

@@ -3,7 +3,7 @@ import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
 import { present } from '../../core/collections.js';
 import { pageOf, requireCursor } from '../../core/cursor.js';
-import { conflict, invalid, notFound } from '../../core/errors.js';
+import { conflict, invalid, notFound, requirePathSegment } from '../../core/errors.js';
 import { randomHex } from '../../core/ids.js';
 import { isoTime } from '../../core/time.js';
 import { OPERATOR_TENANT } from '../../core/vocabulary.js';
@@ -66,6 +66,7 @@ function insert(
 /** A repeated import gives the tenant as it is, without keys or secret. */
 export function createTenant(context: Context, asked: NewTenant) {
   const { id = `tn_${randomHex(12)}`, name } = asked;
+  requirePathSegment('id', id);
   if (id === OPERATOR_TENANT) throw conflict('id', 'is reserved for alerts');
   return context.store.write(async (transaction) => {
     let [row] = await tenantsById(transaction, [id]);
@@ -118,6 +119,8 @@ export function changeTenant(
     const row = { ...(await rowOf(transaction, key)), ...changes };
     if (brand !== undefined && brand !== row.brand)
       throw conflict('brand', `is fixed, and this tenant has ${row.brand}`);
+    if (row.id === OPERATOR_TENANT && changes.status === 'SUSPENDED')
+      throw conflict('status', 'cannot be SUSPENDED for the operator tenant, which would silence every alert');
     updateTenant(transaction, row);
     return toView(row);
   });

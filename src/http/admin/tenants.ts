@@ -1,5 +1,6 @@
 import type { Context } from '../../context.js';
-import { importEndpoint } from '../../features/endpoints/endpoints.js';
+import { fullAccess } from '../../core/caller.js';
+import { importEndpoint, putEndpoint } from '../../features/endpoints/importing.js';
 import {
   createKey,
   createPortalLink,
@@ -108,8 +109,26 @@ export function tenantRoutes(context: Context): Route[] {
       status: 201,
       answer: CreatedEndpoint,
       repeatAnswer: Endpoint,
-      async handle({ params, body, reply }) {
-        const endpoint = await importEndpoint(context, await keyOf(params), body);
+      async handle({ params, body, operator, reply }) {
+        const endpoint = await importEndpoint(context, fullAccess(await keyOf(params), operator.actor), body);
+        if (!('secret' in endpoint)) reply.code(200);
+        return endpoint;
+      },
+    }),
+    route({
+      ...one('/endpoints/:endpointId'),
+      id: 'putEndpoint',
+      method: 'PUT',
+      summary: 'Import a subscription, or bring it up to date',
+      unknownFields: 'refuse',
+      params: admin.EndpointParams,
+      body: EndpointImport,
+      status: 201,
+      answer: CreatedEndpoint,
+      repeatAnswer: Endpoint,
+      async handle({ params, body, operator, reply }) {
+        const caller = fullAccess(await keyOf(params), operator.actor);
+        const endpoint = await putEndpoint(context, caller, params.endpointId, body);
         if (!('secret' in endpoint)) reply.code(200);
         return endpoint;
       },

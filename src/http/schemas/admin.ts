@@ -75,6 +75,8 @@ export const CreatedKey = Type.Object({ ...Key.properties, key: Text() }, { titl
 export const KeyList = ListOf(Key, 'KeyList');
 export const KeyParams = Type.Object({ id: Text(), keyId: Text() });
 
+export const EndpointParams = Type.Object({ id: Text(), endpointId: Token(1, 128) });
+
 export const PortalLinkCreate = Type.Object(
   {
     canManage: Optional(Type.Boolean({ default: true })),

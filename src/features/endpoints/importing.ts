@@ -1,0 +1,54 @@
+import type { Context } from '../../context.js';
+import type { Caller } from '../../core/caller.js';
+import { conflict, invalid, requirePathSegment } from '../../core/errors.js';
+import { chosenSecret, type EndpointSecrets } from '../../delivery/secrets.js';
+import type { Tenant } from '../../delivery/tenant-cache.js';
+import { type EndpointRow, findEndpoint } from '../../store/endpoints.js';
+import type { Transaction } from '../../store/transaction.js';
+import { addEndpoint, type Edit, editEndpoint, type Imported, settingsEdit, toView } from './endpoints.js';
+import { checkedSubscriptions } from './subscriptions.js';
+
+// Imports carry a subscription over from a gateway's old sender. They may name retired events, and adopt no deliveries.
+
+async function findImported(transaction: Transaction, tenant: Tenant, id: string): Promise<EndpointRow | undefined> {
+  requirePathSegment('id', id);
+  const known = await findEndpoint(transaction, tenant.key, id);
+  if (known?.status === 'DELETED') throw conflict('id', 'belongs to an endpoint that was deleted');
+  return known;
+}
+
+function addImported(context: Context, transaction: Transaction, caller: Caller, tenant: Tenant, asked: Imported) {
+  const events = checkedSubscriptions(tenant.brand, asked.events, (name) => tenant.brand.catalog.has(name));
+  return addEndpoint(context, transaction, caller, tenant, { ...asked, adoptFailing: false }, events);
+}
+
+/** A repeat changes nothing, and gives the endpoint as it is, without its secret. */
+export function importEndpoint(context: Context, caller: Caller, asked: Imported) {
+  return context.store.write(async (transaction) => {
+    const tenant = await context.tenantCache.locked(transaction, caller.tenant);
+    const known = asked.id === undefined ? undefined : await findImported(transaction, tenant, asked.id);
+    return known ? toView(known) : addImported(context, transaction, caller, tenant, asked);
+  });
+}
+
+/** Imports the endpoint, or brings it up to date with the fields that are given, its secret included. */
+export function putEndpoint(context: Context, caller: Caller, id: string, asked: Imported) {
+  if (asked.id !== undefined && asked.id !== id) throw invalid('id', 'must be the id in the path, or be left out');
+  const { keyring } = context;
+  const editSettings = settingsEdit(context, caller, { ...asked, adoptFailing: false }, { isImport: true });
+  const edit: Edit = (endpoint, tenant, ...rest) => {
+    const walks = editSettings(endpoint, tenant, ...rest);
+    const secrets = keyring.open<EndpointSecrets>(endpoint.sealed);
+    if (asked.secret !== undefined && asked.secret !== secrets.secret) {
+      const secret = chosenSecret(tenant.brand, asked.secret, 'secret');
+      endpoint.sealed = keyring.seal({ ...secrets, secret, old: undefined });
+    }
+    return walks;
+  };
+  return context.store.write(async (transaction) => {
+    const tenant = await context.tenantCache.locked(transaction, caller.tenant);
+    return (await findImported(transaction, tenant, id))
+      ? toView(await editEndpoint(context, transaction, caller, id, edit))
+      : addImported(context, transaction, caller, tenant, { ...asked, id });
+  });
+}
