@@ -1,0 +1,3 @@
+module arauto
+
+go 1.21
