@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 
 export const STANDARD_SECRET_PREFIX = 'whsec_';
+export const STANDARD_SECRET = /^(whsec_)?[A-Za-z0-9+/]{8,}={0,2}$/;
 
 const hmac = (key: string | Buffer, content: string) => createHmac('sha256', key).update(content);
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { toJson } from '../core/json.js';
 import type { Dialect } from './dialect.js';
-import { STANDARD_SECRET_PREFIX, standardSignature, unixSeconds } from './signatures.js';
+import { STANDARD_SECRET, STANDARD_SECRET_PREFIX, standardSignature, unixSeconds } from './signatures.js';
 
 const HOUR = 3600;
 
@@ -40,5 +40,5 @@ export const standard: Dialect = {
   schemeOf: () => 'standard',
   newSecret: () => STANDARD_SECRET_PREFIX + randomBytes(32).toString('base64'),
   secretProblem: (secret) =>
-    /^(whsec_)?[A-Za-z0-9+/]{8,}={0,2}$/.test(secret) ? undefined : 'must be whsec_ and base64 in the standard dialect',
+    STANDARD_SECRET.test(secret) ? undefined : 'must be whsec_ and base64 in the standard dialect',
 };

@@ -1,9 +1,18 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { beforeAll, expect, it } from 'vitest';
 import { describeWith } from '../support/programs.js';
-import { itHasASoundExample, run, SDKS, sharedServer, startExample, temporaryFolder, VECTORS } from './support.js';
+import {
+  itHasASoundExample,
+  itKeepsNoMarkOfFailedWork,
+  run,
+  SDKS,
+  sharedServer,
+  startExample,
+  temporaryFolder,
+  VECTORS,
+} from './support.js';
 
 const SDK = join(SDKS, 'dotnet');
 const INSTALL = 'micromamba create -p .tools/dotnet -c conda-forge dotnet-sdk=10 dotnet-aspnetcore=10';
@@ -70,14 +79,19 @@ describeWith({ dotnet: `${INSTALL}, and put .tools/dotnet/lib/dotnet on PATH` },
     expect((await dotnet(['run', '--', ...args], options)).trim()).toBe('True False kyc.approved 0 charge.created');
   });
 
-  itHasASoundExample(arauto, async (secret) => {
-    const options = { cwd: join(SDK, 'examples'), env: OFFLINE };
-    const example = await startExample(['dotnet', built('examples', 'Receiver')], secret, options);
-    async function booked() {
-      // Its output is only known to be complete once it has ended.
-      await example.stop();
-      return example.lines.flatMap((line) => /^released the order of (.+): 1050 cents/.exec(line)?.[1] ?? []);
-    }
-    return { ...example, booked };
-  });
+  async function startReceiver(secret) {
+    const file = join(temporaryFolder(), 'receiver.json');
+    const options = { cwd: join(SDK, 'examples'), env: { ...OFFLINE, DATABASE_FILE: file } };
+    return {
+      ...(await startExample(['dotnet', built('examples', 'Receiver')], secret, options)),
+      booked: () => JSON.parse(readFileSync(file, 'utf8')).Payments.map(({ ChargeId }) => ChargeId),
+      breakWork() {
+        mkdirSync(`${file}.next`);
+        return () => rmdirSync(`${file}.next`);
+      },
+    };
+  }
+
+  itHasASoundExample(arauto, startReceiver);
+  itKeepsNoMarkOfFailedWork(arauto, startReceiver);
 });

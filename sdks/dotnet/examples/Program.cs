@@ -1,6 +1,7 @@
 // A receiver for every dialect:  WEBHOOK_SECRET=… PORT=3000 dotnet run
 using System.Security.Cryptography;
 using Arauto;
+using Receiver;
 
 // During a rotation, give both secrets with a comma between them.
 var secretList = Environment.GetEnvironmentVariable("WEBHOOK_SECRET") ?? "";
@@ -15,10 +16,7 @@ var builder = WebApplication.CreateSlimBuilder(args);
 builder.Logging.SetMinimumLevel(LogLevel.Warning);
 var app = builder.Build();
 
-// These two stand in for your database, and forget on a restart. There, insert the event id into a column with a
-// unique index, in the same transaction as the work.
-var seen = new HashSet<string>();
-var transaction = new Lock();
+var database = new Database(Environment.GetEnvironmentVariable("DATABASE_FILE") ?? "receiver.json");
 
 app.MapPost("/webhooks", async (HttpRequest request) =>
 {
@@ -46,18 +44,17 @@ app.MapPost("/webhooks", async (HttpRequest request) =>
 
     // The event id, because a delivery that moves to another endpoint gets a new delivery id.
     var key = webhook.Id ?? Convert.ToHexString(SHA256.HashData(body));
-    lock (transaction)
+    // One transaction: if the work throws, the mark goes with it, the answer is 500, and the retry does the work.
+    var isNew = database.InTransaction(tables =>
     {
-        if (seen.Contains(key))
+        if (!tables.SeenEvents.Add(key))
         {
-            Console.WriteLine($"skipped repeat {webhook.Type} {key}");
-            return Results.Ok();
+            return false;
         }
-        Handle(webhook);
-        // Only after the work: if that throws, the answer is 500 and the retry gets its turn.
-        seen.Add(key);
-    }
-    Console.WriteLine($"handled {webhook.Type} {key}");
+        Handle(webhook, tables);
+        return true;
+    });
+    Console.WriteLine($"{(isNew ? "handled" : "skipped repeat")} {webhook.Type} {key}");
     return Results.Ok();
 });
 
@@ -68,20 +65,17 @@ await app.WaitForShutdownAsync();
 return 0;
 
 // Keep this under a few seconds, and queue anything slower. A type that is not listed needs nothing but the 200.
-static void Handle(WebhookEvent webhook)
+static void Handle(WebhookEvent webhook, Tables tables)
 {
     switch (webhook.Type)
     {
         case "charge.paid":
             var charge = webhook.DataAs<ChargeEventData>();
-            ReleaseOrder(charge.Id, charge.Amount);
+            tables.Payments.Add(new(charge.Id, charge.Amount));
             break;
         case "deposit.paid":
             var deposit = webhook.DataAs<MoneyflyEventData>();
-            ReleaseOrder(deposit.InternalId, deposit.AmountCents);
+            tables.Payments.Add(new(deposit.InternalId, deposit.AmountCents));
             break;
     }
 }
-
-static void ReleaseOrder(string chargeId, long cents) =>
-    Console.WriteLine($"released the order of {chargeId}: {cents} cents");

@@ -71,7 +71,7 @@ final class WebhookTest extends TestCase
             'No header ends' => [self::BODY, ["A-Signature: $good"]],
             'missing or empty' => [self::BODY, null],
             'no known form' => [self::BODY, "\xE7\xE3"],
-            'one whole number' => [self::BODY, "$good,t=1"],
+            'one whole number' => [self::BODY, "t=1.5,$good"],
             'Pass all the headers' => [self::BODY, 'v1,AAAA'],
             'not a JSON object' => ['7', self::sign('7')],
         ];

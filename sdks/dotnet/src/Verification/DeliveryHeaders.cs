@@ -7,6 +7,9 @@ internal sealed class DeliveryHeaders
 {
     private const string SignatureSuffix = "-signature";
 
+    // Hosting proxies add these to the requests that they pass on. They are never the delivery's signature.
+    private static readonly string[] ProxySignatures = ["x-vercel-proxy-signature", "fly-src-signature"];
+
     private readonly Dictionary<string, string> values = new(StringComparer.OrdinalIgnoreCase);
     private readonly string? chosenName;
 
@@ -56,7 +59,8 @@ internal sealed class DeliveryHeaders
                 ? chosenName
                 : throw new ArautoSignatureException($"The request has no signature header named {chosenName}.");
         }
-        return values.Keys.Where(name => EndsWith(name, SignatureSuffix)).ToArray() switch
+        var candidates = values.Keys.Except(ProxySignatures, StringComparer.OrdinalIgnoreCase);
+        return candidates.Where(name => EndsWith(name, SignatureSuffix)).ToArray() switch
         {
             [var only] => only,
             [] => throw new ArautoSignatureException(

@@ -20,7 +20,7 @@ internal sealed partial class Signature
             throw new ArautoSignatureException("The signature is empty or missing.");
         }
 
-        candidates = [.. StandardEntry().Matches(header).Select(match => match.Groups[1].Value)];
+        candidates = ValuesAfter("v1,", header);
         if (candidates.Length > 0)
         {
             StandardId = StandardHeader(headers, "webhook-id");
@@ -29,19 +29,16 @@ internal sealed partial class Signature
             return;
         }
 
-        var fields = header.Split(',')
-            .Select(field => field.Split('=', 2, StringSplitOptions.TrimEntries))
-            .Where(pair => pair.Length == 2)
-            .ToLookup(pair => pair[0], pair => pair[1]);
-        if (fields.Contains("v1"))
+        candidates = ValuesAfter("v1=", header);
+        if (candidates.Length > 0)
         {
-            var timestamp = fields["t"].FirstOrDefault();
-            (candidates, signedPrefix, signedAt) = ([.. fields["v1"]], $"{timestamp}.", ReadSeconds(timestamp));
+            var timestamp = ValuesAfter("t=", header).FirstOrDefault();
+            (signedPrefix, signedAt) = ($"{timestamp}.", ReadSeconds(timestamp));
             return;
         }
 
-        candidates = fields.Contains("sha256")
-            ? [.. fields["sha256"]]
+        candidates = ValuesAfter("sha256=", header) is { Length: > 0 } digests
+            ? digests
             : throw new ArautoSignatureException(
                 "The signature has an unknown form. Pass the whole header: t=…,v1=… or sha256=… or v1,….");
     }
@@ -99,16 +96,15 @@ internal sealed partial class Signature
     // The sender picks the scheme, so another dialect's secret is a mismatch here and not a configuration error.
     private static byte[] StandardKey(string secret)
     {
-        var encoded = secret.StartsWith(WebhookSecrets.StandardPrefix, StringComparison.Ordinal)
-            ? secret[WebhookSecrets.StandardPrefix.Length..]
-            : secret;
-        // An imported secret may come without its padding.
-        var digits = encoded.TrimEnd('=');
-        var key = new byte[digits.Length];
-        return Convert.TryFromBase64String(digits.PadRight((digits.Length + 3) / 4 * 4, '='), key, out var length)
-            ? key[..length]
-            : [];
+        var digits = StandardSecret().Match(secret).Groups[1].Value;
+        // An imported secret may be badly padded. The server ignores a last digit that makes no whole byte.
+        digits = digits.Length % 4 == 1 ? digits[..^1] : digits;
+        return Convert.FromBase64String(digits.PadRight((digits.Length + 3) / 4 * 4, '='));
     }
+
+    // Entries are parted by commas or spaces. `v1,v1,X` gives both `v1` and `X`.
+    private static string[] ValuesAfter(string label, string header) =>
+        [.. Regex.Matches(header, $@"(?<=(?:^|[\s,]){label})[^\s,]+").Select(match => match.Value)];
 
     private static string StandardHeader(DeliveryHeaders headers, string name) =>
         headers.Get(name) ?? throw new ArautoSignatureException(
@@ -119,6 +115,6 @@ internal sealed partial class Signature
             ? seconds
             : throw new ArautoSignatureException("The signature's timestamp is missing, or is not in Unix seconds.");
 
-    [GeneratedRegex(@"(?:^|[\s,])v1,([^\s,]+)")]
-    private static partial Regex StandardEntry();
+    [GeneratedRegex(@"^(?:whsec_)?([A-Za-z0-9+/]{2,})={0,2}$")]
+    private static partial Regex StandardSecret();
 }

@@ -2,6 +2,9 @@ import { ArautoSignatureError } from '../errors.js';
 
 type HeaderValue = string | readonly string[] | undefined;
 
+/** Hosting proxies add these to the requests that they pass on. They are never the delivery's signature. */
+const PROXY_SIGNATURES = ['x-vercel-proxy-signature', 'fly-src-signature'];
+
 /** Node's `request.headers`, a Fetch `Headers`, a Map, name and value pairs, or the signature header's value alone. */
 export type WebhookHeaders =
   Readonly<Record<string, HeaderValue>> | Iterable<readonly [string, HeaderValue]> | string | null | undefined;
@@ -50,7 +53,9 @@ export class DeliveryHeaders {
   }
 
   #onlySignature(): string {
-    const names = [...this.#values.keys()].filter((name) => name.endsWith('-signature'));
+    const names = [...this.#values.keys()].filter(
+      (name) => name.endsWith('-signature') && !PROXY_SIGNATURES.includes(name),
+    );
     if (!names[0]) throw new ArautoSignatureError('The request has no header whose name ends in -signature.');
     if (names.length > 1) {
       throw new ArautoSignatureError(

@@ -10,7 +10,7 @@ export type RawBody = Uint8Array | ArrayBuffer | string;
 export type WebhookSecrets = string | undefined | readonly (string | undefined)[];
 
 export interface VerifyOptions {
-  /** The header to read. By default it is the only one whose name ends in `-signature`. */
+  /** The header to read. By default it is the only one whose name ends in `-signature`, a hosting proxy's aside. */
   signatureHeader?: string | undefined;
   /** How far the signature's time may be from `now`: 300 by default. A `sha256=` signature has no time. */
   toleranceSeconds?: number | undefined;
@@ -54,12 +54,9 @@ export function authenticate(
   const { signature } = delivery;
   if (!signature) throw new ArautoSignatureError('The signature is missing or empty.');
   const request = { bytes, delivery, signature, secrets };
-  if (signature.startsWith('sha256=')) checkLegacy(request);
-  else {
-    const signedAt = /^v\w+,/.test(signature) ? checkStandard(request) : checkTimestamped(request);
-    // The age is judged last, so that "old" is only ever said of an authentic request.
-    checkAge(nowSeconds - signedAt, toleranceSeconds);
-  }
+  const signedAt = checkOf(signature)(request);
+  // The age is judged last, so that "old" is only ever said of an authentic request.
+  if (signedAt !== undefined) checkAge(nowSeconds - signedAt, toleranceSeconds);
   return { bytes, delivery };
 }
 
@@ -70,24 +67,28 @@ interface SignedRequest {
   secrets: string[];
 }
 
-function checkLegacy({ bytes, signature, secrets }: SignedRequest): void {
+/** The check for a signature's scheme. It gives the signed time, if the scheme has one. */
+function checkOf(signature: string): (request: SignedRequest) => number | undefined {
+  if (valuesAfter('v1,', signature).length > 0) return checkStandard;
+  if (valuesAfter('v1=', signature).length > 0) return checkTimestamped;
+  if (valuesAfter('sha256=', signature).length > 0) return checkLegacy;
+  throw new ArautoSignatureError('The signature is not in a known form: t=...,v1=... or sha256=... or v1,...');
+}
+
+function checkLegacy({ bytes, signature, secrets }: SignedRequest): undefined {
   // Otherwise a captured `t=T,v1=X` would pass for ever, as `sha256=X` over "T.body".
   if (/^\d+\./.test(bytes.toString('latin1', 0, 32))) {
     throw new ArautoSignatureError('A timestamped signature was presented as a sha256= one.');
   }
   const expected = secrets.map((key) => sign(key, '', bytes, 'hex'));
-  requireMatch(bytes, fieldsOf(signature, 'sha256'), expected);
+  requireMatch(bytes, valuesAfter('sha256=', signature), expected);
 }
 
 function checkTimestamped({ bytes, signature, secrets }: SignedRequest): number {
-  const [timestamp] = fieldsOf(signature, 't');
-  const offered = fieldsOf(signature, 'v1');
-  if (timestamp === undefined || offered.length === 0) {
-    throw new ArautoSignatureError('The signature is not in a known form: t=...,v1=... or sha256=... or v1,...');
-  }
+  const [timestamp = ''] = valuesAfter('t=', signature);
   const signedAt = readTimestamp(timestamp);
   const expected = secrets.map((key) => sign(key, `${timestamp}.`, bytes, 'hex'));
-  requireMatch(bytes, offered, expected);
+  requireMatch(bytes, valuesAfter('v1=', signature), expected);
   return signedAt;
 }
 
@@ -105,7 +106,7 @@ function checkStandard({ bytes, delivery, signature, secrets }: SignedRequest): 
     .map((secret) => secret.replace(/^whsec_/, ''))
     .filter((encoded) => /^[A-Za-z\d+/]{2,}={0,2}$/.test(encoded))
     .map((encoded) => sign(Buffer.from(encoded, 'base64'), `${id}.${timestamp}.`, bytes, 'base64'));
-  requireMatch(bytes, signature.match(/(?<=\bv1,)[^\s,]+/g) ?? [], expected);
+  requireMatch(bytes, valuesAfter('v1,', signature), expected);
   return signedAt;
 }
 
@@ -132,10 +133,9 @@ function checkAge(age: number, toleranceSeconds: number): void {
   );
 }
 
-function fieldsOf(signature: string, name: string): string[] {
-  const parts = signature.split(',').map((part) => part.trim());
-  return parts.filter((part) => part.startsWith(`${name}=`)).map((part) => part.slice(name.length + 1));
-}
+/** The values with this label, among entries parted by commas or spaces. `v1,v1,X` gives both `v1` and `X`. */
+const valuesAfter = (label: string, signature: string): string[] =>
+  signature.match(new RegExp(`(?<=(?:^|[\\s,])${label})[^\\s,]+`, 'g')) ?? [];
 
 function readTimestamp(text: string): number {
   if (/^\d{1,15}$/.test(text)) return Number(text);

@@ -15,6 +15,9 @@ final class Headers
 {
     private const SUFFIX = '-signature';
 
+    /** Hosting proxies add these to the requests that they pass on. They are never the delivery's signature. */
+    private const PROXY_SIGNATURES = ['x-vercel-proxy-signature', 'fly-src-signature'];
+
     /** @param array<string, string> $values By lower-case name. */
     private function __construct(
         public readonly string $signature,
@@ -81,7 +84,8 @@ final class Headers
     /** @param array<string, string> $values */
     private static function onlySignatureName(array $values): string
     {
-        $names = array_values(preg_grep('/' . self::SUFFIX . '$/D', array_keys($values)));
+        $candidates = array_diff(array_keys($values), self::PROXY_SIGNATURES);
+        $names = array_values(preg_grep('/' . self::SUFFIX . '$/D', $candidates));
 
         return match (count($names)) {
             1 => $names[0],

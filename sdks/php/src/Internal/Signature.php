@@ -31,21 +31,21 @@ final class Signature
         if ($value === '') {
             throw new SignatureException('The signature is missing or empty.');
         }
+        if ($digests = self::valuesAfter('v1,', $value)) {
+            $id = $headers->get('webhook-id') ?? throw new SignatureException(
+                'A Standard Webhooks signature also covers webhook-id and webhook-timestamp. Pass all the headers.',
+            );
+            $timestamp = self::timestamp($headers->get('webhook-timestamp') ?? '', 'webhook-timestamp');
+
+            return new self($digests, "$id.$timestamp.", (int) $timestamp, $id);
+        }
         if ($digests = self::valuesAfter('v1=', $value)) {
-            $timestamp = self::oneTimestamp(self::valuesAfter('t=', $value), 't= in the signature');
+            $timestamp = self::timestamp(self::valuesAfter('t=', $value)[0] ?? '', 't= in the signature');
 
             return new self($digests, "$timestamp.", (int) $timestamp);
         }
         if ($digests = self::valuesAfter('sha256=', $value)) {
             return new self($digests);
-        }
-        if ($digests = self::valuesAfter('v1,', $value)) {
-            $id = $headers->get('webhook-id') ?? throw new SignatureException(
-                'A Standard Webhooks signature also covers webhook-id and webhook-timestamp. Pass all the headers.',
-            );
-            $timestamp = self::oneTimestamp([$headers->get('webhook-timestamp') ?? ''], 'webhook-timestamp');
-
-            return new self($digests, "$id.$timestamp.", (int) $timestamp, $id);
         }
         throw new SignatureException(
             'The signature has no known form: "t=<time>,v1=<hex>", "sha256=<hex>" or "v1,<base64>".',
@@ -77,29 +77,32 @@ final class Signature
         if ($this->standardId === null) {
             return hash_hmac('sha256', $content, $secret);
         }
-        // The server's own rule. An imported secret may be badly padded, which strict decoding would refuse.
-        if (preg_match('~^(?:whsec_)?([A-Za-z0-9+/]{8,})={0,2}$~D', $secret, $found) !== 1) {
+        // An imported secret may be badly padded, which strict decoding would refuse.
+        if (preg_match('~^(?:whsec_)?([A-Za-z0-9+/]{2,})={0,2}$~D', $secret, $found) !== 1) {
             return null;
         }
 
         return base64_encode(hash_hmac('sha256', $content, base64_decode($found[1]), true));
     }
 
-    /** @return list<string> */
+    /**
+     * The values with this label, among entries parted by commas or spaces. `v1,v1,X` gives both `v1` and `X`.
+     *
+     * @return list<string>
+     */
     private static function valuesAfter(string $label, string $header): array
     {
-        preg_match_all('/(?<![^\s,])' . $label . '([^\s,]+)/', $header, $found);
+        preg_match_all('/(?<![^\s,])' . $label . '(?=([^\s,]+))/', $header, $found);
 
         return $found[1];
     }
 
-    /** @param list<string> $values */
-    private static function oneTimestamp(array $values, string $source): string
+    private static function timestamp(string $text, string $source): string
     {
-        if (count($values) !== 1 || preg_match('/^\d{1,15}$/D', $values[0]) !== 1) {
+        if (preg_match('/^\d{1,15}$/D', $text) !== 1) {
             throw new SignatureException("The timestamp ($source) must be one whole number of Unix seconds.");
         }
 
-        return $values[0];
+        return $text;
     }
 }

@@ -3,6 +3,9 @@ from typing import Protocol, TypeAlias
 
 from ._errors import ArautoConfigurationError, ArautoSignatureError
 
+# Hosting proxies add these to the requests that they pass on. They are never the delivery's signature.
+PROXY_SIGNATURES = ("x-vercel-proxy-signature", "fly-src-signature")
+
 HeaderPairs: TypeAlias = Iterable[tuple[str | bytes, object]]
 
 
@@ -42,7 +45,7 @@ class DeliveryHeaders:
             if name not in self._values:
                 raise ArautoSignatureError(f"The request has no {chosen} header.")
             return name
-        names = sorted(name for name in self._values if name.endswith("-signature"))
+        names = sorted(name for name in self._values if name.endswith("-signature") and name not in PROXY_SIGNATURES)
         if not names:
             raise ArautoSignatureError("The request has no header whose name ends in -signature.")
         if len(names) > 1:

@@ -50,12 +50,17 @@ def authenticate(
     if not delivery.signature:
         raise ArautoSignatureError("The signature is missing or empty.")
 
-    if delivery.signature.startswith("sha256="):
+    if _values_after("v1,", delivery.signature):
+        signed_at = _check_standard(raw, delivery, secrets)
+    elif _values_after("v1=", delivery.signature):
+        signed_at = _check_timestamped(raw, delivery, secrets)
+    elif _values_after("sha256=", delivery.signature):
         _check_legacy(raw, delivery, secrets)
         return raw, delivery
-    check = _check_standard if re.match(r"v\w+,", delivery.signature) else _check_timestamped
+    else:
+        raise ArautoSignatureError("The signature is not in a known form: t=...,v1=... or sha256=... or v1,...")
     # The age is judged last, so that "too old" is only ever said of an authentic request.
-    _check_age(check(raw, delivery, secrets), int(time.time() if now is None else now), tolerance_seconds)
+    _check_age(signed_at, int(time.time() if now is None else now), tolerance_seconds)
     return raw, delivery
 
 
@@ -63,16 +68,14 @@ def _check_legacy(body: bytes, delivery: DeliveryHeaders, secrets: list[bytes]) 
     # Otherwise a captured `t=T,v1=X` would pass for ever, as `sha256=X` over "T.body".
     if re.match(rb"\d+\.", body):
         raise ArautoSignatureError("A timestamped signature was presented as a sha256= one.")
-    _require_match(body, _fields(delivery.signature, "sha256"), (_hex_digest(key, body) for key in secrets))
+    _require_match(body, _values_after("sha256=", delivery.signature), (_hex_digest(key, body) for key in secrets))
 
 
 def _check_timestamped(body: bytes, delivery: DeliveryHeaders, secrets: list[bytes]) -> int:
-    timestamps, offered = _fields(delivery.signature, "t"), _fields(delivery.signature, "v1")
-    if not timestamps or not offered:
-        raise ArautoSignatureError("The signature is not in a known form: t=...,v1=... or sha256=... or v1,...")
-    signed_at = _read_timestamp(timestamps[0])
-    signed = f"{timestamps[0]}.".encode() + body
-    _require_match(body, offered, (_hex_digest(key, signed) for key in secrets))
+    timestamp = next(iter(_values_after("t=", delivery.signature)), "")
+    signed_at = _read_timestamp(timestamp)
+    signed = f"{timestamp}.".encode() + body
+    _require_match(body, _values_after("v1=", delivery.signature), (_hex_digest(key, signed) for key in secrets))
     return signed_at
 
 
@@ -86,17 +89,18 @@ def _check_standard(body: bytes, delivery: DeliveryHeaders, secrets: list[bytes]
     signed = _utf8(f"{event_id}.{timestamp}.") + body
     keys = filter(None, map(_standard_key, secrets))
     expected = (base64.b64encode(hmac.digest(key, signed, "sha256")) for key in keys)
-    _require_match(body, re.findall(r"\bv1,([^\s,]+)", delivery.signature), expected)
+    _require_match(body, _values_after("v1,", delivery.signature), expected)
     return signed_at
 
 
 def _standard_key(secret: bytes) -> bytes | None:
     # The sender picks the scheme, so a secret that does not suit it is a mismatch and not the caller's mistake.
-    encoded = secret.removeprefix(b"whsec_")
-    try:
-        return base64.b64decode(encoded + b"=" * (-len(encoded) % 4), validate=True)
-    except ValueError:
+    found = re.fullmatch(rb"(?:whsec_)?([A-Za-z0-9+/]{2,})={0,2}", secret)
+    if not found:
         return None
+    # An imported secret may be badly padded. The server ignores a last digit that makes no whole byte.
+    digits = found[1][:-1] if len(found[1]) % 4 == 1 else found[1]
+    return base64.b64decode(digits + b"==")
 
 
 def _require_match(body: bytes, offered: list[str], expected: Iterable[bytes]) -> None:
@@ -144,9 +148,9 @@ def _read_body(body: RawBody) -> bytes:
     return _utf8(body) if isinstance(body, str) else bytes(body)
 
 
-def _fields(signature: str, name: str) -> list[str]:
-    parts = (part.partition("=") for part in signature.split(","))
-    return [value.strip() for key, _, value in parts if key.strip() == name]
+def _values_after(label: str, signature: str) -> list[str]:
+    """The values with this label, among entries parted by commas or spaces. `v1,v1,X` gives both `v1` and `X`."""
+    return re.findall(rf"(?<![^\s,]){label}(?=([^\s,]+))", signature)
 
 
 def _hex_digest(key: bytes, signed: bytes) -> bytes:
