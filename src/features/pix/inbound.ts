@@ -1,8 +1,11 @@
 import type { Context } from '../../context.js';
 import { groupBy } from '../../core/collections.js';
+import { sha256 } from '../../core/ids.js';
 import { reportError } from '../../core/report-error.js';
 import { SECOND_MS } from '../../core/time.js';
 import { type PixRefund, RETURNED } from '../../payments/charge-pix.js';
+import { bareDocument } from '../../payments/documents.js';
+import type { LedgerObservation } from '../../payments/observations.js';
 import { insertUnknownPix, lockPix, type StoredPix, updatePix } from '../../store/pix.js';
 import type { Transaction } from '../../store/transaction.js';
 import { type IncomingPix, readCallback } from './callback.js';
@@ -84,9 +87,47 @@ async function storePix(
 }
 
 /** Resolves once the callback is on disk. What cannot be applied right away is left to the periodic check. */
-export async function receiveCallback(context: Context, provider: string, body: unknown): Promise<void> {
+export async function recordObservations(
+  context: Context,
+  provider: string,
+  observations: LedgerObservation[],
+): Promise<void> {
+  await recordPix(context, provider, observations.flatMap(toIncoming));
+}
+
+export const receiveCallback = (context: Context, provider: string, body: unknown): Promise<void> =>
+  recordPix(context, provider, readCallback(body));
+
+function toIncoming(observation: LedgerObservation): IncomingPix[] {
+  const blank = {
+    txid: observation.txid ?? null,
+    amount: null,
+    refunds: [],
+    payerDocument: null,
+    raw: null,
+    reason: null,
+  };
+  if (observation.kind === 'invalid') {
+    const { raw, reason, endToEndId = '' } = observation;
+    const id = `${sha256(raw).slice(0, 32)} ${endToEndId}`;
+    return [{ ...blank, id, raw: raw.slice(0, 4096).toWellFormed(), status: 'invalid', reason }];
+  }
+  if (observation.kind !== 'pix') return [];
+  const { endToEndId, paymentId = '', amount, payerDocument, refunds = [] } = observation;
+  return [
+    {
+      ...blank,
+      id: endToEndId ?? paymentId,
+      amount,
+      payerDocument: payerDocument ? bareDocument(payerDocument) : null,
+      refunds: refunds.map(({ nature = '', ...refund }) => ({ ...refund, med: nature.startsWith('MED') })),
+      status: 'unmatched',
+    },
+  ];
+}
+
+async function recordPix(context: Context, provider: string, incoming: IncomingPix[]): Promise<void> {
   const { store, clock, config } = context;
-  const incoming = readCallback(body);
   const unchecked: StoredPix[][] = [];
   // All is stored before any is applied: a later item may say that an earlier one has gone back.
   for (let at = 0; at < incoming.length; at += CHUNK) {
