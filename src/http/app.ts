@@ -1,15 +1,22 @@
-import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from 'fastify';
+import Fastify, {
+  type FastifyInstance,
+  type FastifyReply,
+  type FastifyRequest,
+  type preParsingHookHandler,
+} from 'fastify';
 import type { Context } from '../context.js';
 import type { Operator } from '../core/actor.js';
 import type { Caller } from '../core/caller.js';
-import { groupBy } from '../core/collections.js';
 import { ApiError } from '../core/errors.js';
 import { toJson } from '../core/json.js';
 import { SECOND_MS } from '../core/time.js';
 import { requireMerchant, requireOperator } from './access.js';
-import { BackPressure } from './back-pressure.js';
+import { shareOf } from './allowance.js';
+import { bodyPools, type CountedBody } from './back-pressure.js';
 import { inputReader } from './input.js';
 import { servePages } from './pages.js';
+import { oneAtATime } from './pipelining.js';
+import { ReadTurns, type StepAside } from './read-turns.js';
 import { refuse, refuseConnection } from './refusals.js';
 import type { Route } from './route.js';
 import { apiRoutes, operationRoutes } from './routes.js';
@@ -21,42 +28,59 @@ declare module 'fastify' {
   interface FastifyRequest {
     caller: Caller;
     operator: Operator;
+    countedBody: CountedBody | undefined;
   }
 }
 
 /** For every body that is not a report or a callback. */
 const USUAL_BODY_BYTES = 1024 * 1024;
 
-/** An answer that the kernel's buffers may not hold, so that a client that does not read would pin it in memory. */
-const LARGE_ANSWER_CHARACTERS = 64 * 1024;
+const noSuchRoute = (): ApiError => new ApiError(404, 'ROUTE_NOT_FOUND', 'No such route. /docs lists them.');
 
-function addRoute(app: FastifyInstance, context: Context, route: Route, backPressure: BackPressure): void {
+interface Allowances {
+  bodies: ReturnType<typeof bodyPools>;
+  turns: ReadTurns;
+}
+
+/** The operator's own changes are not counted, so that it can still suspend a tenant during a flood of reports. */
+function poolOf({ access, method, sizeLimit }: Route, bodies: Allowances['bodies']) {
+  if (method === 'GET') return undefined;
+  if (access === 'admin') return sizeLimit && bodies.operator;
+  return access === 'open' ? bodies.providers : bodies.tenants;
+}
+
+function addRoute(app: FastifyInstance, context: Context, route: Route, { bodies, turns }: Allowances): void {
   const { access, method, sizeLimit, status = 200, contentType = 'application/json; charset=utf-8' } = route;
   const { limits } = context.config;
   const bodyLimit = sizeLimit ? limits[sizeLimit] : USUAL_BODY_BYTES;
   const readInput = inputReader(route, limits);
-  const onRequest = async (request: FastifyRequest) => {
+  const pool = poolOf(route, bodies);
+  const onRequest = async (request: FastifyRequest, reply: FastifyReply) => {
     if (access === 'admin') request.operator = await requireOperator(context, route, request);
     else if (access !== 'open') request.caller = await requireMerchant(context, route, request);
-    if (route.admit) await route.admit(request.params);
-    if (sizeLimit) backPressure.expect(request, bodyLimit);
+    const sender = route.admit && (await route.admit(request.params));
+    if (sizeLimit) context.publisher.refuseIfFull();
+    request.countedBody = pool?.expect(access === 'open' ? String(sender) : shareOf(request), request, reply);
   };
-  const answerCall = async (request: FastifyRequest, reply: FastifyReply) => {
+  const preParsing: preParsingHookHandler = ({ countedBody, headers }, _reply, payload, done) =>
+    done(null, countedBody && headers['transfer-encoding'] ? countedBody.metered(payload, bodyLimit) : payload);
+  const answerCall = async (request: FastifyRequest, reply: FastifyReply, stepAside: StepAside = (wait) => wait) => {
     reply.code(status);
     const { params, query, warnings, body } = readInput(request);
     const { caller, operator } = request;
-    const answer = await route.handle({ params, query, warnings, body, caller, operator, request, reply });
+    const answer = await route.handle({ params, query, warnings, body, caller, operator, request, reply, stepAside });
     reply.header('content-type', contentType).header('cache-control', 'no-store');
     // A stopping server waits for its connections, so none may stay open for a next request.
     if (!app.server.listening) reply.header('connection', 'close');
-    if (route.contentType) return answer;
-    const text = toJson(answer);
-    if (text.length > LARGE_ANSWER_CHARACTERS) reply.raw.setTimeout(limits.requestSeconds * SECOND_MS);
-    return text;
+    return route.contentType ? answer : toJson(answer);
   };
-  const handler = (request: FastifyRequest, reply: FastifyReply) =>
-    sizeLimit ? backPressure.hold(request, () => answerCall(request, reply)) : answerCall(request, reply);
-  for (const url of [route.path, ...(route.aliases ?? [])]) app.route({ method, url, bodyLimit, onRequest, handler });
+  const takesTurns = method === 'GET' && access !== 'open' && !route.contentType;
+  const handler = (request: FastifyRequest, reply: FastifyReply) => {
+    if (takesTurns) return turns.run(shareOf(request), reply.raw, (stepAside) => answerCall(request, reply, stepAside));
+    return request.countedBody?.during(() => answerCall(request, reply)) ?? answerCall(request, reply);
+  };
+  for (const url of [route.path, ...(route.aliases ?? [])])
+    app.route({ method, url, bodyLimit, onRequest, preParsing, handler });
 }
 
 function createFastify(context: Context): FastifyInstance {
@@ -76,7 +100,7 @@ function createFastify(context: Context): FastifyInstance {
     clientErrorHandler: refuseConnection,
     frameworkErrors: (error, _request, reply) => refuse(context, error, reply),
   });
-  app.decorateRequest('caller').decorateRequest('operator').decorateRequest('countedBytes', 0);
+  app.decorateRequest('caller').decorateRequest('operator').decorateRequest('countedBody');
   app.removeAllContentTypeParsers();
   // Fastify remembers which parser a type has only if it is named, so the usual one is.
   for (const type of ['application/json', '*'])
@@ -85,9 +109,17 @@ function createFastify(context: Context): FastifyInstance {
     reply.header('x-request-id', request.id).header('x-content-type-options', 'nosniff');
     done();
   });
+  app.addHook('onRequest', oneAtATime(context.config.limits));
+  // Fastify would read the whole body of a request for a missing route before it says so.
+  app.addHook('onRequest', (request, _reply, done) => done(request.is404 ? noSuchRoute() : undefined));
+  // A client that does not read would otherwise keep its answer in memory, or its file open, for good.
+  app.addHook('onSend', (_request, reply, _payload, done) => {
+    reply.raw.setTimeout(requestTimeout);
+    done();
+  });
   app.setErrorHandler((error, _request, reply) => refuse(context, error, reply));
   app.setNotFoundHandler(() => {
-    throw new ApiError(404, 'ROUTE_NOT_FOUND', 'No such route. /docs lists them.');
+    throw noSuchRoute();
   });
   return app;
 }
@@ -107,11 +139,9 @@ export async function createApp(context: Context, { withApi, forOperator }: AppO
   if (!forOperator)
     for (const path of ['/portal/console', '/portal/console/*'])
       app.get(path, (_request, reply) => reply.callNotFound());
-  for (const ofAccess of groupBy(routes, ({ access }) => access).values()) {
-    // Each kind of caller has its own allowance, so that no provider or merchant can crowd out the operator's reports.
-    const backPressure = new BackPressure(context);
-    for (const route of ofAccess) addRoute(app, context, route, backPressure);
-  }
+  const { limits } = context.config;
+  const allowances = { bodies: bodyPools(limits), turns: new ReadTurns(limits.readsAtOnce) };
+  for (const route of routes) addRoute(app, context, route, allowances);
   if (withApi) await servePages(app, context, routes);
   return app;
 }

@@ -1,52 +1,93 @@
-import type { FastifyRequest } from 'fastify';
-import type { Context } from '../context.js';
+import type { ServerResponse } from 'node:http';
+import { Readable } from 'node:stream';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Limits } from '../config/schema.js';
+import type { ApiError } from '../core/errors.js';
+import { RateLimited } from '../core/rate-limiter.js';
 import { overloaded } from '../publishing/publisher.js';
+import { Allowance } from './allowance.js';
+import { tooLarge } from './refusals.js';
 
-declare module 'fastify' {
-  interface FastifyRequest {
-    countedBytes: number;
-  }
-}
+/** One request's body. It counts until its answer has left and its handler has ended, whichever is later. */
+export class CountedBody {
+  private bytes = 0;
+  private users = 1;
 
-/** A chunked body does not tell its size, so until it has arrived it counts as this share of its limit. */
-const CHUNKED_SHARE = 1 / 16;
-
-/** Bounds the bytes of the reports that are arriving or waiting to be stored. */
-export class BackPressure {
-  private waitingBytes = 0;
-
-  constructor(private readonly context: Context) {}
-
-  /** Counts a body before it is read, or refuses it. */
-  expect(request: FastifyRequest, bodyLimit: number): void {
-    const bytes = Number(request.headers['content-length'] ?? Math.ceil(bodyLimit * CHUNKED_SHARE));
-    if (bytes > bodyLimit || request.raw.destroyed) return;
-    this.context.publisher.refuseIfFull();
-    this.take(bytes);
-    request.countedBytes = bytes;
-    request.raw.on('close', () => this.forget(request));
+  constructor(
+    private readonly pool: BackPressure,
+    private readonly share: string,
+    response: ServerResponse,
+  ) {
+    response.once('close', () => this.leave());
   }
 
-  /** Counts a body by its real size until it has been stored, even if its sender has left. */
-  async hold<Result>(request: FastifyRequest, store: () => Promise<Result>): Promise<Result> {
-    const bytes = (request.body as Buffer | undefined)?.length ?? 0;
-    this.forget(request);
-    this.take(bytes);
+  /** Throws if the share has no room. */
+  grow(bytes: number): void {
+    if (this.users === 0) return;
+    if (!this.pool.allowance.hasRoom(this.share, bytes, this.bytes)) throw this.pool.refusal();
+    this.pool.allowance.add(this.share, bytes);
+    this.bytes += bytes;
+  }
+
+  /** Keeps the body counted while it is being stored, even if its sender leaves. */
+  async during<Result>(handle: () => Promise<Result>): Promise<Result> {
+    this.users++;
     try {
-      return await store();
+      return await handle();
     } finally {
-      this.waitingBytes -= bytes;
+      this.leave();
     }
   }
 
-  private take(bytes: number): void {
-    const { limits } = this.context.config;
-    if (this.waitingBytes > 0 && this.waitingBytes + bytes > limits.waitingBytes) throw overloaded();
-    this.waitingBytes += bytes;
+  /** A chunked body does not tell its size, so it is counted as it arrives. */
+  metered(payload: Readable, bodyLimit: number): Readable {
+    return Readable.from(this.chunksOf(payload, bodyLimit), { objectMode: false });
   }
 
-  private forget(request: FastifyRequest): void {
-    this.waitingBytes -= request.countedBytes;
-    request.countedBytes = 0;
+  private async *chunksOf(payload: Readable, bodyLimit: number): AsyncGenerator<Buffer> {
+    // The request must outlive a refusal, or its sender could not read why it was refused.
+    for await (const chunk of payload.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+      if (this.bytes + chunk.length > bodyLimit) throw tooLarge('The body', bodyLimit);
+      this.grow(chunk.length);
+      yield chunk;
+    }
+  }
+
+  private leave(): void {
+    if (--this.users > 0) return;
+    this.pool.allowance.add(this.share, -this.bytes);
+    this.bytes = 0;
   }
 }
+
+/** Bounds the bytes of the bodies that are arriving or being handled, for each sender of one kind. */
+export class BackPressure {
+  readonly allowance: Allowance;
+
+  constructor(
+    bytesPerShare: number,
+    readonly refusal: () => ApiError,
+  ) {
+    this.allowance = new Allowance(bytesPerShare);
+  }
+
+  /** Counts the size that a request declares before its body is read, or refuses it. */
+  expect(share: string, { headers, routeOptions }: FastifyRequest, reply: FastifyReply): CountedBody | undefined {
+    const declared = Number(headers['content-length'] ?? 0);
+    // Fastify refuses a body that is too large, with an error that says so.
+    if (declared > routeOptions.bodyLimit || reply.raw.destroyed) return undefined;
+    const body = new CountedBody(this, share, reply.raw);
+    if (declared > 0) body.grow(declared);
+    return body;
+  }
+}
+
+/** Each kind of sender has a pool of its own, so that no crowd of providers or tenants can slow the operator's reports. */
+export const bodyPools = ({ waitingBytes, tenantWaitingBytes }: Limits) => ({
+  operator: new BackPressure(waitingBytes, overloaded),
+  providers: new BackPressure(waitingBytes, overloaded),
+  tenants: new BackPressure(
+    tenantWaitingBytes,
+    () => new RateLimited(`Past the limit of ${tenantWaitingBytes} bytes of request bodies in flight`, 1),
+  ),
+});

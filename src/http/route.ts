@@ -2,6 +2,7 @@ import type { Static, TNever, TSchema } from '@sinclair/typebox';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Operator, StaffRole } from '../core/actor.js';
 import type { Caller } from '../core/caller.js';
+import type { StepAside } from './read-turns.js';
 
 /** `live` is a merchant route that is not for a test key; `sandbox` is one that is not for a live key. */
 export type Access = 'open' | 'admin' | 'merchant' | 'live' | 'sandbox';
@@ -18,6 +19,8 @@ export interface Call<Params = unknown, Query = unknown, Body = unknown> {
   warnings?: string[];
   request: FastifyRequest;
   reply: FastifyReply;
+  /** A GET that waits, as a long poll does, waits through this, so that its tenant's other reads go on. */
+  stepAside: StepAside;
 }
 
 /** One description of a route, from which come its access check, its validation and its entry in the OpenAPI document. */
@@ -57,9 +60,9 @@ export interface Route<
   ownCheck?: boolean;
   /** Bytes that are not UTF-8 are replaced, not refused. */
   lenientText?: boolean;
-  /** Throws to refuse a caller before its body is read. */
-  admit?(params: Static<Params>): Promise<unknown>;
-  /** The setting that limits the body's size. Such a body also counts toward back-pressure. */
+  /** Throws to refuse a caller before its body is read. Gives the id of the sender whose allowance the body uses. */
+  admit?(params: Static<Params>): Promise<string>;
+  /** The setting that limits the body's size. Such a body is refused while too many reports wait. */
   sizeLimit?: 'reportBytes' | 'batchBytes';
   status?: number;
   answer: Answer;

@@ -5,6 +5,7 @@ import { pageOf } from '../../core/cursor.js';
 import { fieldError, notFound } from '../../core/errors.js';
 import { keyOfDeliveryId, timeOfKey } from '../../core/ids.js';
 import { RawJson } from '../../core/json.js';
+import { fillPage, PageBudget } from '../../core/page.js';
 import { isoTime, isoTimeOrNull } from '../../core/time.js';
 import { isExhausted } from '../../delivery/transitions.js';
 import { type Brand, bodyOfAttempt, maxAttempts } from '../../dialects/brand.js';
@@ -54,11 +55,18 @@ async function paymentsOf(
   return new Map((await resourcesByKey(reader, refs)).map(({ key, payment }) => [key, payment]));
 }
 
-async function deliveryViews(reader: Reader, brand: Brand, refs: RowRef[]) {
+/** One view for each ref, or nothing for a delivery that retention has just deleted. */
+export async function deliveryViews(reader: Reader, brand: Brand, refs: RowRef[]) {
   const deliveries = await listedDeliveries(reader, refs);
   const payments = await paymentsOf(reader, refs[0]?.tenant ?? 0, deliveries);
-  return deliveries.map((delivery) => deliveryView(brand, delivery, payments.get(delivery.resource)));
+  return refs.map(({ key }) => {
+    const delivery = deliveries.find((each) => each.key === key);
+    return delivery && deliveryView(brand, delivery, payments.get(delivery.resource));
+  });
 }
+
+const viewsThatFit = ({ store, config }: Pick<Context, 'store' | 'config'>, brand: Brand, refs: RowRef[]) =>
+  fillPage(new PageBudget(config.limits.pageBytes), refs, (step) => deliveryViews(store.reader, brand, step));
 
 export async function visibleDelivery(reader: Reader, caller: Caller, typed: string): Promise<ListedDelivery> {
   const id = typed.toLowerCase();
@@ -88,16 +96,14 @@ export async function pageByOffset(
     resolveFilter(store.reader, caller, asked),
   ]);
   const refs = await matchingDeliveries(store.reader, { ...filter, limit: offset + limit + 1 });
-  return {
-    data: await deliveryViews(store.reader, brand, refs.slice(offset, offset + limit)),
-    limit,
-    offset,
-    hasMore: refs.length > offset + limit,
-  };
+  const { items, count } = await viewsThatFit(context, brand, refs.slice(offset, offset + limit));
+  const hasMore = refs.length > offset + count;
+  // A page that ends early gives its real size as `limit`, so that a client that adds it to `offset` skips nothing.
+  return { data: items, limit: hasMore ? count : limit, offset, hasMore, nextOffset: hasMore ? offset + count : null };
 }
 
 export async function pageByCursor(
-  { store, tenantCache }: Pick<Context, 'store' | 'tenantCache'>,
+  { store, tenantCache, config }: Pick<Context, 'store' | 'tenantCache' | 'config'>,
   caller: Caller,
   asked: AskedFilter,
   limit = 50,
@@ -112,8 +118,8 @@ export async function pageByCursor(
     beforeKey: Math.min(beforeKey, filter.beforeKey),
     limit: limit + 1,
   });
-  const { rows, nextCursor } = pageOf(refs, limit);
-  return { data: await deliveryViews(store.reader, brand, rows), nextCursor };
+  const { items, count } = await viewsThatFit({ store, config }, brand, refs.slice(0, limit));
+  return { data: items, nextCursor: pageOf(refs, count).nextCursor };
 }
 
 export async function readDelivery(

@@ -15,7 +15,8 @@ interface Cursor {
 
 export type Position = Cursor | 'start' | 'end';
 
-const MAX_PAGE_BYTES = 4 * 1024 * 1024;
+/** More than the fields around an event's payload take: its id, type, mode and time. */
+const WRAPPING_BYTES = 512;
 
 export const cursorText = ({ key, floor }: Cursor): string =>
   floor === undefined ? encodeCursor(key) : `${encodeCursor(key)}.${encodeCursor(floor)}`;
@@ -48,16 +49,21 @@ async function boundsAt(reader: Reader, tenant: number, position: Position): Pro
 }
 
 /** The first event goes whatever its size. */
-function countThatFits(sizes: { bytes: number }[]): number {
+function countThatFits(sizes: { bytes: number }[], pageBytes: number): number {
   let total = 0;
   const over = sizes.findIndex(({ bytes }) => {
-    total += bytes;
-    return total > MAX_PAGE_BYTES;
+    total += bytes + WRAPPING_BYTES;
+    return total > pageBytes;
   });
   return over < 0 ? sizes.length : Math.max(1, over);
 }
 
-export async function feedPage(reader: Reader, { tenant, onlyTests }: Caller, position: Position, limit: number) {
+export async function feedPage(
+  reader: Reader,
+  { tenant, onlyTests }: Caller,
+  position: Position,
+  { limit, pageBytes }: { limit: number; pageBytes: number },
+) {
   const { floor, lastKey } = await boundsAt(reader, tenant, position);
   const end: Cursor = { key: Math.max(floor, lastKey ?? 0) };
   if (position === 'end') return { events: [], cursor: end };
@@ -66,7 +72,7 @@ export async function feedPage(reader: Reader, { tenant, onlyTests }: Caller, po
 
   const range = { tenant, onlyTests, afterKey, untilKey: end.key, limit };
   const sizes = await feedSizes(reader, { ...range, limit: limit + 1 });
-  const count = countThatFits(sizes.slice(0, limit));
+  const count = countThatFits(sizes.slice(0, limit), pageBytes);
   const [last, next] = [sizes[count - 1], sizes[count]];
   const events = last ? await feedEvents(reader, { ...range, untilKey: last.key }) : [];
   // Retention may have passed the cursor between the reads.

@@ -15,8 +15,10 @@ interface FeedRequest {
 /** Every event of a tenant, in the order of its commits. */
 export class Feed {
   private readonly waiting = new Map<number, Set<() => void>>();
+  /** How many requests with `wait` each tenant has open. */
+  private readonly held = new Map<number, number>();
 
-  constructor(private readonly context: Pick<Context, 'store' | 'clock' | 'stopping'>) {
+  constructor(private readonly context: Pick<Context, 'store' | 'config' | 'clock' | 'stopping'>) {
     context.store.onHints((hints) => {
       for (const hint of hints)
         if (hint.kind === 'events') for (const wake of this.waiting.get(hint.tenant) ?? []) wake();
@@ -26,16 +28,38 @@ export class Feed {
     });
   }
 
-  /** `isWanted` is asked after each wait, and ends the request if the client has gone. */
-  async read(caller: Caller, { after, limit = 50, wait = 0 }: FeedRequest, isWanted: () => Promise<boolean>) {
-    const { clock, store, stopping } = this.context;
-    const deadline = clock.now() + wait * SECOND_MS;
+  /** `waitFor` does each wait. It throws to end the request, if the client has gone or its key no longer works. */
+  async read(caller: Caller, request: FeedRequest, waitFor: (woken: Promise<void>) => Promise<void>) {
+    const { tenant } = caller;
+    const held = this.held.get(tenant) ?? 0;
+    if (!request.wait || held >= this.context.config.limits.feedWaits)
+      return this.follow(caller, { ...request, wait: 0 }, waitFor);
+    this.held.set(tenant, held + 1);
+    try {
+      return await this.follow(caller, request, waitFor);
+    } finally {
+      const left = (this.held.get(tenant) ?? 1) - 1;
+      if (left === 0) this.held.delete(tenant);
+      else this.held.set(tenant, left);
+    }
+  }
+
+  private async follow(
+    caller: Caller,
+    { after, limit = 50, wait = 0 }: FeedRequest,
+    waitFor: (woken: Promise<void>) => Promise<void>,
+  ) {
+    const { clock, config, store, stopping } = this.context;
+    const deadline = clock.monotonic() + wait * SECOND_MS;
     let position = positionOf(after);
     for (;;) {
       // Hints may be lost, so a waiting reader also looks once a second.
-      const watch = this.watch(caller.tenant, Math.min(SECOND_MS, deadline - clock.now()));
+      const watch = this.watch(caller.tenant, Math.min(SECOND_MS, deadline - clock.monotonic()));
       try {
-        const { events, cursor } = await feedPage(store.reader, caller, position, limit);
+        const { events, cursor } = await feedPage(store.reader, caller, position, {
+          limit,
+          pageBytes: config.limits.pageBytes,
+        });
         const data = events.map(({ id, name, test, key, body }) => ({
           id,
           type: name,
@@ -44,9 +68,8 @@ export class Feed {
           payload: new RawJson(body),
         }));
         const answer = { data, nextCursor: cursorText(cursor) };
-        if (data.length > 0 || stopping.aborted || clock.now() >= deadline) return answer;
-        await watch.woken;
-        if (!(await isWanted())) return answer;
+        if (data.length > 0 || stopping.aborted || clock.monotonic() >= deadline) return answer;
+        await waitFor(watch.woken);
         position = cursor;
       } finally {
         watch.end();

@@ -75,11 +75,11 @@ export function deliveryRoutes(context: Context): Route[] {
       summary: 'Follow every event, oldest first, without gaps',
       query: schemas.FeedQuery,
       answer: schemas.FeedPage,
-      handle: ({ caller, query, request }) =>
-        feed.read(caller, query, async () => {
+      handle: ({ caller, query, request, stepAside }) =>
+        feed.read(caller, query, async (woken) => {
+          await stepAside(woken);
           // A key that is revoked during the wait gets nothing more.
           await requireMerchant(context, FEED, request, { counted: false });
-          return !request.socket.destroyed;
         }),
     }),
     route({

@@ -97,7 +97,16 @@ export const DeliveryDetail = Type.Object(
 );
 
 export const DeliveryPage = Type.Object(
-  { data: Type.Array(Delivery), limit: Count, offset: Count, hasMore: Type.Boolean(), warnings: Warnings },
+  {
+    data: Type.Array(Delivery),
+    limit: Count,
+    offset: Count,
+    hasMore: Type.Boolean(),
+    nextOffset: Nullable(
+      Type.Integer({ description: 'Where the next page starts. A page of large items ends early.' }),
+    ),
+    warnings: Warnings,
+  },
   { title: 'DeliveryPage' },
 );
 export const EventPage = Type.Object(

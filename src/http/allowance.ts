@@ -1,0 +1,30 @@
+import type { FastifyRequest } from 'fastify';
+
+/** All shares together get this many full allowances. Past that, each share may hold only one thing at a time. */
+const FULL_SHARES = 8;
+
+/** Whose allowance a request with a key uses: its tenant's in that mode, or else its operator key's. */
+export const shareOf = ({ caller, operator }: FastifyRequest): string =>
+  caller ? `tenant ${caller.tenant} ${caller.onlyTests ? 'test' : 'live'}` : `operator ${operator.actor.id}`;
+
+/** Counts how much of something each share holds. A share that holds nothing always has room, so none starves. */
+export class Allowance {
+  private readonly held = new Map<string, number>();
+  private total = 0;
+
+  constructor(private readonly perShare: number) {}
+
+  /** `own` is what the asking request already holds, which does not count as company. */
+  hasRoom(share: string, amount: number, own = 0): boolean {
+    const held = this.held.get(share) ?? 0;
+    return held === own || (held + amount <= this.perShare && this.total + amount <= FULL_SHARES * this.perShare);
+  }
+
+  /** A negative amount gives back. */
+  add(share: string, amount: number): void {
+    const held = (this.held.get(share) ?? 0) + amount;
+    this.total += amount;
+    if (held === 0) this.held.delete(share);
+    else this.held.set(share, held);
+  }
+}
