@@ -22,12 +22,36 @@ const MAX_COSTLY_VALUES = 500_000;
 
 export class NestedTooDeep extends RangeError {}
 
-/** The next bracket or number, after any strings and punctuation. The count bounds the pattern's own stack. */
-const TOKEN = /(?:[^"[\]{}\d-]+|"[^"\\]*(?:\\.[^"\\]*)*"?){0,100}([-\d][\d.eE+-]*|[[\]{}])?/sy;
+/** A key of digits, such as "10", however they are escaped. JavaScript lists such keys first, in numeric order. */
+const NUMERIC_KEY = String.raw`"(?:\d|\\u003\d){1,10}"(?=\s*:)`;
+/** The next bracket, number or numeric key, after any other text. The count bounds the pattern's own stack. */
+const TOKEN = new RegExp(
+  String.raw`(?:[^"[\]{}\d-]+|(?!${NUMERIC_KEY})"[^"\\]*(?:\\.[^"\\]*)*"?){0,100}([-\d][\d.eE+-]*|[[\]{}]|${NUMERIC_KEY})?`,
+  'sy',
+);
+
+/** Like `Object.fromEntries`, but numeric keys keep their places too. A copy made by spreading loses that order. */
+export function orderedObject(entries: [string, unknown][]): JsonObject {
+  const object = Object.fromEntries(entries);
+  if (Object.keys(object).every((key, at) => key === entries[at]?.[0])) return object;
+  const order = entries.map(([key]) => key);
+  return new Proxy(object, {
+    ownKeys: () => [...new Set([...order.filter((key) => Object.hasOwn(object, key)), ...Reflect.ownKeys(object)])],
+  });
+}
+
+const isMarked = (text: string): boolean => text.startsWith(MARK);
+
+function unmarked(_key: string, value: unknown): unknown {
+  if (typeof value === 'string') return isMarked(value) ? new RawJson(value.slice(MARK.length)) : value;
+  if (!isObject(value) || !Object.keys(value).some(isMarked)) return value;
+  return orderedObject(Object.entries(value).map(([key, member]) => [key.replace(MARK, ''), member]));
+}
 
 /**
- * Parses JSON. A number that would print back with other digits becomes RawJson. The parsers that do this in
- * JavaScript build strings a character at a time, which takes hundreds of megabytes for one large batch.
+ * Parses JSON so that `toJson` gives the same digits and the same order of keys. What JSON.parse would change is
+ * first turned into marked strings: a number that would print back with other digits, which becomes RawJson, and a
+ * numeric key. The lossless parsers written in JavaScript take hundreds of megabytes for one large batch.
  */
 export function parseJson(text: string): unknown {
   let depth = 0;
@@ -43,18 +67,19 @@ export function parseJson(text: string): unknown {
       costlyValues++;
     } else if (String(Number(token)) !== token) {
       costlyValues++;
-      marked += `${text.slice(markedUntil, TOKEN.lastIndex - token.length)}"${MARK}${token}"`;
+      const content = token[0] === '"' ? token.slice(1, -1) : token;
+      marked += `${text.slice(markedUntil, TOKEN.lastIndex - token.length)}"${MARK}${content}"`;
       markedUntil = TOKEN.lastIndex;
     }
     if (costlyValues > MAX_COSTLY_VALUES)
-      throw new RangeError(`has more than the limit of ${MAX_COSTLY_VALUES} objects, lists and decimal numbers`);
+      throw new RangeError(
+        `has more than the limit of ${MAX_COSTLY_VALUES} objects, lists, decimal numbers and numeric keys`,
+      );
   }
   if (markedUntil === 0) return JSON.parse(text);
   // In quotes, a malformed number would pass.
   JSON.parse(text);
-  return JSON.parse(marked + text.slice(markedUntil), (_, member) =>
-    typeof member === 'string' && member.startsWith(MARK) ? new RawJson(member.slice(MARK.length)) : member,
-  );
+  return JSON.parse(marked + text.slice(markedUntil), unmarked);
 }
 
 export function isObject(value: unknown): value is JsonObject {

@@ -27,6 +27,11 @@ export const FAILURE_CODES = [
   'TLS_WRONG_HOST',
   'TLS_UNTRUSTED',
   'TLS_FAILURE',
+  'TLS_CLIENT_CERTIFICATE',
+  'FIREWALL_CHALLENGE',
+  'OAUTH2_FAILURE',
+  'PROXY_FAILURE',
+  'SENDER_FAULT',
 ] as const;
 export type FailureCode = (typeof FAILURE_CODES)[number];
 

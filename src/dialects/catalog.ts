@@ -45,11 +45,13 @@ const DESCRIPTIONS: Record<string, string> = {
 
 /** One fact of each type, made by the real rules so that no example can drift from what is sent. */
 function sampleFacts(seed: string, at: string, customTypes: ReadonlyMap<string, CustomType>): Fact[] {
-  const money = { amount: 9990, external_id: 'order-10442' };
+  // Test deliveries carry these samples to live shops, so no id may be one that a shop could have.
+  const order = `order-${seed}`;
+  const money = { amount: 9990, external_id: order };
   const charge = {
     ...money,
     id: `ch_${seed}`,
-    metadata: { order_id: 'order-10442' },
+    metadata: { order_id: order },
     refund: { id: `re_${seed}`, amount: money.amount, reason: 'Returned goods' },
   };
   const payout = { ...money, id: `po_${seed}`, failure_code: 'invalid_pix_key' };

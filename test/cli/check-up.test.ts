@@ -66,3 +66,20 @@ it('does not take a redirect for a rejection', async () => {
   const receiver = await startReceiver((response) => response.writeHead(302, { location: '/login' }).end());
   expect((await failures('moonip', 'charge.paid', receiver)).rejects_wrong_signature).toContain('redirect to /login');
 });
+
+describe('a rejection', () => {
+  const REJECTIONS = ['rejects_wrong_signature', 'rejects_missing_signature', 'rejects_stale_signature'];
+  const each = (text) => Object.fromEntries(REJECTIONS.map((code) => [code, says(text)]));
+
+  it.each([
+    [429, {}, each('It answered 429, which is no verdict')],
+    [500, {}, each('It answered 500, which is no verdict')],
+    [403, { 'cf-mitigated': 'challenge' }, each('firewall')],
+    [403, {}, each('a good delivery right after')],
+  ])('is not real when all answers from the fifth are %i %j', async (status, headers, advice) => {
+    const receiver = await startReceiver((response) =>
+      (receiver.requests.length < 5 ? response : response.writeHead(status, headers)).end(),
+    );
+    expect(await failures('moonip', 'charge.paid', receiver)).toEqual(advice);
+  });
+});

@@ -16,7 +16,7 @@ it.each(Object.entries(SECRETS))(
     expect(stdout).toContain('All 8 checks passed.');
     expect(code).toBe(0);
     const testHeader = brand === 'standard' ? 'webhook-test' : `x-${brand}-test`;
-    expect(requests.map(({ headers }) => headers[testHeader])).toEqual(Array(7).fill('true'));
+    expect(requests.map(({ headers }) => headers[testHeader])).toEqual(Array(8).fill('true'));
   },
 );
 

@@ -13,7 +13,7 @@ const { text: compactJson } = fc.letrec((tie) => ({
     fc.constantFrom('true', 'false', 'null'),
     fc.array(tie('text'), { maxLength: 4 }).map((items) => `[${items}]`),
     fc
-      .uniqueArray(fc.tuple(fc.oneof(tricky, fc.constant('__proto__')), tie('text')), {
+      .uniqueArray(fc.tuple(fc.oneof(tricky, fc.constant('__proto__'), fc.nat(20).map(String)), tie('text')), {
         selector: ([key]) => key,
         maxLength: 4,
       })
@@ -38,7 +38,7 @@ describe('JSON', () => {
   });
 
   it('is accepted and understood exactly as JSON.parse does it', () => {
-    const piece = fc.constantFrom(...'{ } [ ] : , " \\ "a" - 0 1 . e + 1.0 null'.split(' '), ' ');
+    const piece = fc.constantFrom(...'{ } [ ] : , " \\ "a" "1" - 0 1 . e + 1.0 null'.split(' '), ' ');
     const texts = fc.array(piece, { maxLength: 7 }).map((pieces) => pieces.join(''));
     const holds = (text) => {
       expect(outcomeOf(() => JSON.parse(toJson(parseJson(text))))).toEqual(outcomeOf(() => JSON.parse(text)));
@@ -58,5 +58,21 @@ describe('JSON', () => {
   it('is refused before it can exhaust the stack or the heap', () => {
     expect(() => parseJson('['.repeat(100_000))).toThrow(NestedTooDeep);
     expect(() => parseJson(`[${'{},'.repeat(500_000)}0]`)).toThrow('limit of 500000');
+  });
+});
+
+describe('the order of keys', () => {
+  it.each([
+    ['{"zz":1,"10":2,"2":{"b":[{"1":1.0,"0":"7"}],"0":null}}'],
+    ['{ "a" : "1", "\\u0031" : 2 , "0"\n:3}', '{"a":"1","1":2,"0":3}'],
+    ['{"2":1,"1":2,"2":3}', '{"2":3,"1":2}'],
+  ])('is kept in %s', (text, written = text) => expect(toJson(parseJson(text))).toBe(written));
+
+  it('is kept by an object that is read and edited like any other', () => {
+    const object = parseJson('{"zz":1,"10":2,"2":3}');
+    object[1] = 4;
+    delete object[10];
+    expect(Object.entries(object).join(' ')).toBe('zz,1 2,3 1,4');
+    expect(toCanonicalJson(object)).toBe('{"1":4,"2":3,"zz":1}');
   });
 });

@@ -1,17 +1,26 @@
 import { groupBy } from '../../core/collections.js';
 import { MINUTE_MS } from '../../core/time.js';
-import type { CheckCode } from '../../core/vocabulary.js';
+import type { CheckCode, FailureCode } from '../../core/vocabulary.js';
 import type { SignatureScheme } from '../../dialects/dialect.js';
 import type { Answer } from '../../outbound/sender.js';
-import { type EditHeaders, type Probe, type Probed, sampleProbe, sendProbe, usualName } from './probe.js';
+import { defaultName, type EditHeaders, type Probe, type ProbeReceiver, sampleProbe, sendProbe } from './probe.js';
 
-export interface Check {
+interface Verdict {
+  passed: boolean;
+  advice: string | null;
+  statusCode: number | null;
+  errorCode: FailureCode | null;
+  /** The receiver did not take a bad delivery, but nothing shows that the signature was the reason. */
+  inconclusive: boolean;
+}
+
+export interface Check extends Verdict {
   code: CheckCode;
   scheme: SignatureScheme;
   name: string;
-  passed: boolean;
-  advice: string | null;
 }
+
+type Trial = () => Promise<Answer>;
 
 const IN_TIME_MS = 5000;
 const UNKNOWN_TYPE = 'checkup.unknown_type';
@@ -61,20 +70,20 @@ const withOddBody = (probe: Probe): Probe => ({
   body: `{ "note" :\t"ação à vista 🎉 \\u00e9 a/b" ,\n  ${probe.body.slice(1, -1)} }\n`,
 });
 
-/** Each trial with its delivery. The first one goes first. */
-function trialsOf(probed: Probed, name: string): [CheckCode, () => Promise<Answer>][] {
-  const { dialect, signer } = probed.brand;
-  const fresh = () => sampleProbe(probed, name);
-  const send = (probe: Probe, edit?: EditHeaders) => sendProbe(probed, { ...probe, nowMs: probed.clock.now() }, edit);
-  const first = fresh();
+/** The trials that follow the first good delivery. */
+function trialsAfter(receiver: ProbeReceiver, first: Probe): [CheckCode, Trial][] {
+  const { name } = first;
+  const { dialect, signer } = receiver.brand;
+  const fresh = () => sampleProbe(receiver, name);
+  const send = (probe: Probe, edit?: EditHeaders) =>
+    sendProbe(receiver, { ...probe, nowMs: receiver.clock.now() }, edit);
   const unknown = fresh();
   const renamed: EditHeaders = (headers) =>
     Object.fromEntries(
       Object.entries(headers).map(([header, value]) => [header, value === name ? UNKNOWN_TYPE : value]),
     );
   const unsigned: EditHeaders = ({ [signer.signatureHeader]: _signature, ...headers }) => headers;
-  const trials: [CheckCode, () => Promise<Answer>][] = [
-    ['accepts_signed', () => send(first)],
+  const trials: [CheckCode, Trial][] = [
     ['accepts_odd_body', () => send(withOddBody(fresh()))],
     ['accepts_repeat', () => send(first)],
     [
@@ -83,52 +92,85 @@ function trialsOf(probed: Probed, name: string): [CheckCode, () => Promise<Answe
     ],
     ['rejects_wrong_signature', () => send({ ...fresh(), secret: dialect.newSecret(), oldSecret: undefined })],
     ['rejects_missing_signature', () => send(fresh(), unsigned)],
-    ['rejects_stale_signature', () => sendProbe(probed, { ...fresh(), nowMs: probed.clock.now() - 30 * MINUTE_MS })],
+    [
+      'rejects_stale_signature',
+      () => sendProbe(receiver, { ...fresh(), nowMs: receiver.clock.now() - 30 * MINUTE_MS }),
+    ],
   ];
   // A sha256= signature has no timestamp.
   return dialect.schemeOf(name) === 'legacy' ? trials.slice(0, -1) : trials;
 }
 
-function adviceOn(code: CheckCode, { statusCode, failure }: Answer): string | null {
-  if (statusCode === null || failure?.code === 'REDIRECT') return failure?.message ?? null;
-  const passed = code.startsWith('accepts') ? !failure : statusCode >= 400;
-  return passed ? null : `It answered ${statusCode}. ${WORDS[code][1]}`;
+const verdict = ({ statusCode, failure }: Answer, advice: string | null, inconclusive = false): Verdict => ({
+  passed: advice === null,
+  advice,
+  statusCode,
+  errorCode: failure?.code ?? null,
+  inconclusive,
+});
+
+/** Why the receiver's own code gave no answer, as when a firewall or a redirect stands in front of it. */
+const obstacleIn = ({ failure }: Answer): string | undefined =>
+  failure?.code === 'HTTP_STATUS' || failure?.code === 'RATE_LIMITED' ? undefined : failure?.message;
+
+const adviceOn = (code: CheckCode, answer: Answer): string =>
+  obstacleIn(answer) ?? `It answered ${answer.statusCode}. ${WORDS[code][1]}`;
+
+/** A rejection counts only if it is a 4xx from the receiver itself, and `control`, a good delivery sent after it, passes. */
+function judgeRejection(code: CheckCode, answer: Answer, control: Answer): Verdict {
+  const status = answer.statusCode ?? 0;
+  const obstacle = obstacleIn(answer);
+  if (!answer.failure) return verdict(answer, adviceOn(code, answer));
+  if (obstacle) return verdict(answer, obstacle, true);
+  if (status < 400 || status === 408 || status === 429 || status >= 500)
+    return verdict(answer, `It answered ${status}, which is no verdict on the signature. ${WORDS[code][1]}`, true);
+  if (!control.failure) return verdict(answer, null);
+  const advice = `It answered ${status}, but a good delivery right after it failed too, so that proves nothing. Check the secret, and that no firewall or rate limit blocks us. ${control.failure.message}`;
+  return verdict(control, advice, true);
 }
 
-async function checkScheme(probed: Probed, name: string): Promise<[CheckCode, string | null][]> {
-  const trials = trialsOf(probed, name);
-  const answers: Promise<Answer>[] = [];
-  let first: Answer | undefined;
-  for (const [, send] of trials) {
-    // A receiver that cannot be reached is not tried again, and a slow one gets the rest at once, so that the check-up ends soon.
-    const answer = first?.statusCode === null ? Promise.resolve(first) : send();
-    answers.push(answer);
-    first ??= await answer;
-    if (first.durationMs <= IN_TIME_MS) await answer;
+function judgeSpeed(first: Answer, answers: Answer[]): Verdict {
+  const slow = answers.find(({ durationMs, failure }) => durationMs > IN_TIME_MS || failure?.code === 'TIMEOUT');
+  if (slow) return verdict(slow, `It took ${(slow.durationMs / 1000).toFixed(1)} s. ${WORDS.answers_in_time[1]}`);
+  return verdict(first, first.statusCode === null ? adviceOn('answers_in_time', first) : null);
+}
+
+async function checkScheme(receiver: ProbeReceiver, name: string): Promise<[CheckCode, Verdict][]> {
+  const firstProbe = sampleProbe(receiver, name);
+  const first = await sendProbe(receiver, firstProbe);
+  // So that the check-up ends soon, a receiver that cannot be reached is not tried again.
+  const run = async (send: Trial) => (first.statusCode === null ? first : send());
+  const running: Promise<[CheckCode, Answer]>[] = [];
+  for (const [code, send] of trialsAfter(receiver, firstProbe)) {
+    running.push(run(send).then((answer) => [code, answer]));
+    // A slow one gets all the trials at once.
+    if (first.durationMs <= IN_TIME_MS) await running.at(-1);
   }
-  const answered = await Promise.all(answers);
-  const slow = answered.find(({ durationMs, failure }) => durationMs > IN_TIME_MS || failure?.code === 'TIMEOUT');
-  const unreached = first?.statusCode === null ? (first.failure?.message ?? null) : null;
+  const answers = new Map<CheckCode, Answer>([['accepts_signed', first], ...(await Promise.all(running))]);
+  const control = await run(() => sendProbe(receiver, sampleProbe(receiver, name)));
+  const judge = (code: CheckCode, answer: Answer): Verdict =>
+    code.startsWith('rejects')
+      ? judgeRejection(code, answer, control)
+      : verdict(answer, answer.failure ? adviceOn(code, answer) : null);
   return [
-    ...trials.map(([code], at): [CheckCode, string | null] => [code, adviceOn(code, answered[at] as Answer)]),
-    [
-      'answers_in_time',
-      slow ? `It took ${(slow.durationMs / 1000).toFixed(1)} s. ${WORDS.answers_in_time[1]}` : unreached,
-    ],
+    ...[...answers].map(([code, answer]): [CheckCode, Verdict] => [code, judge(code, answer)]),
+    ['answers_in_time', judgeSpeed(first, [...answers.values(), control])],
   ];
 }
 
 /** Tries a receiver against the production checklist, once for each signature scheme among the names. */
-export async function checkReceiver(probed: Probed, names: string[]): Promise<{ passed: boolean; checks: Check[] }> {
-  const { brand } = probed;
+export async function checkReceiver(
+  receiver: ProbeReceiver,
+  names: string[],
+): Promise<{ passed: boolean; checks: Check[] }> {
+  const { brand } = receiver;
   const known = names.filter((name) => brand.catalog.has(name));
-  const schemes = groupBy(known.length > 0 ? known : [usualName(brand)], (name) => brand.dialect.schemeOf(name));
+  const schemes = groupBy(known.length > 0 ? known : [defaultName(brand)], (name) => brand.dialect.schemeOf(name));
   const checks: Check[] = [];
   for (const [scheme, among] of schemes) {
     const label = schemes.size > 1 ? ` (${SCHEME_LABELS[scheme]})` : '';
-    for (const [code, advice] of await checkScheme(probed, usualName(brand, among))) {
-      checks.push({ code, scheme, name: WORDS[code][0] + label, passed: advice === null, advice });
-    }
+    for (const [code, found] of await checkScheme(receiver, defaultName(brand, among)))
+      checks.push({ code, scheme, name: WORDS[code][0] + label, ...found });
   }
   return { passed: checks.every(({ passed }) => passed), checks };
 }

@@ -7,7 +7,7 @@ import { type EndpointSecrets, signingSecrets } from '../../delivery/secrets.js'
 import { parseTarget } from '../../outbound/target.js';
 import { checkReceiver } from './check-up.js';
 import { visibleEndpoint } from './endpoints.js';
-import { type Probed, sampleProbe, sendProbe, usualName } from './probe.js';
+import { defaultName, type ProbeReceiver, sampleProbe, sendProbe } from './probe.js';
 import { unknownName } from './subscriptions.js';
 
 /** The test delivery and the check-up of a stored endpoint. They share one rate limit. */
@@ -24,10 +24,10 @@ export class Diagnostics {
   }
 
   async test(caller: Caller, id: string, type: string | undefined) {
-    const { probed } = await this.prepare(caller, id);
-    const name = type ?? usualName(probed.brand);
-    if (!probed.brand.catalog.has(name)) throw unknownName(probed.brand, 'type', name);
-    const { statusCode, failure, durationMs, body } = await sendProbe(probed, sampleProbe(probed, name));
+    const { receiver } = await this.prepare(caller, id);
+    const name = type ?? defaultName(receiver.brand);
+    if (!receiver.brand.catalog.has(name)) throw unknownName(receiver.brand, 'type', name);
+    const { statusCode, failure, durationMs, body } = await sendProbe(receiver, sampleProbe(receiver, name));
     return {
       success: !failure,
       statusCode,
@@ -39,24 +39,24 @@ export class Diagnostics {
   }
 
   async check(caller: Caller, id: string) {
-    const { probed, names } = await this.prepare(caller, id);
-    return checkReceiver(probed, names);
+    const { receiver, names } = await this.prepare(caller, id);
+    return checkReceiver(receiver, names);
   }
 
-  private async prepare(caller: Caller, id: string): Promise<{ probed: Probed; names: string[] }> {
+  private async prepare(caller: Caller, id: string): Promise<{ receiver: ProbeReceiver; names: string[] }> {
     const { store, tenantCache, keyring, sender, clock, paused } = this.context;
     const endpoint = await visibleEndpoint(store.reader, caller, id);
     if (paused) throw new ApiError(409, 'PAUSED', 'The server is paused, and opens no outgoing connection');
     this.runs.take(caller.tenant);
     const { brand } = await tenantCache.current(caller.tenant);
     const sealed = keyring.open<EndpointSecrets>(endpoint.sealed);
-    const probed = {
+    const receiver = {
       brand,
       target: parseTarget(sealed.url),
       secrets: signingSecrets(sealed, clock.now()),
       sender,
       clock,
     };
-    return { probed, names: JSON.parse(endpoint.events) };
+    return { receiver, names: JSON.parse(endpoint.events) };
   }
 }

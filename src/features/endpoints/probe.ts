@@ -10,7 +10,7 @@ import type { Answer, Sender } from '../../outbound/sender.js';
 import type { Target } from '../../outbound/target.js';
 
 /** A receiver, with all that it takes to send it a delivery that is marked as a test and stored nowhere. */
-export interface Probed {
+export interface ProbeReceiver {
   brand: ConfiguredBrand;
   target: Target;
   secrets: Pick<Message, 'secret' | 'oldSecret'>;
@@ -23,8 +23,8 @@ export type Probe = Message;
 const TIMEOUT_MS = 10_000;
 const SAMPLE_FEE = 99;
 
-/** The name that a test uses unless it is told another: the one for a paid charge. */
-export function usualName({ catalog }: ConfiguredBrand, among: string[] = [...catalog.keys()]): string {
+/** The name that a test uses unless it is told another: the one for a paid charge, or else the first. */
+export function defaultName({ catalog }: ConfiguredBrand, among: string[] = [...catalog.keys()]): string {
   return present(
     among.find((name) => catalog.get(name)?.reportType === 'charge.paid') ?? among[0],
     'A name to test with',
@@ -44,7 +44,7 @@ function markedAsTest(body: string, legacy: boolean): string {
 }
 
 /** A sample with random ids, so that no receiver takes it for a payment that it knows. */
-export function sampleProbe({ brand, secrets, clock }: Probed, name: string): Probe {
+export function sampleProbe({ brand, secrets, clock }: ProbeReceiver, name: string): Probe {
   const nowMs = clock.now();
   const sample = present(
     samplesOf(brand, brand.customTypes, crypto.randomUUID(), isoTime(nowMs)).get(name),
@@ -66,7 +66,7 @@ export function sampleProbe({ brand, secrets, clock }: Probed, name: string): Pr
 export type EditHeaders = (headers: Record<string, string>) => Record<string, string>;
 
 export function sendProbe(
-  { brand, target, sender }: Probed,
+  { brand, target, sender }: ProbeReceiver,
   probe: Probe,
   edit: EditHeaders = (headers) => headers,
 ): Promise<Answer> {

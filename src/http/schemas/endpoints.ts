@@ -98,6 +98,11 @@ export const CheckResult = Type.Object(
         name: Text(),
         passed: Type.Boolean(),
         advice: Nullable(Text({ description: 'What to fix. Null when it passed.' })),
+        statusCode: Nullable(Type.Integer()),
+        errorCode: Nullable(Choice(FAILURE_CODES)),
+        inconclusive: Type.Boolean({
+          description: 'It failed because the answer was no real rejection, or a good delivery after it failed too.',
+        }),
       }),
     ),
   },
