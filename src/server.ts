@@ -94,7 +94,7 @@ async function serve(
   clock: Clock,
   options: ServerOptions,
 ): Promise<Server> {
-  const { config, log, paused, role, ca, resolve = systemResolver() } = options;
+  const { config, log, paused, role, ca, resolve = systemResolver(clock) } = options;
   const sender = new Sender({ guard, resolve, ca, clock, responseBodyBytes: config.limits.responseBodyBytes });
   const tenantCache = new TenantCache(store.reader, config, keyring);
   const parts = { config, clock, store, keyring, tenantCache, guard, sender, log, metrics: createMetrics(), paused };

@@ -79,6 +79,8 @@ export async function attempt(context: AttemptParts, claim: Claim): Promise<Atte
     oldSecret,
   });
   const answer = await context.sender.send({ target, headers, body, timeoutMs: tenant.brand.timeoutSeconds * 1000 });
+  // A fault of our own is no attempt.
+  if (answer.failure?.code === 'SENDER_FAULT') throw answer.failure;
   observe(context, claim, answer);
   return { answer, startedAt, url: target.displayUrl, headers };
 }

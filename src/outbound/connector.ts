@@ -1,78 +1,85 @@
-import { isIP, type LookupFunction, type Socket } from 'node:net';
-import { buildConnector } from 'undici';
+import { once } from 'node:events';
+import { connect, isIP, type Socket } from 'node:net';
+import type { Clock } from '../core/clock.js';
 import { codeOf } from '../core/errors.js';
-import { SendFailure } from './failures.js';
+import { isOwnFault, SendFailure } from './failures.js';
 import type { TargetGuard } from './guard.js';
+import { openTunnel, type Watch } from './proxy.js';
 import type { Resolve } from './resolver.js';
+import type { Target } from './target.js';
+import { TlsClient } from './tls.js';
 
 export interface ConnectorOptions {
   guard: TargetGuard;
   resolve: Resolve;
+  clock: Clock;
   /** Trusted certificates, in place of Node's own. */
   ca?: string;
+  /** The HTTP proxy that every connection goes through. */
+  proxy?: Target;
 }
 
 /** Node 20 moves on to a name's next address after 250 ms, which a distant server cannot meet. */
 const ADDRESS_TIMEOUT_MS = 2500;
-const CONNECT_TIMEOUT_MS = 30_000;
-
-const errorsOfUsedSockets = new WeakSet<Error>();
-
-/** Whether the error broke a connection that had already carried an answer, as a keep-alive race does. */
-export const brokeUsedSocket = (error: Error): boolean => errorsOfUsedSockets.has(error);
 
 const notAllowed = (host: string) =>
   new SendFailure('TARGET_NOT_ALLOWED', `${host} is not at a public address, so nothing was sent to it.`);
 
-async function allowedAddresses(name: string, { guard, resolve }: ConnectorOptions) {
-  const addresses = await resolve(name).catch((error) => {
-    throw new SendFailure(
-      'DNS_FAILURE',
-      `The name ${name} could not be resolved (${codeOf(error) || 'no answer'}). Check its DNS records.`,
-    );
-  });
-  if (addresses.length === 0)
-    throw new SendFailure('DNS_FAILURE', `The name ${name} has no address. Check its DNS records.`);
-  const allowed = addresses.filter((address) => guard.allowsAddress(address));
-  if (allowed.length === 0) throw notAllowed(name);
-  return allowed.map((address) => ({ address, family: isIP(address) })).sort((a, b) => a.family - b.family);
-}
-
-/**
- * Connects only to addresses that the guard has just allowed, so a name cannot change between the check and the use.
- * A socket is in `connecting` until undici gets it, because undici cannot close it before that.
- */
-export function guardedConnector(options: ConnectorOptions, connecting: Set<Socket>): buildConnector.connector {
-  const lookup: LookupFunction = (name, _options, callback) => {
-    allowedAddresses(name, options).then(
-      (addresses) => callback(null, addresses),
-      (error) => callback(error, []),
-    );
-  };
-  const connect = buildConnector({
-    lookup,
-    ca: options.ca,
-    timeout: CONNECT_TIMEOUT_MS,
+/** Tries the addresses in turn. Nothing is looked up again, so a name cannot change between its check and its use. */
+function connectToAny(name: string, addresses: string[], port: number): Socket {
+  if (addresses.length === 1) return connect({ host: addresses[0], port, noDelay: true });
+  const choices = addresses.map((address) => ({ address, family: isIP(address) }));
+  return connect({
+    host: name,
+    port,
+    noDelay: true,
+    lookup: (_name, _options, callback) => process.nextTick(callback, null, choices),
     autoSelectFamily: true,
     autoSelectFamilyAttemptTimeout: ADDRESS_TIMEOUT_MS,
   });
-  return (target, callback) => {
-    const { hostname, protocol } = target;
+}
+
+/** Opens connections, only to addresses that the guard has just allowed. */
+export class Connector {
+  private readonly tls: TlsClient;
+
+  constructor(private readonly options: ConnectorOptions) {
+    this.tls = new TlsClient(options.clock, options.ca);
+  }
+
+  async open(target: Target, watch: Watch): Promise<Socket> {
+    const { guard, proxy } = this.options;
     // Settings may have tightened since the URL was saved.
-    if (protocol === 'http:' && options.guard.httpsOnly) {
-      return queueMicrotask(() =>
-        callback(new SendFailure('TARGET_NOT_ALLOWED', 'Only https:// URLs are allowed.'), null),
+    if (!target.secure && guard.httpsOnly)
+      throw new SendFailure('TARGET_NOT_ALLOWED', 'Only https:// URLs are allowed.');
+    const { host, port } = target;
+    const addresses = await this.allowedAddresses(host);
+    const plain = proxy ? await openTunnel(proxy, addresses, port, watch) : watch(connectToAny(host, addresses, port));
+    if (plain.connecting) await once(plain, 'connect');
+    if (!target.secure) return plain;
+    const secure = watch(this.tls.start(plain, target));
+    await once(secure, 'secureConnect');
+    return secure;
+  }
+
+  /** IPv4 first, since a shop's IPv6 address is the one more often dead. */
+  private async allowedAddresses(host: string): Promise<string[]> {
+    const addresses = isIP(host) ? [host] : await this.resolve(host);
+    const allowed = addresses.filter((address) => this.options.guard.allowsAddress(address));
+    if (allowed.length === 0) throw notAllowed(host);
+    return allowed.sort((a, b) => isIP(a) - isIP(b));
+  }
+
+  private async resolve(name: string): Promise<string[]> {
+    const addresses = await this.options.resolve(name).catch((error) => {
+      if (isOwnFault(error)) throw error;
+      throw new SendFailure(
+        'DNS_FAILURE',
+        `The name ${name} could not be resolved (${codeOf(error) || 'no answer'}). Check its DNS records.`,
       );
-    }
-    if (isIP(hostname) && !options.guard.allowsAddress(hostname))
-      return queueMicrotask(() => callback(notAllowed(hostname), null));
-    // undici's types leave out that it returns the socket.
-    const opening = connect(target, (...result) => {
-      connecting.delete(opening);
-      const [, socket] = result;
-      socket?.prependListener('error', (error) => socket.bytesRead > 0 && errorsOfUsedSockets.add(error));
-      callback(...result);
-    }) as unknown as Socket;
-    connecting.add(opening);
-  };
+    });
+    if (addresses.length === 0)
+      throw new SendFailure('DNS_FAILURE', `The name ${name} has no address. Check its DNS records.`);
+    return addresses;
+  }
 }

@@ -15,6 +15,14 @@ export interface GuardOptions {
 export const LOOPBACK = ['127.0.0.0/8', '::1/128'];
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
+const NAT64 = ipaddr.parseCIDR('64:ff9b::/96');
+
+/** An IPv6 address that only wraps an IPv4 one (::ffff:0:0/96, or NAT64) leads where that one does. */
+function unwrapped(text: string): ipaddr.IPv4 | ipaddr.IPv6 {
+  const address = ipaddr.process(text);
+  const isNat64 = address.kind() === 'ipv6' && address.match(NAT64);
+  return isNat64 ? ipaddr.fromByteArray(address.toByteArray().slice(12)) : address;
+}
 
 function parseRange(text: string): Range {
   const [address = '', bits = isIP(address) === 4 ? '32' : '128', ...rest] = text.trim().split('/');
@@ -36,8 +44,7 @@ export class TargetGuard {
 
   allowsAddress(text: string): boolean {
     if (!ipaddr.isValid(text)) return false;
-    // An IPv4 address written as IPv6 is judged as the IPv4 one.
-    const address = ipaddr.process(text);
+    const address = unwrapped(text);
     if (this.allowed.some((range) => range[0].kind() === address.kind() && address.match(range))) return true;
     return address.range() === 'unicast' && (address.kind() === 'ipv4' || address.match(GLOBAL_IPV6));
   }

@@ -1,168 +1,82 @@
-import type { IncomingHttpHeaders } from 'node:http';
-import type { Socket } from 'node:net';
-import { Agent, type Dispatcher } from 'undici';
-import type { CancelTimer, Clock } from '../core/clock.js';
-import { brokeUsedSocket, type ConnectorOptions, guardedConnector } from './connector.js';
-import { explainFailure, failureOfStatus, SendFailure } from './failures.js';
-import type { Target } from './target.js';
+import { Connector, type ConnectorOptions } from './connector.js';
+import { type Answer, Exchange, type ExchangeParts, type Post } from './exchange.js';
+import { explainFailure, ownFault } from './failures.js';
+import { AccessTokens } from './oauth2.js';
+import { ConnectionPool } from './pool.js';
+import { HIDDEN } from './target.js';
 
-export interface Post {
-  target: Target;
-  headers: Record<string, string>;
-  body: string;
-  timeoutMs: number;
-}
-
-export interface Answer {
-  statusCode: number | null;
-  /** Absent when a 2xx status line came in time. */
-  failure?: SendFailure;
-  /** As much as was read, as text that any database can hold. */
-  body: string | null;
-  retryAfter?: string;
-  /** Until the status line. */
-  durationMs: number;
-}
+export type { Answer, Post };
 
 export interface SenderOptions extends ConnectorOptions {
-  clock: Clock;
   responseBodyBytes: number;
+  /** Idle connections are closed while more than this many are open in all. */
+  maxSockets?: number;
 }
 
-/** The status line has decided the outcome, so a slow body may not hold it back for long. */
-const BODY_WAIT_MS = 2000;
-/** A shop's cookies and security policy can pass Node's 16 KiB, and must not turn its 200 into a failure. */
-const MAX_HEADER_BYTES = 64 * 1024;
-const DONE_READING = new Error('Done reading');
+const DEFAULT_MAX_SOCKETS = 512;
+const MAX_TOKEN_ANSWER_BYTES = 64 * 1024;
+/** A shorter value would be found by chance in any text. */
+const MIN_HIDDEN_LENGTH = 6;
 
-const firstOf = (header: string | string[] | undefined): string | undefined =>
-  Array.isArray(header) ? header[0] : header;
-
-/** A byte that is not text becomes a mark of three bytes, so the cut comes last, and between two characters. */
-function excerptOf(chunks: Buffer[], maxBytes: number): string {
-  const text = Buffer.concat(chunks).toString().replaceAll('\0', '\ufffd');
-  if (Buffer.byteLength(text) <= maxBytes) return text;
-  return new TextDecoder().decode(Buffer.from(text).subarray(0, maxBytes), { stream: true });
+/** A receiver's error page or redirect may repeat the credentials that it was sent, and answers are stored and shown. */
+function withoutSecrets(answer: Answer, headerValues: string[]): Answer {
+  const secrets = headerValues
+    .flatMap((value) => [value, value.replace(/^\w+ +/, '')])
+    .filter((secret) => secret.length >= MIN_HIDDEN_LENGTH)
+    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1).replaceAll('/', '\\/')]);
+  const hide = (text: string) => secrets.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
+  if (answer.failure?.code === 'REDIRECT') answer.failure.message = hide(answer.failure.message);
+  return { ...answer, body: answer.body && hide(answer.body) };
 }
 
-class Exchange implements Dispatcher.DispatchHandler {
-  private readonly startedAt: number;
-  private readonly answer: Answer = { statusCode: null, body: null, durationMs: 0 };
-  private readonly chunks: Buffer[] = [];
-  private bytes = 0;
-  private controller: Dispatcher.DispatchController | undefined;
-  private cancelTimer: CancelTimer;
-  private ended = false;
-
-  constructor(
-    private readonly post: Post,
-    private readonly options: SenderOptions,
-    private readonly resolve: (answer: Answer) => void,
-    private sendOnNewSocket: ((exchange: Exchange) => void) | undefined,
-  ) {
-    this.startedAt = options.clock.now();
-    this.cancelTimer = options.clock.after(post.timeoutMs, () =>
-      this.cutShort(new SendFailure('TIMEOUT', `Timeout: no answer within ${post.timeoutMs / 1000} s.`)),
-    );
-  }
-
-  onRequestStart(controller: Dispatcher.DispatchController): void {
-    this.controller = controller;
-    // The connection came after the deadline.
-    if (this.ended) controller.abort(DONE_READING);
-  }
-
-  /** The first byte of an answer: the receiver has seen the request, so it is not sent again within this attempt. */
-  onResponseStarted(): void {
-    this.sendOnNewSocket = undefined;
-  }
-
-  onResponseStart(_controller: unknown, statusCode: number, headers: IncomingHttpHeaders): void {
-    if (statusCode < 200 || this.ended) return;
-    const { answer, options } = this;
-    answer.statusCode = statusCode;
-    answer.durationMs = this.elapsedMs();
-    answer.failure = failureOfStatus(statusCode, firstOf(headers.location));
-    answer.retryAfter = firstOf(headers['retry-after']);
-    this.cancelTimer();
-    this.cancelTimer = options.clock.after(Math.min(BODY_WAIT_MS, this.post.timeoutMs - answer.durationMs), () =>
-      this.cutShort(),
-    );
-  }
-
-  onResponseData(_controller: unknown, chunk: Buffer): void {
-    this.chunks.push(chunk);
-    this.bytes += chunk.length;
-    if (this.bytes > this.options.responseBodyBytes) this.cutShort();
-  }
-
-  onResponseEnd(): void {
-    this.end();
-  }
-
-  onResponseError(_controller: unknown, error: Error): void {
-    if (this.ended) return;
-    const failure = explainFailure(error);
-    const resend = this.sendOnNewSocket;
-    if (resend && failure.code === 'CONNECTION_BROKEN' && brokeUsedSocket(error)) {
-      this.sendOnNewSocket = undefined;
-      this.controller = undefined;
-      resend(this);
-    } else this.end(failure);
-  }
-
-  private elapsedMs(): number {
-    return Math.max(0, this.options.clock.now() - this.startedAt);
-  }
-
-  private cutShort(failure?: SendFailure): void {
-    this.end(failure);
-    this.controller?.abort(DONE_READING);
-  }
-
-  private end(failure?: SendFailure): void {
-    if (this.ended) return;
-    this.ended = true;
-    this.cancelTimer();
-    if (this.answer.statusCode === null) {
-      this.resolve({ ...this.answer, failure, durationMs: this.elapsedMs() });
-      return;
-    }
-    this.answer.body = excerptOf(this.chunks, this.options.responseBodyBytes);
-    this.resolve(this.answer);
-  }
-}
-
-/** Makes one POST, and turns whatever happens into an Answer. */
+/** Makes POSTs, and turns whatever happens into an Answer. It never throws. */
 export class Sender {
-  private readonly keptAlive: Agent;
-  private readonly oneUse: Agent;
-  private readonly connecting = new Set<Socket>();
+  private readonly parts: ExchangeParts;
+  private readonly tokens: AccessTokens;
 
   constructor(private readonly options: SenderOptions) {
-    const settings = {
-      connect: guardedConnector(options, this.connecting),
-      maxHeaderSize: MAX_HEADER_BYTES,
-      // The deadline is ours, on the clock that was passed in.
-      headersTimeout: 0,
-      bodyTimeout: 0,
-    };
-    this.keptAlive = new Agent({ ...settings, keepAliveMaxTimeout: 30_000 });
-    this.oneUse = new Agent({ ...settings, pipelining: 0 });
+    const { clock, maxSockets = DEFAULT_MAX_SOCKETS } = options;
+    const pool = new ConnectionPool(clock, maxSockets);
+    this.parts = { clock, connector: new Connector(options), pool, running: new Set() };
+    this.tokens = new AccessTokens(clock, (post) => this.exchange(post, MAX_TOKEN_ANSWER_BYTES));
   }
 
   send(post: Post): Promise<Answer> {
-    const { origin, path, authorization } = post.target;
-    const headers = authorization ? { ...post.headers, Authorization: authorization } : post.headers;
-    const request = { origin, path, method: 'POST', headers, body: post.body };
-    return new Promise((resolve) => {
-      const sendOnNewSocket = (exchange: Exchange) => this.oneUse.dispatch(request, exchange);
-      this.keptAlive.dispatch(request, new Exchange(post, this.options, resolve, sendOnNewSocket));
-    });
+    const { authorization, headers, oauth2 } = post.target;
+    if (authorization || headers || oauth2) return this.sendWithCredentials(post);
+    return this.exchange(post, this.options.responseBodyBytes);
   }
 
   async close(): Promise<void> {
-    for (const socket of this.connecting) socket.destroy(new Error('The sender was closed'));
-    await Promise.all([this.keptAlive.destroy(), this.oneUse.destroy()]);
+    for (const exchange of this.parts.running) exchange.cutShort(ownFault('it is stopping'));
+    this.parts.pool.discardIdle();
+  }
+
+  private exchange(post: Post, maxBodyBytes: number): Promise<Answer> {
+    return new Promise((resolve) => new Exchange(this.parts, post, maxBodyBytes, resolve).start());
+  }
+
+  /** The timeout covers all the requests that it takes, so that an attempt ends within its lease. */
+  private async sendWithCredentials(post: Post): Promise<Answer> {
+    const { clock, responseBodyBytes } = this.options;
+    const { target } = post;
+    const startedAt = clock.monotonic();
+    const elapsedMs = () => Math.round(clock.monotonic() - startedAt);
+    const sendWith = async (authorization: string | undefined, spentMs: number) => {
+      const secret = { ...target.headers, ...(authorization && { Authorization: authorization }) };
+      const request = { ...post, headers: { ...post.headers, ...secret }, timeoutMs: post.timeoutMs - spentMs };
+      const answer = await this.exchange(request, responseBodyBytes);
+      return withoutSecrets({ ...answer, durationMs: spentMs + answer.durationMs }, Object.values(secret));
+    };
+    if (!target.oauth2) return sendWith(target.authorization, 0);
+    try {
+      const token = await this.tokens.get(target, target.oauth2, post.timeoutMs);
+      const answer = await sendWith(`Bearer ${token}`, elapsedMs());
+      if (answer.statusCode !== 401) return answer;
+      const renewed = await this.tokens.get(target, target.oauth2, post.timeoutMs - elapsedMs(), token);
+      return await sendWith(`Bearer ${renewed}`, elapsedMs());
+    } catch (error) {
+      return { statusCode: null, failure: explainFailure(error), body: null, durationMs: elapsedMs() };
+    }
   }
 }

@@ -49,7 +49,7 @@ onBothDatabases("a receiver's answer", (database) => {
   it.each([
     ['nothing', '', 'CONNECTION_BROKEN', /broke/],
     ['another protocol', 'SSH-2.0-OpenSSH\r\n', 'INVALID_RESPONSE', /not valid HTTP/],
-    ['an unasked 100', 'HTTP/1.1 100 Continue\r\n\r\n', 'INVALID_RESPONSE', /100 Continue/],
+    ['only a 100', 'HTTP/1.1 100 Continue\r\n\r\n', 'CONNECTION_BROKEN', /broke/],
     ['half a status line', 'HTTP/1.1 2', 'CONNECTION_BROKEN', /broke/],
     ['an upgrade', 'HTTP/1.1 101 OK\r\nConnection: upgrade\r\nUpgrade: x\r\n\r\n', 'CONNECTION_BROKEN', /broke/],
   ])('fails with one POST when a new socket gives %s', async (_, bytes, lastErrorCode, error) => {
@@ -67,6 +67,31 @@ onBothDatabases("a receiver's answer", (database) => {
   ])('is a success with a 200 and %s', async (_, bytes) => {
     const delivery = await outcomeOf((response) => response.socket.end(bytes));
     expect(delivery).toMatchObject({ status: 'DELIVERED', lastStatusCode: 200, requests: [{}] });
+  });
+
+  it.each([
+    [202, 'SG-Captcha'],
+    [403, 'cf-mitigated'],
+  ])("fails when it is a firewall's challenge: %i with %s", async (status, header) => {
+    const delivery = await outcomeOf((response) => response.writeHead(status, { [header]: 'challenge' }).end());
+    expect(delivery).toMatchObject({ status: 'FAILED', lastStatusCode: status, lastErrorCode: 'FIREWALL_CHALLENGE' });
+    expect(delivery.lastError).toMatch(/firewall answered.*Ask the host/);
+  });
+
+  it('comes from a host that refuses a request without Accept', async () => {
+    const answer = (response, { headers }) => response.writeHead(headers.accept === '*/*' ? 200 : 406).end();
+    expect(await outcomeOf(answer)).toMatchObject({ status: 'DELIVERED' });
+  });
+
+  it.each([
+    ['ISO-8859-1', 'latin1'],
+    ['"windows-1252"', 'latin1'],
+    ['no-such-charset', 'utf8'],
+  ])('is read in its declared charset: %s', async (charset, encoding) => {
+    const text = 'Transação não encontrada';
+    const answer = (response) =>
+      response.writeHead(500, { 'content-type': `text/html; charset=${charset}` }).end(Buffer.from(text, encoding));
+    expect(await outcomeOf(answer)).toMatchObject({ lastResponseBody: text });
   });
 
   it('is read only up to the size limit, and cut between two characters', async () => {

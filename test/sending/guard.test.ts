@@ -26,8 +26,9 @@ describe('an address', () => {
       fe80::1%eth0 fec0::1 ff02::1 nonsense`),
   )('is not public: %s', (address) => expect(guard.allowsAddress(address)).toBe(false));
 
-  it.each(words('11.0.0.1 100.128.0.1 172.32.0.1 200.1.2.3 ::ffff:200.1.2.3 2804::1'))('is public: %s', (address) =>
-    expect(guard.allowsAddress(address)).toBe(true),
+  it.each(words('11.0.0.1 100.128.0.1 172.32.0.1 200.1.2.3 ::ffff:200.1.2.3 64:ff9b::c801:203 2804::1'))(
+    'is public: %s',
+    (address) => expect(guard.allowsAddress(address)).toBe(true),
   );
 
   it('is allowed within the given ranges only', () => {

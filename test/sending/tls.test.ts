@@ -1,43 +1,10 @@
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:https';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
+import { makeCertificates } from '../support/certificates.js';
 import { merchantAt, suiteServer } from '../support/merchants.js';
 import { describeWith } from '../support/programs.js';
 import { startReceiver } from '../support/receiver.js';
-
-const AUTHORITY = 'basicConstraints=critical,CA:true';
-const SHOP = 'subjectAltName=DNS:shop.example';
-
-/** A root, an intermediate and several leaves, as PEM. They share one key. */
-function makeCertificates() {
-  const cwd = mkdtempSync(join(tmpdir(), 'arauto-tls-'));
-  const openssl = (command) => execFileSync('openssl', command.split(' '), { cwd, stdio: 'pipe' });
-  const read = (name) => readFileSync(join(cwd, name), 'utf8');
-  openssl('ecparam -name prime256v1 -genkey -noout -out key');
-  function issue(name, issuer, extension, days = 2) {
-    writeFileSync(join(cwd, 'extension'), extension);
-    openssl(`req -new -key key -subj /CN=${name} -out request`);
-    const signer = issuer ? `-CA ${issuer} -CAkey key -CAcreateserial` : '-signkey key';
-    openssl(`x509 -req -in request ${signer} -days ${days} -extfile extension -out ${name}`);
-    return read(name);
-  }
-  const made = {
-    key: read('key'),
-    root: issue('root', undefined, AUTHORITY),
-    intermediate: issue('intermediate', 'root', AUTHORITY),
-    leaf: issue('leaf', 'intermediate', SHOP),
-    // It ends in the second in which it is made.
-    expired: issue('expired', 'root', SHOP, 0),
-    otherHost: issue('other', 'root', 'subjectAltName=DNS:other.example'),
-    selfSigned: issue('self', undefined, SHOP),
-  };
-  rmSync(cwd, { recursive: true });
-  return made;
-}
 
 describeWith({ openssl: 'apt-get install openssl' }, 'HTTPS', () => {
   let pem: ReturnType<typeof makeCertificates>;
@@ -79,6 +46,7 @@ describeWith({ openssl: 'apt-get install openssl' }, 'HTTPS', () => {
     ['leaf', 'TLS_INCOMPLETE_CHAIN', /intermediate.*Serve the full chain/],
     ['expired', 'TLS_EXPIRED', /expired\. Renew/],
     ['otherHost', 'TLS_WRONG_HOST', /another host name\. Get one/],
+    ['privateChain', 'TLS_UNTRUSTED', /unknown authority/],
     ['selfSigned', 'TLS_UNTRUSTED', /self-signed.*Use one/],
   ])('sends nothing to the certificate "%s", and says what to do', async (name, lastErrorCode, advice) => {
     const lastError = expect.stringMatching(advice);

@@ -3,7 +3,7 @@ import { toJson } from '../../core/json.js';
 import { SECOND_MS } from '../../core/time.js';
 import { type Brand, signMessage } from '../../dialects/brand.js';
 import { type Api, CallFailure, type FeedEvent } from '../api.js';
-import type { Receiver } from '../receiver.js';
+import { localAdvice, type Receiver } from '../receiver.js';
 import type { Happening } from './output.js';
 import type { Position } from './state.js';
 
@@ -80,7 +80,7 @@ export class Forwarder {
         this.trouble = undefined;
         return { kind: 'forwarded', id, type, test, statusCode, durationMs };
       }
-      await this.waitOut(`Holding ${type} until ${target.displayUrl} answers. ${failure?.message}`);
+      await this.waitOut(`Holding ${type} until ${target.displayUrl} answers. ${localAdvice(failure)}`);
     }
   }
 
