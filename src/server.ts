@@ -17,6 +17,7 @@ import { Scheduler } from './jobs/scheduler.js';
 import { TargetGuard } from './outbound/guard.js';
 import { type Resolve, systemResolver } from './outbound/resolver.js';
 import { Sender } from './outbound/sender.js';
+import type { Target } from './outbound/target.js';
 import { Publisher } from './publishing/publisher.js';
 import type { Driver } from './store/driver.js';
 import { Store } from './store/store.js';
@@ -41,6 +42,8 @@ export interface ServerOptions {
   resolve?: Resolve;
   /** Trusted certificates, in place of Node's own. */
   ca?: string;
+  /** The HTTP proxy that outgoing requests go through. */
+  proxy?: Target;
 }
 
 export interface Server {
@@ -94,8 +97,8 @@ async function serve(
   clock: Clock,
   options: ServerOptions,
 ): Promise<Server> {
-  const { config, log, paused, role, ca, resolve = systemResolver(clock) } = options;
-  const sender = new Sender({ guard, resolve, ca, clock, responseBodyBytes: config.limits.responseBodyBytes });
+  const { config, log, paused, role, ca, proxy, resolve = systemResolver(clock) } = options;
+  const sender = new Sender({ guard, resolve, ca, proxy, clock, responseBodyBytes: config.limits.responseBodyBytes });
   const tenantCache = new TenantCache(store.reader, config, keyring);
   const parts = { config, clock, store, keyring, tenantCache, guard, sender, log, metrics: createMetrics(), paused };
   const dispatcher = role === 'api' || paused ? undefined : new Dispatcher(parts);

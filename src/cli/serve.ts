@@ -5,6 +5,7 @@ import { loadConfig } from '../config/config.js';
 import { loadKeys } from '../config/keys.js';
 import { SetupError } from '../core/errors.js';
 import { LOOPBACK } from '../outbound/guard.js';
+import { parseProxy } from '../outbound/proxy.js';
 import type { ServerOptions } from '../server.js';
 import { openDriver } from '../store/store.js';
 import { createLog, LOG_LEVELS } from './log.js';
@@ -27,6 +28,7 @@ import { stopSignal } from './terminal.js';
 interface ServeFlags extends StoreFlags, Pick<ServerOptions, 'host' | 'port' | 'adminPort' | 'role' | 'publicUrl'> {
   config?: string;
   allowTargets?: string;
+  egressProxy?: string;
   logLevel: string;
   allowHttp?: boolean;
   paused?: boolean;
@@ -58,6 +60,7 @@ function serverOptions(flags: ServeFlags, dev: boolean): ServerOptions {
     publicUrl,
     allowTargets: dev ? [...allowTargets, ...LOOPBACK] : allowTargets,
     allowHttp: isOn('--allow-http', flags.allowHttp) || dev,
+    proxy: flags.egressProxy?.trim() ? parseProxy(flags.egressProxy) : undefined,
     paused: isOn('--paused', flags.paused),
   };
 }
@@ -114,6 +117,9 @@ export const serveCommand = (): Command =>
         '--allow-targets <ranges>',
         'comma-separated CIDR ranges that endpoints may use although they are not public',
       ),
+    )
+    .addOption(
+      setting('--egress-proxy <url>', 'an HTTP proxy for all outgoing requests, so that they have one address'),
     )
     .addOption(setting('--log-level <level>', LOG_LEVELS.join(', ')).default('info').argParser(oneOf(LOG_LEVELS)))
     .addOption(toggle('--allow-http', 'accept http:// endpoints'))

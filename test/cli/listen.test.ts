@@ -5,8 +5,10 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { encodeCursor } from '../../src/core/cursor.js';
 import { ok, removeLocation, startArauto } from '../support/arauto.js';
+import { makeCertificates } from '../support/certificates.js';
 import { freePort } from '../support/postgres-server.js';
 import { spawnArauto } from '../support/process.js';
+import { describeWith } from '../support/programs.js';
 import { startReceiver } from '../support/receiver.js';
 import { newFolder } from './folder.js';
 import { SECRETS, verifies } from './merchant-receiver.js';
@@ -17,8 +19,8 @@ beforeAll(async () => {
 });
 afterAll(() => arauto.stop());
 
-async function listen(key, forwardTo, { flags = [], home = newFolder(), url = arauto.url } = {}) {
-  const env = { ARAUTO_URL: url, ARAUTO_API_KEY: key, XDG_STATE_HOME: home };
+async function listen(key, forwardTo, { flags = [], home = newFolder(), url = arauto.url, variables = {} } = {}) {
+  const env = { ARAUTO_URL: url, ARAUTO_API_KEY: key, XDG_STATE_HOME: home, ...variables };
   const listener = spawnArauto(['listen', '--forward-to', forwardTo, ...flags], { env });
   onTestFinished(() => listener.stop());
   const [, secret] = await listener.line(/secret(?:: |":")([^"]+)/);
@@ -136,4 +138,19 @@ it('outlives a restart of the server', async () => {
   await pay(tenant, 'ch_1');
   await listener.line(/✔ 200 charge.paid/);
   expect(chargeIds(local)).toEqual(['ch_1']);
+});
+
+describeWith({ openssl: 'apt-get install openssl' }, 'a local receiver with a self-signed certificate', () => {
+  it('is reached once NODE_EXTRA_CA_CERTS is set, as the message advises', async () => {
+    const { key, selfSigned } = makeCertificates();
+    const url = (await startReceiver(200, { tls: { key, cert: selfSigned } })).url.replace('shop.example', 'localhost');
+    const file = join(newFolder(), 'local.pem');
+    writeFileSync(file, selfSigned);
+    const tenant = await arauto.createTenant();
+    const distrusting = await listen(tenant.keys.test, url);
+    const trusting = await listen(tenant.keys.test, url, { variables: { NODE_EXTRA_CA_CERTS: file } });
+    await pay(tenant, 'ch_1');
+    expect((await distrusting.line(/Holding.*/))[0]).toContain('Set NODE_EXTRA_CA_CERTS');
+    await trusting.line(/✔ 200 charge.paid/);
+  });
 });

@@ -50,11 +50,26 @@ export function explainFailure(code: FailureCode, statusCode: number | null): Ex
     TLS_WRONG_HOST: [t('The certificate is for another domain'), t('Issue one that covers the domain in the URL.')],
     TLS_UNTRUSTED: [t('The certificate is not trusted'), t('Use one from a public authority, not a self-signed one.')],
     TLS_FAILURE: [t('The secure connection failed'), t('Check that this port speaks HTTPS, with TLS 1.2 or later.')],
-    TLS_CLIENT_CERTIFICATE: [t('Your server wants another client certificate'), t('Give the endpoint a valid certificate and key, from an authority that your server trusts.')],
-    FIREWALL_CHALLENGE: [t('A firewall answered in place of your server'), t('Ask your host to exempt this URL from its bot protection.')],
-    OAUTH2_FAILURE: [t('No OAuth2 token could be obtained'), t('Check that the token server is up, and check the token URL, client id, secret and scope.')],
-    PROXY_FAILURE: [t('Our proxy could not reach your server'), t('Check that the server is up and that the firewall lets us in. If so, contact support.')],
-    SENDER_FAULT: [t('We could not send it'), t('The fault is ours, and uses no attempt. Nothing needs to change on your side.')],
+    TLS_CLIENT_CERTIFICATE: [
+      t('Your server wants another client certificate'),
+      t('Give the endpoint a valid certificate and key, from an authority that your server trusts.'),
+    ],
+    FIREWALL_CHALLENGE: [
+      t('A firewall answered in place of your server'),
+      t('Ask your host to exempt this URL from its bot protection.'),
+    ],
+    OAUTH2_FAILURE: [
+      t('No OAuth2 token could be obtained'),
+      t('Check that the token server is up, and check the token URL, client id, secret and scope.'),
+    ],
+    PROXY_FAILURE: [
+      t('Our proxy could not reach your server'),
+      t('Check that the server is up and that the firewall lets us in. If so, contact support.'),
+    ],
+    SENDER_FAULT: [
+      t('We could not send it'),
+      t('The fault is ours, and uses no attempt. Nothing needs to change on your side.'),
+    ],
   };
   const [title, advice] = explanations[code];
   return { title, advice };
