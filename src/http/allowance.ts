@@ -1,11 +1,5 @@
-import type { FastifyRequest } from 'fastify';
-
 /** All shares together get this many full allowances. Past that, each share may hold only one thing at a time. */
 const FULL_SHARES = 8;
-
-/** Whose allowance a request with a key uses: its tenant's in that mode, or else its operator key's. */
-export const shareOf = ({ caller, operator }: FastifyRequest): string =>
-  caller ? `tenant ${caller.tenant} ${caller.onlyTests ? 'test' : 'live'}` : `operator ${operator.actor.id}`;
 
 /** Counts how much of something each share holds. A share that holds nothing always has room, so none starves. */
 export class Allowance {

@@ -11,15 +11,15 @@ import { ApiError } from '../core/errors.js';
 import { toJson } from '../core/json.js';
 import { SECOND_MS } from '../core/time.js';
 import { requireMerchant, requireOperator } from './access.js';
-import { shareOf } from './allowance.js';
-import { bodyPools, type CountedBody } from './back-pressure.js';
+import { discardBody } from './incoming.js';
 import { inputReader } from './input.js';
 import { servePages } from './pages.js';
 import { oneAtATime } from './pipelining.js';
-import { ReadTurns, type StepAside } from './read-turns.js';
 import { refuse, refuseConnection } from './refusals.js';
 import type { Route } from './route.js';
 import { apiRoutes, operationRoutes } from './routes.js';
+import { Shares } from './shares.js';
+import type { StepAside } from './turns.js';
 
 declare module 'fastify' {
   interface FastifyInstance {
@@ -28,7 +28,6 @@ declare module 'fastify' {
   interface FastifyRequest {
     caller: Caller;
     operator: Operator;
-    countedBody: CountedBody | undefined;
   }
 }
 
@@ -37,34 +36,21 @@ const USUAL_BODY_BYTES = 1024 * 1024;
 
 const noSuchRoute = (): ApiError => new ApiError(404, 'ROUTE_NOT_FOUND', 'No such route. /docs lists them.');
 
-interface Allowances {
-  bodies: ReturnType<typeof bodyPools>;
-  turns: ReadTurns;
-}
-
-/** The operator's own changes are not counted, so that it can still suspend a tenant during a flood of reports. */
-function poolOf({ access, method, sizeLimit }: Route, bodies: Allowances['bodies']) {
-  if (method === 'GET') return undefined;
-  if (access === 'admin') return sizeLimit && bodies.operator;
-  return access === 'open' ? bodies.providers : bodies.tenants;
-}
-
-function addRoute(app: FastifyInstance, context: Context, route: Route, { bodies, turns }: Allowances): void {
+function addRoute(app: FastifyInstance, context: Context, route: Route, shares: Shares): void {
   const { access, method, sizeLimit, status = 200, contentType = 'application/json; charset=utf-8' } = route;
   const { limits } = context.config;
   const bodyLimit = sizeLimit ? limits[sizeLimit] : USUAL_BODY_BYTES;
   const readInput = inputReader(route, limits);
-  const pool = poolOf(route, bodies);
   const onRequest = async (request: FastifyRequest, reply: FastifyReply) => {
     if (access === 'admin') request.operator = await requireOperator(context, route, request);
     else if (access !== 'open') request.caller = await requireMerchant(context, route, request);
-    const sender = route.admit && (await route.admit(request.params));
+    const provider = route.admit && (await route.admit(request.params));
     if (sizeLimit) context.publisher.refuseIfFull();
-    request.countedBody = pool?.expect(access === 'open' ? String(sender) : shareOf(request), request, reply);
+    shares.admit(route, request, reply, provider);
   };
   const preParsing: preParsingHookHandler = ({ countedBody, headers }, _reply, payload, done) =>
     done(null, countedBody && headers['transfer-encoding'] ? countedBody.metered(payload, bodyLimit) : payload);
-  const answerCall = async (request: FastifyRequest, reply: FastifyReply, stepAside: StepAside = (wait) => wait) => {
+  const answerCall = async (request: FastifyRequest, reply: FastifyReply, stepAside: StepAside) => {
     reply.code(status);
     const { params, query, warnings, body } = readInput(request);
     const { caller, operator } = request;
@@ -74,11 +60,8 @@ function addRoute(app: FastifyInstance, context: Context, route: Route, { bodies
     if (!app.server.listening) reply.header('connection', 'close');
     return route.contentType ? answer : toJson(answer);
   };
-  const takesTurns = method === 'GET' && access !== 'open' && !route.contentType;
-  const handler = (request: FastifyRequest, reply: FastifyReply) => {
-    if (takesTurns) return turns.run(shareOf(request), reply.raw, (stepAside) => answerCall(request, reply, stepAside));
-    return request.countedBody?.during(() => answerCall(request, reply)) ?? answerCall(request, reply);
-  };
+  const handler = (request: FastifyRequest, reply: FastifyReply) =>
+    shares.run(route, request, reply, (stepAside) => answerCall(request, reply, stepAside));
   for (const url of [route.path, ...(route.aliases ?? [])])
     app.route({ method, url, bodyLimit, onRequest, preParsing, handler });
 }
@@ -100,13 +83,15 @@ function createFastify(context: Context): FastifyInstance {
     clientErrorHandler: refuseConnection,
     frameworkErrors: (error, _request, reply) => refuse(context, error, reply),
   });
-  app.decorateRequest('caller').decorateRequest('operator').decorateRequest('countedBody');
+  app.decorateRequest('caller').decorateRequest('operator').decorateRequest('share').decorateRequest('countedBody');
   app.removeAllContentTypeParsers();
   // Fastify remembers which parser a type has only if it is named, so the usual one is.
   for (const type of ['application/json', '*'])
     app.addContentTypeParser(type, { parseAs: 'buffer' }, (_request, bytes, done) => done(null, bytes));
   app.addHook('onRequest', (request, reply, done) => {
     reply.header('x-request-id', request.id).header('x-content-type-options', 'nosniff');
+    // Nothing else reads the body of these, and Node would drop it at a pace that stalls other requests.
+    if (request.headers['transfer-encoding'] && ['GET', 'HEAD'].includes(request.method)) void discardBody(request.raw);
     done();
   });
   app.addHook('onRequest', oneAtATime(context.config.limits));
@@ -139,9 +124,8 @@ export async function createApp(context: Context, { withApi, forOperator }: AppO
   if (!forOperator)
     for (const path of ['/portal/console', '/portal/console/*'])
       app.get(path, (_request, reply) => reply.callNotFound());
-  const { limits } = context.config;
-  const allowances = { bodies: bodyPools(limits), turns: new ReadTurns(limits.readsAtOnce) };
-  for (const route of routes) addRoute(app, context, route, allowances);
+  const shares = new Shares(context.config.limits);
+  for (const route of routes) addRoute(app, context, route, shares);
   if (withApi) await servePages(app, context, routes);
   return app;
 }

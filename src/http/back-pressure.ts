@@ -1,11 +1,9 @@
 import type { ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import type { Limits } from '../config/schema.js';
 import type { ApiError } from '../core/errors.js';
-import { RateLimited } from '../core/rate-limiter.js';
-import { overloaded } from '../publishing/publisher.js';
 import { Allowance } from './allowance.js';
+import { pacedChunks } from './incoming.js';
 import { tooLarge } from './refusals.js';
 
 /** One request's body. It counts until its answer has left and its handler has ended, whichever is later. */
@@ -45,8 +43,7 @@ export class CountedBody {
   }
 
   private async *chunksOf(payload: Readable, bodyLimit: number): AsyncGenerator<Buffer> {
-    // The request must outlive a refusal, or its sender could not read why it was refused.
-    for await (const chunk of payload.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    for await (const chunk of pacedChunks(payload)) {
       if (this.bytes + chunk.length > bodyLimit) throw tooLarge('The body', bodyLimit);
       this.grow(chunk.length);
       yield chunk;
@@ -72,7 +69,7 @@ export class BackPressure {
   }
 
   /** Counts the size that a request declares before its body is read, or refuses it. */
-  expect(share: string, { headers, routeOptions }: FastifyRequest, reply: FastifyReply): CountedBody | undefined {
+  expect({ share, headers, routeOptions }: FastifyRequest, reply: FastifyReply): CountedBody | undefined {
     const declared = Number(headers['content-length'] ?? 0);
     // Fastify refuses a body that is too large, with an error that says so.
     if (declared > routeOptions.bodyLimit || reply.raw.destroyed) return undefined;
@@ -81,13 +78,3 @@ export class BackPressure {
     return body;
   }
 }
-
-/** Each kind of sender has a pool of its own, so that no crowd of providers or tenants can slow the operator's reports. */
-export const bodyPools = ({ waitingBytes, tenantWaitingBytes }: Limits) => ({
-  operator: new BackPressure(waitingBytes, overloaded),
-  providers: new BackPressure(waitingBytes, overloaded),
-  tenants: new BackPressure(
-    tenantWaitingBytes,
-    () => new RateLimited(`Past the limit of ${tenantWaitingBytes} bytes of request bodies in flight`, 1),
-  ),
-});

@@ -67,7 +67,10 @@ export async function servePages(
   const prefix = URL.parse(publicUrl())?.pathname.replace(/\/$/, '') ?? '';
   const document = { ...openApiDocument(config, routes), ...(prefix && { servers: [{ url: publicUrl() }] }) };
   const documentText = JSON.stringify(document);
-  const sendDocument = (reply: FastifyReply) => reply.type('application/json').send(documentText);
+  // All answers share these bytes, where text would be copied for each.
+  const documentBytes = Buffer.from(documentText);
+  const sendDocument = (reply: FastifyReply) => reply.type('application/json; charset=utf-8').send(documentBytes);
+  let yamlBytes: Buffer | undefined;
   app.get('/openapi.json', (_request, reply) => sendDocument(reply));
   app.get('/', (_request, reply) => reply.redirect(prefix ? `${publicUrl()}/portal` : '/portal'));
   await app.register(async (portal) => servePortal(portal, config));
@@ -77,6 +80,9 @@ export async function servePages(
       reply.headers(headers);
       // The plugin would write the whole document anew for each request.
       if (routeOptions.url === '/docs/json') return sendDocument(reply);
+      if (routeOptions.url !== '/docs/yaml') return;
+      yamlBytes ??= Buffer.from(docs.swagger({ yaml: true }));
+      return reply.type('application/x-yaml').send(yamlBytes);
     });
     await docs.register(swagger, { mode: 'static', specification: { document: JSON.parse(documentText) } });
     await docs.register(swaggerUi, {

@@ -1,11 +1,11 @@
 import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import { type Duplex, Readable } from 'node:stream';
-import { finished } from 'node:stream/promises';
 import type { FastifyReply } from 'fastify';
 import type { Context } from '../context.js';
 import { ApiError, codeOf, messageOf, StoreUnavailable } from '../core/errors.js';
 import { RateLimited } from '../core/rate-limiter.js';
 import { reportError } from '../core/report-error.js';
+import { discardBody } from './incoming.js';
 
 export const tooLarge = (what: string, bytes: number): ApiError =>
   new ApiError(413, 'PAYLOAD_TOO_LARGE', `${what} is larger than the limit of ${bytes} bytes`);
@@ -31,7 +31,7 @@ function asRefusal(context: Context, error: unknown, { request }: FastifyReply):
  */
 async function* lingering(body: string, request: IncomingMessage): AsyncGenerator<string> {
   yield body;
-  await finished(request.resume()).catch(() => {});
+  await discardBody(request);
 }
 
 export function refuse(context: Context, error: unknown, reply: FastifyReply): void {

@@ -2,7 +2,7 @@ import type { Static, TNever, TSchema } from '@sinclair/typebox';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Operator, StaffRole } from '../core/actor.js';
 import type { Caller } from '../core/caller.js';
-import type { StepAside } from './read-turns.js';
+import type { StepAside } from './turns.js';
 
 /** `live` is a merchant route that is not for a test key; `sandbox` is one that is not for a live key. */
 export type Access = 'open' | 'admin' | 'merchant' | 'live' | 'sandbox';

@@ -123,11 +123,42 @@ describe('reads', () => {
   });
 });
 
+describe('heavy work', () => {
+  it("runs one request at a time for each tenant, and leaves another tenant's alone", async () => {
+    const [busy, other] = [await arauto.createTenant(), await arauto.createTenant()];
+    const { publisher } = arauto.server.context;
+    const submit = publisher.submit.bind(publisher);
+    const submitting = vi.spyOn(publisher, 'submit');
+    onTestFinished(() => submitting.mockRestore());
+    const charge = (tenant) => ok(tenant.test('POST', '/v1/sandbox/charges', { amount: 100 }));
+    const answers = [];
+    const release = await new Promise((stalled) => {
+      submitting.mockImplementationOnce((...command) => new Promise(stalled).then(() => submit(...command)));
+      answers.push(charge(busy), charge(busy), charge(busy));
+    });
+    await charge(other);
+    expect(submitting).toHaveBeenCalledTimes(2);
+    release();
+    await Promise.all(answers);
+  });
+});
+
 describe('a client with no key', () => {
   it('gets 404 for a missing route before it sends its body', async () => {
     expect(await firstBytes(await sending(requestOf('POST /missing', '', 'Content-Length: 1000000')))).toMatch(
       /^HTTP\/1.1 404/,
     );
+  });
+
+  it('can use its connection again after a chunked body that nothing wanted', async () => {
+    const chunked = (line) =>
+      `${requestOf(line, '', 'Transfer-Encoding: chunked')}${chunkOf('x'.repeat(200_000))}0\r\n\r\n`;
+    const last = requestOf('GET /docs/yaml', '', 'Connection: close');
+    const text = await textOf(
+      await sending(chunked('GET /healthz') + chunked('GET /missing') + chunked('POST /missing') + last),
+    );
+    expect(text.match(/(?<=HTTP\/1.1 )\d+/g).join()).toBe('200,404,404,200');
+    expect(text).toContain('\nopenapi: 3.1');
   });
 
   it('has its pipelined requests answered in order, up to a limit', async () => {
