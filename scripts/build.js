@@ -2,7 +2,7 @@
 // With --if-stale it does nothing when no input has changed since the last build.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 
 const INPUTS = ['src', 'portal', 'tsconfig.json', 'package-lock.json'];
@@ -45,6 +45,7 @@ if (mustInstall ? isStale() : mustBuild) {
   console.error('Building Arauto.');
   rmSync('dist', { recursive: true, force: true });
   run(process.execPath, ['node_modules/typescript/bin/tsc']);
+  cpSync('src/store/migrations', 'dist/store/migrations', { recursive: true, filter: (path) => !path.endsWith('.ts') });
   run(process.execPath, [
     'node_modules/vite/bin/vite.js',
     'build',

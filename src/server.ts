@@ -99,7 +99,7 @@ async function serve(
 ): Promise<Server> {
   const { config, log, paused, role, ca, proxy, resolve = systemResolver(clock) } = options;
   const sender = new Sender({ guard, resolve, ca, proxy, clock, responseBodyBytes: config.limits.responseBodyBytes });
-  const tenantCache = new TenantCache(store.reader, config, keyring);
+  const tenantCache = new TenantCache(store.quickReader, config, keyring);
   const parts = { config, clock, store, keyring, tenantCache, guard, sender, log, metrics: createMetrics(), paused };
   const dispatcher = role === 'api' || paused ? undefined : new Dispatcher(parts);
   const publisher = new Publisher(parts, dispatcher);
@@ -146,7 +146,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const { config, allowTargets, allowHttp, clock = new SystemClock() } = options;
   const guard = new TargetGuard({ allowTargets, allowHttp, urlLength: config.limits.urlLength });
   const keyring = new Keyring(options.encryptionKeys);
-  const store = await Store.open(options.openDriver(), clock);
+  const store = await Store.open(options.openDriver(), { clock, keyring, log: options.log });
   try {
     return await serve(store, keyring, guard, clock, options);
   } catch (error) {

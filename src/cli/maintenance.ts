@@ -39,7 +39,7 @@ export const reencryptCommand = (): Command =>
       if (dataDir && !existsSync(databasePath(dataDir)))
         throw new SetupError(`There is no database in ${dataDir}. Pass its --data-dir.`);
       const keyring = new Keyring(loadKeys('encryption', process.env, dataDir));
-      const store = await Store.open(openDriver(location), new SystemClock());
+      const store = await Store.open(openDriver(location), { clock: new SystemClock(), keyring });
       const changed = await reencrypt(store, keyring).finally(() => store.close());
       console.log(`Encrypted ${changed} secrets anew. The older keys can now be taken off the list.`);
     });

@@ -1,5 +1,6 @@
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { present } from './collections.js';
+import { SetupError } from './errors.js';
 import { sha256 } from './ids.js';
 
 const NONCE_BYTES = 12;
@@ -15,8 +16,14 @@ export class Keyring {
     this.newestId = present([...this.keys.keys()][0], 'An encryption key');
   }
 
-  has(keyId: string): boolean {
-    return this.keys.has(keyId);
+  /** Refuses a list of keys that cannot open secrets sealed with all of these. */
+  require(keyIds: string[]): void {
+    const missing = keyIds.find((id) => !this.keys.has(id));
+    if (missing) {
+      throw new SetupError(
+        `Wrong encryption key: this database's secrets are encrypted with a key (id ${missing}) that ARAUTO_ENCRYPTION_KEY, or the data folder's encryption-key file, does not list.`,
+      );
+    }
   }
 
   seal(value: unknown): string {

@@ -1,45 +1,42 @@
-import type { FailureCode } from '../core/vocabulary.js';
-import { insertInto, type Reader } from './driver.js';
-import type { RowRef } from './resources.js';
+import type { Reader } from './driver.js';
+import { ROW_REF, type RowRef } from './resources.js';
+import { insertInto } from './sql/bulk.js';
+import { db } from './sql/query.js';
+import { perRow } from './sql/statement.js';
+import type { RowOf } from './sql/table.js';
+import { attempts } from './tables/index.js';
 import type { Transaction } from './transaction.js';
 
-export interface AttemptRow {
-  tenant: number;
-  delivery: number;
-  /** Its place in the delivery's log, from 1. */
-  position: number;
-  /** Its number within its budget, which a replay starts again. */
-  attempt: number;
-  statusCode: number | null;
-  errorCode: FailureCode | null;
-  error: string | null;
-  durationMs: number;
-  createdAt: number;
-  url: string;
-  /** JSON. */
-  requestHeaders: string;
-  responseBody: string | null;
-}
+export type AttemptRow = RowOf<typeof attempts>;
 
-const INSERT = insertInto(
-  'attempts',
-  `tenant, delivery, position, attempt, statusCode, errorCode::text, error::text, durationMs, createdAt, url::text,
-    requestHeaders::text, responseBody::text`,
+const INSERT = insertInto(attempts);
+const ERASE_RESPONSES = perRow(ROW_REF, ({ tenant, key }) =>
+  db
+    .updateTable('attempts')
+    .set((eb) => ({
+      responseBody: null,
+      error: eb.case().when('errorCode', '=', 'REDIRECT').then('A redirect').else(eb.ref('error')).end(),
+    }))
+    .where('tenant', '=', tenant)
+    .where('delivery', '=', key),
 );
 
-export function insertAttempts(transaction: Transaction, attempts: AttemptRow[]): void {
-  transaction.write(INSERT, attempts);
+export function insertAttempts(transaction: Transaction, rows: AttemptRow[]): void {
+  transaction.write(INSERT, rows);
 }
 
-export function attemptsOf(reader: Reader, delivery: RowRef): Promise<AttemptRow[]> {
-  return reader.all('SELECT * FROM attempts WHERE tenant = $tenant AND delivery = $key ORDER BY position', delivery);
+export function attemptsOf(reader: Reader, { tenant, key }: RowRef): Promise<AttemptRow[]> {
+  return reader.all(
+    db
+      .selectFrom('attempts')
+      .select(attempts.fields)
+      .where('tenant', '=', tenant)
+      .where('delivery', '=', key)
+      .orderBy('position'),
+  );
 }
 
 /** A receiver may have echoed what it was sent, in its body or in a redirect's address. */
 export function eraseResponses(transaction: Transaction, deliveries: RowRef[]): void {
-  transaction.write(
-    `UPDATE attempts SET response_body = NULL, error = CASE WHEN error_code = 'REDIRECT' THEN 'A redirect' ELSE error END
-      WHERE tenant = r.tenant AND delivery = r.key`,
-    deliveries,
-  );
+  transaction.write(ERASE_RESPONSES, deliveries);
 }

@@ -1,73 +1,62 @@
+import { type Expression, sql } from 'kysely';
 import { getOrAdd } from '../core/collections.js';
-import { type Connection, insertInto, type Reader, upsertInto, whereGiven } from './driver.js';
+import type { Connection, Reader, Writer } from './driver.js';
+import { addInto, deleteFrom, selectFrom, upsertInto } from './sql/bulk.js';
+import { db } from './sql/query.js';
+import { perRow } from './sql/statement.js';
+import { integer, type RowOf } from './sql/table.js';
+import { activity, counterChanges, counters, laneHealth } from './tables/index.js';
 
 // Counting rows is too slow, so each transaction adds what it changed, and a job folds those changes into totals.
-
-export interface StatusCounts {
-  pending: number;
-  processing: number;
-  delivered: number;
-  failed: number;
-  cancelled: number;
-}
-
-export interface Activity {
-  successes: number;
-  failures: number;
-  durationMs: number;
-}
 
 export interface LaneRef {
   tenant: number;
   lane: number;
 }
 
-export interface CounterChange extends LaneRef, StatusCounts, Activity {
-  hour: number;
-  exhausted: number;
-}
-
-export interface LaneHealth extends LaneRef {
-  /** Failed attempts since the last success. */
-  failures: number;
-  failingSince: number | null;
-  alerted: boolean;
-  /** Exhausted deliveries that no alert has told of yet. */
-  exhausted: number;
-  exhaustedAlertAt: number;
-}
-
-type Writer = Reader & Pick<Connection, 'write'>;
+export type StatusCounts = Omit<RowOf<typeof counters>, keyof LaneRef>;
+export type Activity = Omit<RowOf<typeof activity>, keyof LaneRef | 'hour'>;
+export type CounterChange = Omit<RowOf<typeof counterChanges>, 'writer'>;
+export type LaneHealth = RowOf<typeof laneHealth>;
 
 const STATUSES = ['pending', 'processing', 'delivered', 'failed', 'cancelled'] as const;
-const AMOUNTS = [...STATUSES, 'successes', 'failures', 'durationMs', 'exhausted'] as const;
-const STATUS_SUMS = STATUSES.map((column) => `COALESCE(SUM(${column}), 0) AS ${column}`).join(', ');
-const ACTIVITY_SUMS = 'SUM(successes) AS successes, SUM(failures) AS failures, SUM(duration_ms) AS duration_ms';
+const OF_ATTEMPTS = ['successes', 'failures', 'durationMs'] as const;
+const AMOUNTS = [...STATUSES, ...OF_ATTEMPTS, 'exhausted'] as const;
 
-function addInto(table: string, keys: string, amounts: readonly string[]): string {
-  const columns = amounts.map((field) => field.replace('durationMs', 'duration_ms'));
-  const sums = columns.map((column) => `${column} = ${table}.${column} + excluded.${column}`);
-  return `${insertInto(table, `${keys}, ${amounts.join(', ')}`)} ON CONFLICT (${keys}) DO UPDATE SET ${sums.join(', ')}`;
-}
+const ADD_CHANGES = addInto(counterChanges);
+const DELETE_CHANGES = deleteFrom(counterChanges, counterChanges.key);
+const ADD_COUNTS = addInto(counters);
+const ADD_ACTIVITY = addInto(activity);
+const DELETE_OLD_ACTIVITY = perRow({ tenant: integer(), beforeHour: integer() }, ({ tenant, beforeHour }) =>
+  db.deleteFrom('activity').where('tenant', '=', tenant).where('hour', '<', beforeHour),
+);
+const SAVE_HEALTH = upsertInto(laneHealth);
+const HEALTH_OF_LANE = selectFrom(laneHealth, laneHealth.key);
+const ALL_HEALTH = db.selectFrom('lane_health').select(laneHealth.fields);
 
-// Each connection has rows of its own, so transactions never wait for each other here.
-const ADD_CHANGES = addInto('counter_changes', 'tenant, lane, hour, writer', AMOUNTS).replace(
-  'r.writer',
-  '{pg_backend_pid()|0}',
-);
-const ADD_COUNTS = addInto('counters', 'tenant, lane', STATUSES);
-const ADD_ACTIVITY = addInto('activity', 'tenant, hour, lane', ['successes', 'failures', 'durationMs']);
-const SAVE_HEALTH = upsertInto(
-  'lane_health',
-  'tenant, lane',
-  'tenant, lane',
-  'failures, failingSince, alerted, exhausted, exhaustedAlertAt',
-);
+const total = (amount: Expression<number>) => sql<number>`COALESCE(SUM(${amount}), 0)`;
+
+const totals = <Field extends string>(fields: readonly Field[]) =>
+  fields.map((field) => total(sql.ref(field)).as(field));
 
 /** Totals and unfolded changes in one statement, so that a fold between them cannot be seen. */
-const countsWhere = (condition: string): string => `(
-  SELECT tenant, lane, ${STATUSES.join(', ')} FROM counters WHERE ${condition} UNION ALL
-  SELECT tenant, lane, ${STATUSES.join(', ')} FROM counter_changes WHERE ${condition}) c`;
+const COUNTS = db.selectFrom(
+  db
+    .selectFrom('counters')
+    .select(counters.fields)
+    .unionAll(db.selectFrom('counter_changes').select(counters.fields))
+    .as('c'),
+);
+const ACTIVITY = db.selectFrom(
+  db
+    .selectFrom('activity')
+    .select(activity.fields)
+    .unionAll(db.selectFrom('counter_changes').select(activity.fields))
+    .as('a'),
+);
+
+const withUntoldExhaustion = (alertBefore: number) =>
+  ALL_HEALTH.where('exhausted', '>', sql.lit(0)).where('exhaustedAlertAt', '<=', alertBefore);
 
 export function emptyChange(tenant: number, lane: number, hour: number): CounterChange {
   return {
@@ -86,8 +75,11 @@ export function emptyChange(tenant: number, lane: number, hour: number): Counter
   };
 }
 
-export function addCounterChanges(writer: Writer, changes: CounterChange[]): void {
-  writer.write(ADD_CHANGES, changes);
+export function addCounterChanges(connection: Connection, changes: CounterChange[]): void {
+  connection.write(
+    ADD_CHANGES,
+    changes.map((change) => ({ writer: connection.id, ...change })),
+  );
 }
 
 function summed(changes: CounterChange[], nameOf: (change: CounterChange) => string): CounterChange[] {
@@ -100,26 +92,19 @@ function summed(changes: CounterChange[], nameOf: (change: CounterChange) => str
 }
 
 export async function hasCountersToFold(reader: Reader, alertBefore: number): Promise<boolean> {
-  const rows = await reader.all(
-    `SELECT 1 AS found WHERE EXISTS (SELECT 1 FROM counter_changes)
-      OR EXISTS (SELECT 1 FROM lane_health WHERE exhausted > 0 AND exhausted_alert_at <= $alertBefore)`,
-    { alertBefore },
-  );
-  return rows.length > 0;
+  const changes = db.selectFrom('counter_changes').select('tenant');
+  const query = changes.unionAll(withUntoldExhaustion(alertBefore).clearSelect().select('tenant')).limit(1);
+  return (await reader.all(query)).length > 0;
 }
 
 /** Folds up to `limit` changes into the totals, and gives their sum for each lane. One caller at a time. */
 export async function foldCounters(writer: Writer, limit: number): Promise<{ lanes: CounterChange[]; more: boolean }> {
-  const changes = await writer.all<CounterChange>(
-    'SELECT * FROM counter_changes LIMIT $limit {FOR UPDATE SKIP LOCKED}',
-    { limit },
+  const changes = await writer.all(
+    db.selectFrom('counter_changes').select(counterChanges.fields).limit(limit).forUpdate().skipLocked(),
   );
   const lanes = summed(changes, ({ tenant, lane }) => `${tenant}:${lane}`);
   const hours = summed(changes, ({ tenant, lane, hour }) => `${tenant}:${lane}:${hour}`);
-  writer.write(
-    'DELETE FROM counter_changes WHERE tenant = r.tenant AND lane = r.lane AND hour = r.hour AND writer = r.writer',
-    changes,
-  );
+  writer.write(DELETE_CHANGES, changes);
   writer.write(ADD_COUNTS, lanes);
   writer.write(
     ADD_ACTIVITY,
@@ -129,13 +114,11 @@ export async function foldCounters(writer: Writer, limit: number): Promise<{ lan
 }
 
 export function countsByLane(reader: Reader, tenant: number): Promise<(StatusCounts & { lane: number })[]> {
-  return reader.all(`SELECT lane, ${STATUS_SUMS} FROM ${countsWhere('tenant = $tenant')} GROUP BY lane`, { tenant });
+  return reader.all(COUNTS.select('lane').select(totals(STATUSES)).where('tenant', '=', tenant).groupBy('lane'));
 }
 
 export async function countsOfAll(reader: Reader): Promise<StatusCounts> {
-  const [counts = emptyChange(0, 0, 0)] = await reader.all<StatusCounts>(
-    `SELECT ${STATUS_SUMS} FROM ${countsWhere('1 = 1')}`,
-  );
+  const [counts = emptyChange(0, 0, 0)] = await reader.all(COUNTS.select(totals(STATUSES)));
   return counts;
 }
 
@@ -143,11 +126,15 @@ export function largestBacklogs(
   reader: Reader,
   limit: number,
 ): Promise<(StatusCounts & { id: string; name: string })[]> {
+  const backlog = total(sql`pending + processing + failed`);
   return reader.all(
-    `SELECT t.id, t.name, ${STATUS_SUMS} FROM ${countsWhere('1 = 1')} JOIN tenants t ON t.key = c.tenant
-      GROUP BY t.id, t.name HAVING SUM(pending + processing + failed) > 0
-      ORDER BY SUM(pending + processing + failed) DESC LIMIT $limit`,
-    { limit },
+    COUNTS.innerJoin('tenants as t', 't.key', 'c.tenant')
+      .select(['t.id', 't.name'])
+      .select(totals(STATUSES))
+      .groupBy(['t.id', 't.name'])
+      .having(backlog, '>', 0)
+      .orderBy(backlog, 'desc')
+      .limit(limit),
   );
 }
 
@@ -156,34 +143,26 @@ export function activityBy<Group extends 'hour' | 'lane'>(
   group: Group,
   filter: { tenant: number; fromHour: number; lanes?: number[] },
 ): Promise<(Activity & Record<Group, number>)[]> {
-  const select = `SELECT hour, lane, successes, failures, duration_ms FROM`;
-  const where = `WHERE tenant = $tenant AND hour >= $fromHour${whereGiven([filter.lanes, 'lane IN ($lanes...)'])}`;
-  return reader.all(
-    `SELECT ${group}, ${ACTIVITY_SUMS} FROM (${select} activity ${where} UNION ALL ${select} counter_changes ${where}) a GROUP BY ${group}`,
-    filter,
-  );
+  let query = ACTIVITY.where('tenant', '=', filter.tenant).where('hour', '>=', filter.fromHour);
+  if (filter.lanes) query = query.where('lane', 'in', filter.lanes);
+  const column: 'hour' | 'lane' = group;
+  return reader.all(query.select(column).select(totals(OF_ATTEMPTS)).groupBy(column));
 }
 
 export function deleteOldActivity(writer: Writer, tenant: number, beforeHour: number): void {
-  writer.write('DELETE FROM activity WHERE tenant = r.tenant AND hour < r.beforeHour', [{ tenant, beforeHour }]);
+  writer.write(DELETE_OLD_ACTIVITY, [{ tenant, beforeHour }]);
 }
 
 export function healthOf(reader: Reader, lanes: LaneRef[]): Promise<LaneHealth[]> {
-  return reader.each('SELECT * FROM lane_health WHERE tenant = r.tenant AND lane = r.lane', lanes);
+  return reader.each(HEALTH_OF_LANE, lanes);
 }
 
 export function healthOfTenant(reader: Reader, tenant: number): Promise<LaneHealth[]> {
-  return reader.all('SELECT * FROM lane_health WHERE tenant = $tenant', { tenant });
+  return reader.all(ALL_HEALTH.where('tenant', '=', tenant));
 }
 
 export function lanesWithUntoldExhaustion(reader: Reader, alertBefore: number, limit: number): Promise<LaneHealth[]> {
-  return reader.all(
-    'SELECT * FROM lane_health WHERE exhausted > 0 AND exhausted_alert_at <= $alertBefore LIMIT $limit',
-    {
-      alertBefore,
-      limit,
-    },
-  );
+  return reader.all(withUntoldExhaustion(alertBefore).limit(limit));
 }
 
 export function saveHealth(writer: Writer, lanes: LaneHealth[]): void {
@@ -200,9 +179,15 @@ export interface FailingEndpoint {
 
 export function failingEndpoints(reader: Reader, limit: number): Promise<FailingEndpoint[]> {
   return reader.all(
-    `SELECT t.id AS tenant, e.id AS endpoint_id, e.url, h.failing_since, h.failures FROM lane_health h
-      JOIN endpoints e ON e.tenant = h.tenant AND e.key = h.lane JOIN tenants t ON t.key = h.tenant
-      WHERE h.failing_since IS NOT NULL AND e.status = 'ACTIVE' ORDER BY h.failing_since LIMIT $limit`,
-    { limit },
+    db
+      .selectFrom('lane_health as h')
+      .innerJoin('endpoints as e', (join) => join.onRef('e.tenant', '=', 'h.tenant').onRef('e.key', '=', 'h.lane'))
+      .innerJoin('tenants as t', 't.key', 'h.tenant')
+      .select(['t.id as tenant', 'e.id as endpointId', 'e.url', 'h.failingSince', 'h.failures'])
+      .where('h.failingSince', 'is not', null)
+      .where('e.status', '=', 'ACTIVE')
+      .$narrowType<{ failingSince: number }>()
+      .orderBy('h.failingSince')
+      .limit(limit),
   );
 }

@@ -1,62 +1,73 @@
-import type { Reader } from './driver.js';
+import { sql } from 'kysely';
+import { first, type Reader } from './driver.js';
+import { deleteFrom } from './sql/bulk.js';
+import { db } from './sql/query.js';
+import { prefixed, type RowOf } from './sql/table.js';
+import { credentials } from './tables/index.js';
 import type { TenantRow } from './tenants.js';
 import type { Transaction } from './transaction.js';
 
-/** An API key or a portal link's token. Only its hash is stored. */
-export interface CredentialRow {
-  hash: string;
-  id: string;
-  tenant: number;
-  kind: 'live' | 'test' | 'portal';
-  canManage: boolean;
-  last4: string;
-  createdAt: number;
-  expiresAt: number | null;
-  revokedAt: number | null;
-}
+export type CredentialRow = RowOf<typeof credentials>;
 
 export type Credential = CredentialRow & { tenantStatus: TenantRow['status'] };
 
+const KEY_KINDS = ['live', 'test'] as const;
+const DELETE = deleteFrom(credentials, ['hash']);
+
 /** False if that key exists. */
 export async function insertCredential(transaction: Transaction, credential: CredentialRow): Promise<boolean> {
-  const rows = await transaction.all(
-    `INSERT INTO credentials (hash, id, tenant, kind, can_manage, last4, created_at, expires_at)
-      VALUES ($hash, $id, $tenant, $kind, $canManage, $last4, $createdAt, $expiresAt) ON CONFLICT DO NOTHING RETURNING id`,
-    credential,
-  );
-  return rows.length > 0;
+  const insert = db.insertInto('credentials').values(credential);
+  return (await transaction.all(insert.onConflict((conflict) => conflict.doNothing()).returning('id'))).length > 0;
 }
 
-export async function findCredential(reader: Reader, hash: string): Promise<Credential | undefined> {
-  const [credential] = await reader.all<Credential>(
-    'SELECT c.*, t.status AS tenant_status FROM credentials c JOIN tenants t ON t.key = c.tenant WHERE c.hash = $hash',
-    { hash },
+export function findCredential(reader: Reader, hash: string): Promise<Credential | undefined> {
+  return first(
+    reader,
+    db
+      .selectFrom('credentials as c')
+      .innerJoin('tenants as t', 't.key', 'c.tenant')
+      .select([...prefixed('c', credentials.fields), 't.status as tenantStatus'])
+      .where('c.hash', '=', hash),
   );
-  return credential;
 }
 
 export function keysOfTenant(reader: Reader, tenant: number): Promise<CredentialRow[]> {
   return reader.all(
-    `SELECT * FROM credentials WHERE tenant = $tenant AND kind IN ('live', 'test') ORDER BY created_at, kind, id`,
-    { tenant },
+    db
+      .selectFrom('credentials')
+      .select(credentials.fields)
+      .where('tenant', '=', tenant)
+      .where('kind', 'in', KEY_KINDS)
+      .orderBy('createdAt')
+      .orderBy('kind')
+      .orderBy('id'),
   );
 }
 
 /** False if the tenant has no such key. */
 export async function revokeKey(transaction: Transaction, tenant: number, id: string): Promise<boolean> {
   const rows = await transaction.all(
-    `UPDATE credentials SET revoked_at = COALESCE(revoked_at, $now)
-      WHERE tenant = $tenant AND kind IN ('live', 'test') AND id = $id RETURNING id`,
-    { tenant, id, now: transaction.now },
+    db
+      .updateTable('credentials')
+      .set(({ fn }) => ({ revokedAt: fn.coalesce('revokedAt', sql.val(transaction.now)) }))
+      .where('tenant', '=', tenant)
+      .where('kind', 'in', KEY_KINDS)
+      .where('id', '=', id)
+      .returning('id'),
   );
   return rows.length > 0;
 }
 
 export async function endPortalLinks(transaction: Transaction, tenant: number): Promise<number> {
   const rows = await transaction.all(
-    `UPDATE credentials SET revoked_at = $now
-      WHERE tenant = $tenant AND kind = 'portal' AND revoked_at IS NULL AND expires_at > $now RETURNING id`,
-    { tenant, now: transaction.now },
+    db
+      .updateTable('credentials')
+      .set({ revokedAt: transaction.now })
+      .where('tenant', '=', tenant)
+      .where('kind', '=', 'portal')
+      .where('revokedAt', 'is', null)
+      .where('expiresAt', '>', transaction.now)
+      .returning('id'),
   );
   return rows.length;
 }
@@ -66,10 +77,9 @@ export async function deleteExpiredCredentials(
   before: number,
   limit: number,
 ): Promise<number> {
-  const rows = await transaction.all<object>(
-    'SELECT hash FROM credentials WHERE expires_at < $before LIMIT $limit {FOR UPDATE SKIP LOCKED}',
-    { before, limit },
+  const rows = await transaction.all(
+    db.selectFrom('credentials').select('hash').where('expiresAt', '<', before).limit(limit).forUpdate().skipLocked(),
   );
-  transaction.write('DELETE FROM credentials WHERE hash = r.hash::text', rows);
+  transaction.write(DELETE, rows);
   return rows.length;
 }

@@ -1,62 +1,70 @@
-import type { CancelReason, DeliveryStatus } from '../core/vocabulary.js';
+import type { Nullable } from 'kysely';
+import type { DeliveryStatus } from '../core/vocabulary.js';
 import type { StatusCounts } from './counters.js';
-import { insertInto, type Reader, upsertInto } from './driver.js';
-import type { RowRef } from './resources.js';
+import type { Reader } from './driver.js';
+import { ROW_REF, type RowRef } from './resources.js';
+import { deleteFrom, insertInto, updateOf, upsertInto } from './sql/bulk.js';
+import { db, unindexed } from './sql/query.js';
+import { perRow } from './sql/statement.js';
+import { prefixed, type RowOf } from './sql/table.js';
+import { attempts, failedDeliveries, queue, deliveries as table } from './tables/index.js';
 import type { Transaction } from './transaction.js';
 
 // Every change to a delivery goes through this file, which keeps four things in step: its row, its place in the
-// queue, its place among the setbacks (the FAILED and CANCELLED ones), and the counters.
+// queue, its place among the failed deliveries, and the counters.
 
-export interface Delivery extends RowRef {
-  id: string;
-  /** The key of its event. */
-  event: number;
-  name: string;
-  test: boolean;
-  /** Its endpoint's key, or a negative number that stands for the origin of `url`. */
-  lane: number;
-  /** Set when it goes to a payment's `webhook_url`. */
-  url: string | null;
-  /** While it holds a lease it shows as PROCESSING instead. */
-  status: Exclude<DeliveryStatus, 'PROCESSING'>;
-  /** Used of its present budget. */
-  attempts: number;
-  /** All attempts in its log, which outlives a replay. */
-  logged: number;
-  finishedAt: number | null;
-  cancelReason: CancelReason | null;
-  supersededBy: string | null;
-  /** Null once it has left the queue. Under a lease, the lease's end. */
-  dueAt: number | null;
-  lease: number | null;
-  /** The tenant's version that it last followed. */
-  version: number | null;
-}
+type QueueRow = RowOf<typeof queue>;
+type QueueField = Exclude<keyof QueueRow, 'tenant' | 'delivery' | 'lane'>;
+
+/** A delivery with its place in the queue, whose fields are null once it has finished. */
+export interface Delivery extends RowOf<typeof table>, Nullable<Pick<QueueRow, QueueField>> {}
 
 export interface DeliveryChange {
   before: Delivery;
   after: Delivery;
 }
 
-export const DELIVERY_COLUMNS = `d.tenant, d.key, d.id, d.event, d.name, d.test, d.lane, d.url, d.status, d.attempts, d.logged,
-  d.finished_at, d.cancel_reason, d.superseded_by, q.due_at, q.lease, q.version`;
-export const WITH_QUEUE = 'LEFT JOIN queue q ON q.tenant = d.tenant AND q.delivery = d.key';
+const QUEUE_FIELDS = queue.fields.filter(
+  (field): field is QueueField => !['tenant', 'delivery', 'lane'].includes(field),
+);
 
-const INSERT = insertInto(
-  'deliveries',
-  'key, tenant, id::text, event, name::text, test, lane, url::text, status::text, attempts, logged',
+/** The fields of a `Delivery`, from `deliveries as d` and `queue as q`. */
+export const DELIVERY_FIELDS = [...prefixed('d', table.fields), ...prefixed('q', QUEUE_FIELDS)];
+
+export const ALL_DELIVERIES = db
+  .selectFrom('deliveries as d')
+  .leftJoin('queue as q', (join) => join.onRef('q.tenant', '=', 'd.tenant').onRef('q.delivery', '=', 'd.key'))
+  .select(DELIVERY_FIELDS);
+
+/** What never changes. Setting it again would make SQLite rewrite its indexes. */
+const FIXED = ['tenant', 'key', 'id', 'event', 'name', 'test', 'lane', 'url'];
+const CHANGING = table.fields.filter((field) => !FIXED.includes(field));
+
+const INSERT = insertInto(table);
+const UPDATE = updateOf(table, CHANGING);
+const DELETE = deleteFrom(table, table.key);
+const DELETE_ATTEMPTS = deleteFrom(attempts, ['tenant', 'delivery']);
+const ENQUEUE = upsertInto(queue, ['lane']);
+const DEQUEUE = deleteFrom(queue, queue.key);
+const ADD_FAILED = insertInto(failedDeliveries);
+const DROP_FAILED = deleteFrom(failedDeliveries, failedDeliveries.key);
+const BY_KEY = perRow(ROW_REF, ({ tenant, key }) =>
+  ALL_DELIVERIES.where('d.tenant', '=', tenant).where('d.key', '=', key),
 );
-const UPDATE = `UPDATE deliveries SET status = r.status::text, attempts = r.attempts, logged = r.logged, finished_at = r.finishedAt,
-  cancel_reason = r.cancelReason::text, superseded_by = r.supersededBy::text WHERE tenant = r.tenant AND key = r.key`;
-const ENQUEUE = upsertInto('queue', 'tenant, delivery', 'tenant, delivery, lane', 'dueAt, lease, version').replace(
-  'r.delivery',
-  'r.key',
+const OF_EVENT = perRow(ROW_REF, ({ tenant, key }) =>
+  ALL_DELIVERIES.where('d.event', '=', key).where(({ ref }) => unindexed(ref('d.tenant')), '=', tenant),
 );
-const DEQUEUE = 'DELETE FROM queue WHERE tenant = r.tenant AND delivery = r.key';
-// A table rather than a partial index: with no index on `status`, PostgreSQL updates a delivery in place.
-const ADD_SETBACK =
-  'INSERT INTO setbacks (tenant, status, delivery, lane) VALUES (r.tenant, r.status::text, r.key, r.lane)';
-const DROP_SETBACK = 'DELETE FROM setbacks WHERE tenant = r.tenant AND status = r.status::text AND delivery = r.key';
+const lockQueued = (inFlightToo: boolean) =>
+  perRow(ROW_REF, ({ tenant, key }) =>
+    db
+      .selectFrom('queue')
+      .select('delivery')
+      .where('tenant', '=', tenant)
+      .where('delivery', '=', key)
+      .$if(!inFlightToo, (query) => query.where('lease', 'is', null))
+      .forUpdate(),
+  );
+const [LOCK_QUEUED, LOCK_WAITING] = [lockQueued(true), lockQueued(false)];
 
 export const COUNTER_OF: Record<DeliveryStatus, keyof StatusCounts> = {
   PENDING: 'pending',
@@ -69,7 +77,12 @@ export const COUNTER_OF: Record<DeliveryStatus, keyof StatusCounts> = {
 export const publicStatus = (delivery: Delivery): DeliveryStatus =>
   delivery.lease === null ? delivery.status : 'PROCESSING';
 
-const isSetback = ({ status }: Delivery): boolean => status === 'FAILED' || status === 'CANCELLED';
+const hasFailed = ({ status }: Delivery): boolean => status === 'FAILED' || status === 'CANCELLED';
+
+/** What other tables keep of a delivery. */
+const entryOf = ({ tenant, key, lane, status }: Delivery) => ({ tenant, delivery: key, lane, status });
+
+const failedEntries = (deliveries: Delivery[]) => deliveries.filter(hasFailed).map(entryOf);
 
 function count(transaction: Transaction, delivery: Delivery, by: number): void {
   transaction.countersOf(delivery.tenant, delivery.lane)[COUNTER_OF[publicStatus(delivery)]] += by;
@@ -79,7 +92,10 @@ function enqueue(transaction: Transaction, deliveries: Delivery[]): void {
   for (const { tenant, lane, dueAt, lease } of deliveries) {
     if (lease === null && dueAt !== null) transaction.noteDue(tenant, lane, dueAt);
   }
-  transaction.write(ENQUEUE, deliveries);
+  transaction.write(
+    ENQUEUE,
+    deliveries.map((delivery) => ({ delivery: delivery.key, ...delivery }) as QueueRow),
+  );
 }
 
 export function addDeliveries(transaction: Transaction, deliveries: Delivery[]): void {
@@ -89,10 +105,7 @@ export function addDeliveries(transaction: Transaction, deliveries: Delivery[]):
 }
 
 const rowDiffers = ({ before, after }: DeliveryChange): boolean =>
-  before.status !== after.status ||
-  before.attempts !== after.attempts ||
-  before.logged !== after.logged ||
-  before.supersededBy !== after.supersededBy;
+  CHANGING.some((field) => before[field] !== after[field]);
 
 /** The caller holds each delivery: by its lease, or by the tenant's lock and `lockDeliveries`. */
 export function changeDeliveries(transaction: Transaction, changes: DeliveryChange[]): void {
@@ -103,21 +116,21 @@ export function changeDeliveries(transaction: Transaction, changes: DeliveryChan
   const afters = (which: DeliveryChange[]) => which.map(({ after }) => after);
   const restated = changes.filter(({ before, after }) => before.status !== after.status);
   transaction.write(UPDATE, afters(changes.filter(rowDiffers)));
-  transaction.write(DROP_SETBACK, restated.map(({ before }) => before).filter(isSetback));
+  transaction.write(DROP_FAILED, failedEntries(restated.map(({ before }) => before)));
   transaction.write(
     DEQUEUE,
-    afters(changes.filter(({ before, after }) => before.dueAt !== null && after.dueAt === null)),
+    afters(changes.filter(({ before, after }) => before.dueAt !== null && after.dueAt === null)).map(entryOf),
   );
-  transaction.write(ADD_SETBACK, afters(restated).filter(isSetback));
+  transaction.write(ADD_FAILED, failedEntries(afters(restated)));
   enqueue(transaction, afters(changes.filter(({ after }) => after.dueAt !== null)));
 }
 
 /** Deletes finished deliveries, with their attempts. */
 export function deleteDeliveries(transaction: Transaction, deliveries: Delivery[]): void {
   for (const delivery of deliveries) count(transaction, delivery, -1);
-  transaction.write('DELETE FROM deliveries WHERE tenant = r.tenant AND key = r.key', deliveries);
-  transaction.write('DELETE FROM attempts WHERE tenant = r.tenant AND delivery = r.key', deliveries);
-  transaction.write(DROP_SETBACK, deliveries.filter(isSetback));
+  transaction.write(DELETE, deliveries);
+  transaction.write(DELETE_ATTEMPTS, deliveries.map(entryOf));
+  transaction.write(DROP_FAILED, failedEntries(deliveries));
 }
 
 /**
@@ -129,25 +142,15 @@ export async function lockDeliveries(
   refs: RowRef[],
   { inFlightToo = false } = {},
 ): Promise<Delivery[]> {
-  const unleased = inFlightToo ? '' : 'AND lease IS NULL';
   const [, deliveries] = await Promise.all([
-    transaction.each(
-      `SELECT delivery FROM queue WHERE tenant = r.tenant AND delivery = r.key ${unleased} {FOR UPDATE}`,
-      refs,
-    ),
-    transaction.each<Delivery>(
-      `SELECT ${DELIVERY_COLUMNS} FROM deliveries d ${WITH_QUEUE} WHERE d.tenant = r.tenant AND d.key = r.key`,
-      refs,
-    ),
+    transaction.each(inFlightToo ? LOCK_QUEUED : LOCK_WAITING, refs),
+    transaction.each(BY_KEY, refs),
   ]);
   return deliveries;
 }
 
 export function deliveriesOfEvents(reader: Reader, events: RowRef[]): Promise<Delivery[]> {
-  return reader.each(
-    `SELECT ${DELIVERY_COLUMNS} FROM deliveries d ${WITH_QUEUE} WHERE d.event = r.key AND d.tenant + 0 = r.tenant`,
-    events,
-  );
+  return reader.each(OF_EVENT, events);
 }
 
 export function failedAfter(
@@ -155,8 +158,13 @@ export function failedAfter(
   range: { tenant: number; afterKey: number; limit: number },
 ): Promise<(RowRef & { lane: number })[]> {
   return reader.all(
-    `SELECT tenant, delivery AS key, lane FROM setbacks WHERE tenant = $tenant AND status = 'FAILED' AND delivery > $afterKey
-      ORDER BY delivery LIMIT $limit`,
-    range,
+    db
+      .selectFrom('failed_deliveries')
+      .select(['tenant', 'delivery as key', 'lane'])
+      .where('tenant', '=', range.tenant)
+      .where('status', '=', 'FAILED')
+      .where('delivery', '>', range.afterKey)
+      .orderBy('delivery')
+      .limit(range.limit),
   );
 }

@@ -1,8 +1,19 @@
+import {
+  type Expression,
+  type ExpressionBuilder,
+  type RawBuilder,
+  type SelectQueryBuilder,
+  type SqlBool,
+  sql,
+} from 'kysely';
 import type { DeliveryStatus, FailureCode } from '../core/vocabulary.js';
-import { DELIVERY_COLUMNS, type Delivery, WITH_QUEUE } from './deliveries.js';
-import { type Reader, whereGiven } from './driver.js';
+import { ALL_DELIVERIES, type Delivery } from './deliveries.js';
+import type { Reader } from './driver.js';
 import type { EndpointRow } from './endpoints.js';
-import type { RowRef } from './resources.js';
+import { ROW_REF, type RowRef } from './resources.js';
+import { type Database, db, indexedBy, unindexed, unindexedFilter } from './sql/query.js';
+import { perRow } from './sql/statement.js';
+import { integer } from './sql/table.js';
 
 export interface DeliveryFilter {
   tenant: number;
@@ -31,100 +42,124 @@ export interface ListedDelivery extends Delivery {
   errorCode: FailureCode | null;
 }
 
-const HAS_STATUS: Record<DeliveryStatus, string> = {
-  PENDING: "d.status = 'PENDING' AND q.lease IS NULL",
-  PROCESSING: 'q.lease IS NOT NULL',
-  DELIVERED: "d.status = 'DELIVERED'",
-  FAILED: "d.status = 'FAILED' AND q.lease IS NULL",
-  CANCELLED: "d.status = 'CANCELLED'",
-};
+interface Scope {
+  d: Database['deliveries'];
+}
 
-/**
- * A condition that no index may serve, and that PostgreSQL expects half the rows to meet. After `+ 0` it expects next to
- * none, and then reads and sorts them all instead of stopping at the limit.
- */
-const commonly = (condition: string): string => `COALESCE(${condition}, false)`;
-
+/** The narrowest way into a tenant's deliveries that a filter allows. */
 interface WayIn {
-  from: string;
-  /** Ties it to the tenant. */
-  where: string;
-  key: string;
-  lane: string;
+  query: SelectQueryBuilder<Scope, 'd', object>;
+  /** The delivery's key and lane, as the index that is walked has them. */
+  key: RawBuilder<number>;
+  lane: RawBuilder<number>;
 }
 
-/** The narrowest way into the deliveries that the filter allows. */
-function wayIn({ events, status, lanes, name }: DeliveryFilter): WayIn {
-  const through = (table: string, where: string) => ({
-    from: `${table} s CROSS JOIN deliveries d`,
-    where: `s.tenant = $tenant AND d.tenant = s.tenant AND d.key = s.delivery AND ${where}`,
-    key: 's.delivery',
-    lane: 's.lane',
-  });
-  const indexed = (index: string, where: string) => ({
-    from: `deliveries d {|INDEXED BY ${index}}`,
-    where,
-    key: 'd.key',
-    lane: 'd.lane',
-  });
-  if (events)
-    return {
-      ...indexed('deliveries_of_event', 'd.tenant + 0 = $tenant AND d.event IN ($events...)'),
-      key: 'd.key + 0',
-    };
-  if (status === 'FAILED' || status === 'CANCELLED') return through('setbacks', 's.status = $status');
-  if (status === 'PENDING') return through('queue', 's.lease IS NULL');
-  if (status === 'PROCESSING') return through('queue', 's.lease IS NOT NULL');
-  if (lanes) return indexed('deliveries_of_lane', `${commonly('d.tenant = $tenant')} AND d.lane = $lane`);
-  return indexed(name ? 'deliveries_by_name' : 'deliveries_of_tenant', 'd.tenant = $tenant');
+/** Through a table that lists only the deliveries of some statuses. */
+function throughTable(table: 'queue' | 'failed_deliveries', tenant: number, condition: RawBuilder<boolean>): WayIn {
+  const query = db
+    .selectFrom(`${table} as s` as 'queue as s')
+    .crossJoin('deliveries as d')
+    .where('s.tenant', '=', tenant)
+    .whereRef('d.tenant', '=', 's.tenant')
+    .whereRef('d.key', '=', 's.delivery')
+    .where(condition);
+  return { query: query as unknown as WayIn['query'], key: sql.ref('s.delivery'), lane: sql.ref('s.lane') };
 }
 
-function deliveryKeysQuery(filter: DeliveryFilter): string {
-  const { from, where, key, lane } = wayIn(filter);
-  const { status, name, lanes, oldestFirst } = filter;
-  const conditions = whereGiven(
-    [status, status ? HAS_STATUS[status] : ''],
-    [name, 'd.name = $name'],
-    [lanes, commonly(`${lane} IN ($lanes...)`)],
-    [filter.withoutSuperseded, 'd.superseded_by IS NULL'],
-  );
-  return `SELECT d.tenant, d.key FROM ${from} ${status ? WITH_QUEUE : ''}
-    WHERE ${where} AND ${key} >= $fromKey AND ${key} < $beforeKey${conditions} ORDER BY ${key} ${oldestFirst ? '' : 'DESC'} LIMIT $limit`;
+function throughIndex(index: string, condition: (eb: ExpressionBuilder<Scope, 'd'>) => Expression<SqlBool>): WayIn {
+  const query = db.selectFrom(indexedBy('deliveries', 'd', index)) as unknown as WayIn['query'];
+  return { query: query.where(condition), key: sql.ref('d.key'), lane: sql.ref('d.lane') };
+}
+
+const walksLanes = ({ events, status }: DeliveryFilter): boolean => !events && (!status || status === 'DELIVERED');
+
+function wayIn(filter: DeliveryFilter): WayIn {
+  const { tenant, events, status, lanes: [lane] = [], name } = filter;
+  if (events) {
+    const way = throughIndex('deliveries_of_event', (eb) =>
+      eb(unindexed(eb.ref('d.tenant')), '=', tenant).and('d.event', 'in', events),
+    );
+    return { ...way, key: unindexed(way.key) };
+  }
+  if (status === 'FAILED' || status === 'CANCELLED')
+    return throughTable('failed_deliveries', tenant, sql`s.status = ${status}`);
+  if (status === 'PENDING') return throughTable('queue', tenant, sql`s.lease IS NULL`);
+  if (status === 'PROCESSING') return throughTable('queue', tenant, sql`s.lease IS NOT NULL`);
+  if (lane !== undefined)
+    return throughIndex('deliveries_of_lane', (eb) =>
+      eb('d.lane', '=', lane).and(unindexedFilter(eb('d.tenant', '=', tenant))),
+    );
+  return throughIndex(name ? 'deliveries_by_name' : 'deliveries_of_tenant', (eb) => eb('d.tenant', '=', tenant));
+}
+
+function deliveryKeysQuery(filter: DeliveryFilter) {
+  const { status, name, lanes, fromKey, beforeKey, oldestFirst, limit } = filter;
+  const { key, lane, ...way } = wayIn(filter);
+  let query = way.query.select(['d.tenant', 'd.key']).where(key, '>=', fromKey).where(key, '<', beforeKey);
+  if (name !== undefined) query = query.where('d.name', '=', name);
+  if (lanes) query = query.where((eb) => unindexedFilter(eb(lane, 'in', lanes)));
+  if (filter.withoutSuperseded) query = query.where('d.supersededBy', 'is', null);
+  if (status && status !== 'PROCESSING') query = query.where('d.status', '=', status);
+  // A delivery in flight keeps its stored status, and shows as PROCESSING.
+  if (status === 'PENDING' || status === 'FAILED' || status === 'PROCESSING') {
+    const lease = sql`(SELECT lease FROM queue q WHERE q.tenant = d.tenant AND q.delivery = d.key)`;
+    query = query.where((eb) => unindexedFilter(eb(lease, status === 'PROCESSING' ? 'is not' : 'is', null)));
+  }
+  return query.orderBy(key, oldestFirst ? 'asc' : 'desc').limit(limit);
 }
 
 export async function findDeliveryKeys(reader: Reader, filter: DeliveryFilter): Promise<RowRef[]> {
   const { events, lanes, oldestFirst, limit } = filter;
   if (events?.length === 0 || lanes?.length === 0) return [];
   // Each lane is in order by itself, so several are read one by one and merged.
-  const byLane = lanes && wayIn(filter).from.includes('deliveries_of_lane');
-  const parts = byLane ? lanes.map((lane) => ({ ...filter, lanes: [lane], lane })) : [filter];
+  const parts = lanes && walksLanes(filter) ? lanes.map((lane) => ({ ...filter, lanes: [lane] })) : [filter];
   const refs: RowRef[] = [];
-  for (const part of parts) refs.push(...(await reader.all<RowRef>(deliveryKeysQuery(part), part)));
+  for (const part of parts) refs.push(...(await reader.all(deliveryKeysQuery(part))));
   return refs.sort((a, b) => (oldestFirst ? a.key - b.key : b.key - a.key)).slice(0, limit);
 }
 
+const LISTED = perRow(ROW_REF, ({ tenant, key }) =>
+  ALL_DELIVERIES.crossJoin('events as e')
+    .leftJoin('endpoints as p', (join) => join.onRef('p.tenant', '=', 'd.tenant').onRef('p.key', '=', 'd.lane'))
+    .leftJoin('attempts as a', (join) =>
+      join.onRef('a.tenant', '=', 'd.tenant').onRef('a.delivery', '=', 'd.key').onRef('a.position', '=', 'd.logged'),
+    )
+    .select(['e.id as eventId', 'e.resource', 'e.body', 'a.statusCode', 'a.error', 'a.errorCode'])
+    .select(['p.id as endpointId', 'p.url as endpointUrl', 'p.status as endpointStatus'])
+    .select((eb) =>
+      eb.case().when('e.name', '<>', eb.ref('d.name')).then(eb.ref('e.otherBodies')).end().as('otherBodies'),
+    )
+    .where('d.tenant', '=', tenant)
+    .where('d.key', '=', key)
+    .whereRef('e.tenant', '=', 'd.tenant')
+    .whereRef('e.key', '=', 'd.event'),
+);
+
 export function listedDeliveries(reader: Reader, refs: RowRef[]): Promise<ListedDelivery[]> {
-  return reader.each(
-    `SELECT ${DELIVERY_COLUMNS}, e.id AS event_id, e.resource, e.body,
-        CASE WHEN e.name <> d.name THEN e.other_bodies END AS other_bodies,
-        p.id AS endpoint_id, p.url AS endpoint_url, p.status AS endpoint_status, a.status_code, a.error, a.error_code
-      FROM deliveries d {|CROSS} JOIN events e ON e.tenant = d.tenant AND e.key = d.event ${WITH_QUEUE}
-      LEFT JOIN endpoints p ON p.tenant = d.tenant AND p.key = d.lane
-      LEFT JOIN attempts a ON a.tenant = d.tenant AND a.delivery = d.key AND a.position = d.logged
-      WHERE d.tenant = r.tenant AND d.key = r.key`,
-    refs,
-  );
+  return reader.each(LISTED, refs);
 }
+
+const DESCRIBE_LANE = perRow({ tenant: integer(), lane: integer() }, ({ tenant, lane }) =>
+  db
+    .selectFrom('tenants as t')
+    .leftJoin('endpoints as p', (join) => join.onRef('p.tenant', '=', 't.key').on('p.key', '=', lane))
+    .select(['t.key as tenant', lane.as('lane'), 't.id as tenantId', 'p.id as endpointId'])
+    .select(({ fn, selectFrom }) => {
+      const newest = selectFrom('deliveries as d')
+        .select('d.url')
+        .where('d.lane', '=', lane)
+        .where((eb) => unindexedFilter(eb('d.tenant', '=', tenant)))
+        .orderBy('d.key', 'desc')
+        .limit(1);
+      return fn.coalesce('p.url', newest.$asScalar()).as('url');
+    })
+    .where('t.key', '=', tenant),
+);
 
 /** Where a lane's deliveries go, for an alert: its endpoint, or else the URL of its newest delivery. */
 export function describeLanes(
   reader: Reader,
   lanes: { tenant: number; lane: number }[],
 ): Promise<{ tenant: number; lane: number; tenantId: string; endpointId: string | null; url: string | null }[]> {
-  return reader.each(
-    `SELECT t.key AS tenant, r.lane AS lane, t.id AS tenant_id, p.id AS endpoint_id, COALESCE(p.url,
-        (SELECT url FROM deliveries d WHERE d.lane = r.lane AND ${commonly('d.tenant = t.key')} ORDER BY d.key DESC LIMIT 1)) AS url
-      FROM tenants t LEFT JOIN endpoints p ON p.tenant = t.key AND p.key = r.lane WHERE t.key = r.tenant`,
-    lanes,
-  );
+  return reader.each(DESCRIBE_LANE, lanes);
 }

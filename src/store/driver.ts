@@ -1,30 +1,24 @@
 import type { CommitHint } from './hints.js';
-
-/*
- * Each query is written once, in SQL that both databases run, with these additions:
- *
- *   $name            a parameter; `IN ($name...)` takes a list
- *   r.name           a field of the current row, in a query that runs once for each of many rows. It is a whole number,
- *                    or text when written `r.name::text`. PostgreSQL runs all rows in one statement.
- *   {this}           for PostgreSQL only
- *   {this|that}      for PostgreSQL, or else for SQLite
- *
- * Columns come back in camelCase.
- */
-
-export type Engine = 'sqlite' | 'postgres';
+import type { Query } from './sql/query.js';
+import type { Statement } from './sql/statement.js';
+import { type Engine, fieldName } from './sql/table.js';
 
 export interface Reader {
-  all<Row>(sql: string, parameters?: object): Promise<Row[]>;
-  /** Runs a SELECT for each row, in order, and joins the results. */
-  each<Row>(sql: string, rows: readonly object[]): Promise<Row[]>;
+  all<Row>(query: Query<Row>): Promise<Row[]>;
+  /** Runs a SELECT for each input row, in order, and joins the results. */
+  each<Input, Row>(statement: Statement<Input, Row>, rows: readonly NoInfer<Input>[]): Promise<Row[]>;
+}
+
+export interface Writer extends Reader {
+  /** Runs an INSERT, UPDATE or DELETE for each row. It is sent with the next read or the commit, to save round trips. */
+  write<Input>(statement: Statement<Input>, rows: readonly NoInfer<Input>[]): void;
 }
 
 /** An open transaction. Calls run in the order in which they are made, whether or not the caller waits between them. */
-export interface Connection extends Reader {
-  /** Runs an INSERT, UPDATE or DELETE for each row. It is sent with the next read or the commit, to save round trips. */
-  write(sql: string, rows: readonly object[]): void;
-  /** Statements without parameters or results. */
+export interface Connection extends Writer {
+  /** No other transaction that is open now has this number. */
+  readonly id: number;
+  /** Several statements without parameters or results. */
   script(sql: string): Promise<void>;
   commit(): Promise<void>;
   rollback(): Promise<void>;
@@ -33,7 +27,10 @@ export interface Connection extends Reader {
 export interface Driver {
   readonly engine: Engine;
   readonly reader: Reader;
-  begin(): Promise<Connection>;
+  /** Has connections of its own, so that the look-ups which every request needs never wait behind a listing. */
+  readonly quickReader: Reader;
+  /** A `maintenance` transaction, such as a migration, has no time limit and may scan whole tables. */
+  begin(options?: { maintenance?: boolean }): Promise<Connection>;
   /** Whether a failed transaction lost a race, and can simply run again. */
   isRace(error: unknown): boolean;
   /** Tells the other servers, where there can be any. */
@@ -44,45 +41,15 @@ export interface Driver {
   close(): Promise<void>;
 }
 
-export const ROW_FIELD = /\br\.(\w+)(::text)?/g;
-
-export const forEngine = (sql: string, engine: Engine): string =>
-  sql.replace(/\{([^{}|]*)(?:\|([^{}]*))?\}/g, (_, postgres, sqlite = '') =>
-    engine === 'postgres' ? postgres : sqlite,
-  );
-
-/** Flags are stored as 0 and 1 on both engines. */
-const FLAGS = new Set(['test', 'canManage', 'alerted']);
-
-export const toStored = (value: unknown): unknown => (typeof value === 'boolean' ? Number(value) : (value ?? null));
+export const first = async <Row>(reader: Reader, query: Query<Row>): Promise<Row | undefined> =>
+  (await reader.all(query))[0];
 
 export function decodeRows<Row>(columns: string[], rows: unknown[][]): Row[] {
-  const names = columns.map((column) => column.replace(/_(\w)/g, (_, letter) => letter.toUpperCase()));
-  const flags = names.map((name) => FLAGS.has(name));
+  if (rows.length === 0) return [];
+  const fields = columns.map(fieldName);
   return rows.map((values) => {
     const row: Record<string, unknown> = {};
-    for (let at = 0; at < names.length; at++) row[names[at] as string] = flags[at] ? values[at] === 1 : values[at];
+    for (let at = 0; at < fields.length; at++) row[fields[at] as string] = values[at];
     return row as Row;
   });
 }
-
-const columnOf = (field: string): string =>
-  field.replace('::text', '').replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-
-const fieldsOf = (list: string): string[] => list.split(',').map((field) => field.trim());
-
-/** An INSERT for each row. `fields` is like 'tenant, dueAt, id::text'. */
-export function insertInto(table: string, fields: string): string {
-  const list = fieldsOf(fields);
-  return `INSERT INTO ${table} (${list.map(columnOf).join(', ')}) VALUES (${list.map((field) => `r.${field}`).join(', ')})`;
-}
-
-/** An INSERT for each row that updates the `changing` fields of a row that exists. */
-export function upsertInto(table: string, conflict: string, fixed: string, changing: string): string {
-  const updates = fieldsOf(changing).map((field) => `${columnOf(field)} = excluded.${columnOf(field)}`);
-  return `${insertInto(table, `${fixed}, ${changing}`)} ON CONFLICT (${conflict}) DO UPDATE SET ${updates.join(', ')}`;
-}
-
-/** The conditions whose value is given, joined by AND. */
-export const whereGiven = (...conditions: [value: unknown, sql: string][]): string =>
-  conditions.flatMap(([value, sql]) => (value === undefined ? [] : [` AND ${sql}`])).join('');

@@ -1,34 +1,38 @@
 import { crc32 } from 'node:zlib';
+import { sql } from 'kysely';
+import { present } from '../core/collections.js';
 import type { Rendering } from '../dialects/dialect.js';
-import { insertInto, type Reader } from './driver.js';
+import { first, type Reader } from './driver.js';
 import type { RowRef } from './resources.js';
+import { deleteFrom, insertInto, selectFrom, updateOf } from './sql/bulk.js';
+import { db, indexedBy, unindexed } from './sql/query.js';
+import { perRow } from './sql/statement.js';
+import { pick, type RowOf } from './sql/table.js';
+import { events } from './tables/index.js';
 import type { Transaction } from './transaction.js';
 
-export interface StoredBodies {
-  name: string;
-  body: string;
-  /** JSON: the event under its other names. */
-  otherBodies: string | null;
-}
+type EventRow = RowOf<typeof events>;
 
-export type UnsentReason = 'no_endpoint' | 'not_subscribed' | 'inactive' | 'other_mode';
+export type StoredBodies = Pick<EventRow, 'name' | 'body' | 'otherBodies'>;
 
-export interface StoredEvent extends RowRef {
-  id: string;
-  /** The key of its payment. Null for passed-on data. */
-  resource: number | null;
-  test: boolean;
-  unsentReason: UnsentReason | null;
+export type UnsentReason = NonNullable<EventRow['unsentReason']>;
+
+export interface StoredEvent extends Omit<EventRow, keyof StoredBodies | 'idHash'> {
   /** Rendered once, so that no upgrade changes the bytes of a retry. The main name comes first. */
   renderings: Rendering[];
 }
 
-type EventRow = Omit<StoredEvent, 'renderings'> & StoredBodies;
-
-const SELECT = 'SELECT tenant, key, id, resource, test, unsent_reason, name, body, other_bodies FROM events';
-const INSERT = insertInto(
-  'events',
-  'key, tenant, id::text, idHash, resource, test, name::text, unsentReason::text, body::text, otherBodies::text',
+const INSERT = insertInto(events);
+const REPLACE_BODIES = updateOf(events, ['body', 'otherBodies']);
+const DELETE = deleteFrom(events, events.key);
+const BY_KEY = selectFrom(events, events.key);
+const BY_ID = perRow(pick(events.columns, ['tenant', 'id', 'idHash']), (row) =>
+  db
+    .selectFrom('events')
+    .select(['tenant', 'key', 'id', 'test'])
+    .where('idHash', '=', row.idHash)
+    .where(({ ref }) => unindexed(ref('tenant')), '=', row.tenant)
+    .where('id', '=', row.id),
 );
 
 /** An event's body under a delivery's name. `otherBodies` is read only if that is not the main one. */
@@ -37,51 +41,36 @@ export function bodyUnderName({ name, body, otherBodies }: StoredBodies): string
   return (JSON.parse(otherBodies) as Rendering[]).find((rendering) => rendering.name === name)?.body ?? body;
 }
 
-function decode({ name, body, otherBodies, ...event }: EventRow): StoredEvent {
+function decode({ name, body, otherBodies, idHash, ...event }: EventRow): StoredEvent {
   return { ...event, renderings: [{ name, body }, ...(otherBodies ? JSON.parse(otherBodies) : [])] };
 }
 
-function encode({ tenant, key, id, resource, test, unsentReason, renderings }: StoredEvent) {
-  const [main, ...others] = renderings;
-  const otherBodies = others.length > 0 ? JSON.stringify(others) : null;
-  return {
-    tenant,
-    key,
-    id,
-    idHash: crc32(id),
-    resource,
-    test,
-    unsentReason,
-    name: main?.name,
-    body: main?.body,
-    otherBodies,
-  };
+function encode({ renderings, ...event }: StoredEvent): EventRow {
+  const { name, body } = present(renderings[0], "An event's body");
+  const otherBodies = renderings.length > 1 ? JSON.stringify(renderings.slice(1)) : null;
+  return Object.assign(event, { idHash: crc32(event.id), name, body, otherBodies });
 }
 
-export function insertEvents(transaction: Transaction, events: StoredEvent[]): void {
-  for (const { tenant } of events) transaction.noteEvent(tenant);
-  transaction.write(INSERT, events.map(encode));
+export function insertEvents(transaction: Transaction, added: StoredEvent[]): void {
+  for (const { tenant } of added) transaction.noteEvent(tenant);
+  transaction.write(INSERT, added.map(encode));
 }
 
 /** Only an erasure changes a body. */
-export function replaceBodies(transaction: Transaction, events: StoredEvent[]): void {
-  transaction.write(
-    'UPDATE events SET body = r.body::text, other_bodies = r.otherBodies::text WHERE tenant = r.tenant AND key = r.key',
-    events.map(encode),
-  );
+export function replaceBodies(transaction: Transaction, changed: StoredEvent[]): void {
+  transaction.write(REPLACE_BODIES, changed.map(encode));
 }
 
 export async function eventsByKey(reader: Reader, refs: RowRef[]): Promise<StoredEvent[]> {
-  return (await reader.each<EventRow>(`${SELECT} WHERE tenant = r.tenant AND key = r.key`, refs)).map(decode);
+  return (await reader.each(BY_KEY, refs)).map(decode);
 }
 
-/** Ids are random, and an index of their short hashes has far fewer pages to write to than one of the ids. */
 export function eventsById(
   reader: Reader,
   refs: { tenant: number; id: string }[],
 ): Promise<(RowRef & { id: string; test: boolean })[]> {
   return reader.each(
-    'SELECT tenant, key, id, test FROM events WHERE id_hash = r.idHash AND tenant + 0 = r.tenant AND id = r.id::text',
+    BY_ID,
     refs.map(({ tenant, id }) => ({ tenant, id, idHash: crc32(id) })),
   );
 }
@@ -94,20 +83,26 @@ export interface FeedRange {
   limit: number;
 }
 
-const inFeed = ({ onlyTests }: FeedRange): string =>
-  `FROM events {|INDEXED BY ${onlyTests ? 'test_events' : 'events_of_tenant'}}
-    WHERE tenant = $tenant AND key > $afterKey AND key <= $untilKey ${onlyTests ? 'AND test = 1' : ''} ORDER BY key LIMIT $limit`;
+const inFeed = ({ tenant, onlyTests, afterKey, untilKey, limit }: FeedRange) =>
+  db
+    .selectFrom(indexedBy('events', 'e', onlyTests ? 'test_events' : 'events_of_tenant'))
+    .where('tenant', '=', tenant)
+    .where('key', '>', afterKey)
+    .where('key', '<=', untilKey)
+    .$if(onlyTests, (query) => query.where('test', '=', sql.lit(true)))
+    .orderBy('key')
+    .limit(limit);
 
 export function feedEvents(
   reader: Reader,
   range: FeedRange,
 ): Promise<(RowRef & { id: string; test: boolean; name: string; body: string })[]> {
-  return reader.all(`SELECT tenant, key, id, test, name, body ${inFeed(range)}`, range);
+  return reader.all(inFeed(range).select(['tenant', 'key', 'id', 'test', 'name', 'body']));
 }
 
 /** Both engines know a body's size without reading it. */
 export function feedSizes(reader: Reader, range: FeedRange): Promise<{ key: number; bytes: number }[]> {
-  return reader.all(`SELECT key, octet_length(body) AS bytes ${inFeed(range)}`, range);
+  return reader.all(inFeed(range).select(({ fn }) => ['key', fn<number>('octet_length', ['body']).as('bytes')]));
 }
 
 export interface FeedBounds {
@@ -119,33 +114,44 @@ export interface FeedBounds {
 }
 
 export async function feedBounds(reader: Reader, tenant: number, cursorKey: number): Promise<FeedBounds> {
-  const [bounds = { floor: 0, lastKey: null, cursorKey: null }] = await reader.all<FeedBounds>(
-    `SELECT feed_floor AS floor, (SELECT key FROM events WHERE tenant = $tenant ORDER BY key DESC LIMIT 1) AS last_key,
-      (SELECT key FROM events WHERE tenant = $tenant AND key = $cursorKey) AS cursor_key FROM tenant_state WHERE tenant = $tenant`,
-    { tenant, cursorKey },
+  const keys = db.selectFrom('events').select('key').where('tenant', '=', tenant);
+  const bounds = await first(
+    reader,
+    db
+      .selectFrom('tenant_states')
+      .select([
+        'feedFloor as floor',
+        keys.orderBy('key', 'desc').limit(1).as('lastKey'),
+        keys.where('key', '=', cursorKey).as('cursorKey'),
+      ])
+      .where('tenant', '=', tenant),
   );
-  return bounds;
+  return bounds ?? { floor: 0, lastKey: null, cursorKey: null };
 }
 
 export function oldEvents(
   reader: Reader,
   range: Omit<FeedRange, 'onlyTests'>,
 ): Promise<(RowRef & { resource: number | null })[]> {
-  return reader.all(
-    'SELECT tenant, key, resource FROM events WHERE tenant = $tenant AND key > $afterKey AND key <= $untilKey ORDER BY key LIMIT $limit',
-    range,
-  );
+  return reader.all(inFeed({ ...range, onlyTests: false }).select(['tenant', 'key', 'resource']));
 }
 
 export async function tenantsWithEventsUntil(reader: Reader, untilKey: number): Promise<number[]> {
-  const rows = await reader.all<{ tenant: number }>(
-    `SELECT tenant FROM tenant_state s WHERE (SELECT key FROM events e WHERE e.tenant = s.tenant ORDER BY key LIMIT 1) <= $untilKey`,
-    { untilKey },
+  const rows = await reader.all(
+    db
+      .selectFrom('tenant_states as s')
+      .select('tenant')
+      .where(
+        ({ selectFrom }) =>
+          selectFrom('events as e').select('key').whereRef('e.tenant', '=', 's.tenant').orderBy('key').limit(1),
+        '<=',
+        untilKey,
+      ),
   );
   return rows.map(({ tenant }) => tenant);
 }
 
-export function deleteEvents(transaction: Transaction, events: RowRef[]): void {
-  for (const { tenant, key } of events) transaction.raiseFeedFloor(tenant, key);
-  transaction.write('DELETE FROM events WHERE tenant = r.tenant AND key = r.key', events);
+export function deleteEvents(transaction: Transaction, refs: RowRef[]): void {
+  for (const { tenant, key } of refs) transaction.raiseFeedFloor(tenant, key);
+  transaction.write(DELETE, refs);
 }

@@ -1,25 +1,20 @@
-import { insertInto, type Reader } from './driver.js';
+import type { Reader } from './driver.js';
+import { deleteFrom, insertInto, selectFrom } from './sql/bulk.js';
+import { db } from './sql/query.js';
+import type { RowOf } from './sql/table.js';
+import { idempotencyKeys } from './tables/index.js';
 import type { Transaction } from './transaction.js';
 
-export interface IdempotencyRef {
-  tenant: number;
-  test: boolean;
-  name: string;
-}
+export type IdempotencyRow = RowOf<typeof idempotencyKeys>;
 
-export interface IdempotencyRow extends IdempotencyRef {
-  /** Of the report's content. */
-  hash: string;
-  /** JSON: the ids and types of the events that it stands for. */
-  events: string;
-  createdAt: number;
-}
+export type IdempotencyRef = Pick<IdempotencyRow, 'tenant' | 'test' | 'name'>;
 
-const SAME_KEY = 'tenant = r.tenant AND name = r.name::text AND test = r.test';
-const INSERT = insertInto('idempotency_keys', 'tenant, test, name::text, hash::text, events::text, createdAt');
+const FIND = selectFrom(idempotencyKeys, idempotencyKeys.key);
+const INSERT = insertInto(idempotencyKeys);
+const DELETE = deleteFrom(idempotencyKeys, idempotencyKeys.key);
 
 export function findIdempotencyKeys(reader: Reader, refs: IdempotencyRef[]): Promise<IdempotencyRow[]> {
-  return reader.each(`SELECT * FROM idempotency_keys WHERE ${SAME_KEY}`, refs);
+  return reader.each(FIND, refs);
 }
 
 export function insertIdempotencyKeys(transaction: Transaction, rows: IdempotencyRow[]): void {
@@ -31,10 +26,8 @@ export async function deleteOldIdempotencyKeys(
   before: number,
   limit: number,
 ): Promise<number> {
-  const rows = await transaction.all<IdempotencyRef>(
-    'SELECT tenant, test, name FROM idempotency_keys WHERE created_at < $before LIMIT $limit {FOR UPDATE SKIP LOCKED}',
-    { before, limit },
-  );
-  transaction.write(`DELETE FROM idempotency_keys WHERE ${SAME_KEY}`, rows);
+  const old = db.selectFrom('idempotency_keys').select(idempotencyKeys.key).where('createdAt', '<', before);
+  const rows = await transaction.all(old.limit(limit).forUpdate().skipLocked());
+  transaction.write(DELETE, rows);
   return rows.length;
 }

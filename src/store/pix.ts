@@ -1,140 +1,124 @@
+import { type Expression, sql } from 'kysely';
 import type { PixStatus } from '../core/vocabulary.js';
 import type { PixRefund } from '../payments/charge-pix.js';
-import { insertInto, type Reader, whereGiven } from './driver.js';
+import type { Reader } from './driver.js';
+import { insertInto, insertNewInto, selectFrom, updateOf } from './sql/bulk.js';
+import { contains, db } from './sql/query.js';
+import { perRow } from './sql/statement.js';
+import { pick, type RowOf, text } from './sql/table.js';
+import { pix as table, txids as txidTable } from './tables/index.js';
 import type { Transaction } from './transaction.js';
 
-/** All callbacks about one Pix, merged. */
-export interface StoredPix {
-  /** Its `endToEndId`, or a hash of an item that could not be read. */
-  id: string;
-  key: number;
-  provider: string;
-  txid: string | null;
-  amount: number | null;
-  refunds: PixRefund[];
-  /** Empty once erased, so that a repeated callback does not bring it back. */
-  payerDocument: string | null;
-  /** An invalid item as it came. */
-  raw: string | null;
-  personalAt: number | null;
-  status: PixStatus;
-  reason: string | null;
-  tenant: number | null;
-  chargeId: string | null;
-  /** Goes up with each change, so that a check knows whether it saw the latest. */
-  revision: number;
-  /** When it is next to be applied to its charge, or alerted about. */
-  checkAt: number | null;
-  alertedStatus: PixStatus | null;
-}
+type PixRow = RowOf<typeof table>;
 
-export interface TxidOwner {
-  txid: string;
-  tenant: number;
-  chargeId: string;
-}
+export type StoredPix = Omit<PixRow, 'refunds'> & { refunds: PixRefund[] };
 
-type PixRow = Omit<StoredPix, 'refunds'> & { refunds: string };
+export type TxidOwner = RowOf<typeof txidTable>;
 
-const INSERT = insertInto(
-  'pix',
-  `id::text, key, provider::text, txid::text, amount, refunds::text, payerDocument::text, raw::text, personalAt,
-    status::text, reason::text, revision, checkAt`,
+const ALL = db.selectFrom('pix').select(table.fields);
+const INSERT_NEW = insertNewInto(table);
+const LOCK = selectFrom(table, ['id'], { forUpdate: true });
+const UPDATE = updateOf(table, [
+  'txid',
+  'refunds',
+  'payerDocument',
+  'raw',
+  'personalAt',
+  'revision',
+  'checkAt',
+  'alertedStatus',
+]);
+const SAVE_VERDICT = perRow(
+  pick(table.columns, ['id', 'status', 'reason', 'tenant', 'chargeId', 'checkAt']),
+  ({ id, checkAt, ...verdict }) =>
+    db
+      .updateTable('pix')
+      .set(({ fn }) => ({ ...verdict, checkAt: fn.coalesce(checkAt, 'checkAt') }))
+      .where('id', '=', id),
 );
+const VALID_OF_TXID = perRow({ txid: text() }, ({ txid }) =>
+  ALL.where('txid', '=', txid).where('status', '<>', 'invalid').orderBy('key'),
+);
+const INVALID_OF_TXID = perRow({ txid: text() }, ({ txid }) =>
+  ALL.where('txid', '=', txid).where('status', '=', 'invalid'),
+);
+const ERASE = perRow({ id: text() }, ({ id }) =>
+  db.updateTable('pix').set({ payerDocument: '', raw: null, personalAt: null }).where('id', '=', id),
+);
+const OWNER = selectFrom(txidTable, ['txid']);
+const INSERT_TXID = insertInto(txidTable);
 
 const decode = (row: PixRow): StoredPix => ({ ...row, refunds: JSON.parse(row.refunds) });
 const encode = (pix: StoredPix): PixRow => ({ ...pix, refunds: JSON.stringify(pix.refunds) });
 
 export function insertUnknownPix(transaction: Transaction, pix: StoredPix[]): void {
-  transaction.write(`${INSERT} ON CONFLICT DO NOTHING`, pix.map(encode));
+  transaction.write(INSERT_NEW, pix.map(encode));
 }
 
 export async function lockPix(transaction: Transaction, ids: string[]): Promise<StoredPix[]> {
   const rows = ids.toSorted().map((id) => ({ id }));
-  return (await transaction.each<PixRow>('SELECT * FROM pix WHERE id = r.id::text {FOR UPDATE}', rows)).map(decode);
+  return (await transaction.each(LOCK, rows)).map(decode);
 }
 
 /** Saves what callbacks and checks decide, under `lockPix`. */
 export function updatePix(transaction: Transaction, pix: StoredPix[]): void {
-  transaction.write(
-    `UPDATE pix SET txid = r.txid::text, refunds = r.refunds::text, payer_document = r.payerDocument::text, raw = r.raw::text,
-      personal_at = r.personalAt, revision = r.revision, check_at = r.checkAt, alerted_status = r.alertedStatus::text
-      WHERE id = r.id::text`,
-    pix.map(encode),
-  );
+  transaction.write(UPDATE, pix.map(encode));
 }
 
 /** Saves what the payment rules decide, under the lock of the charge's tenant. A hold is checked next, for its alert. */
 export function saveVerdicts(transaction: Transaction, pix: StoredPix[]): void {
   transaction.write(
-    `UPDATE pix SET status = r.status::text, reason = r.reason::text, tenant = r.tenant, charge_id = r.chargeId::text,
-      check_at = COALESCE(r.checkAt, check_at) WHERE id = r.id::text`,
+    SAVE_VERDICT,
     pix.map((each) => ({ ...each, checkAt: each.status === 'held' ? transaction.now : null })),
   );
 }
 
 /** Oldest first for each `txid`. */
 export async function pixOfTxids(reader: Reader, txids: string[]): Promise<StoredPix[]> {
-  const sql = `SELECT * FROM pix WHERE txid = r.txid::text AND status <> 'invalid' ORDER BY key`;
-  return (
-    await reader.each<PixRow>(
-      sql,
-      txids.map((txid) => ({ txid })),
-    )
-  ).map(decode);
+  const rows = txids.map((txid) => ({ txid }));
+  return (await reader.each(VALID_OF_TXID, rows)).map(decode);
 }
 
 export async function findPix(reader: Reader, id: string): Promise<StoredPix | undefined> {
-  return (await reader.all<PixRow>('SELECT * FROM pix WHERE id = $id', { id })).map(decode)[0];
+  return (await reader.all(ALL.where('id', '=', id))).map(decode)[0];
 }
 
 export async function pixToCheck(reader: Reader, now: number, limit: number): Promise<StoredPix[]> {
-  return (
-    await reader.all<PixRow>('SELECT * FROM pix WHERE check_at <= $now ORDER BY check_at LIMIT $limit', { now, limit })
-  ).map(decode);
+  return (await reader.all(ALL.where('checkAt', '<=', now).orderBy('checkAt').limit(limit))).map(decode);
 }
 
 export async function listPix(
   reader: Reader,
   filter: { provider: string; status?: PixStatus; beforeKey: number; limit: number },
 ): Promise<StoredPix[]> {
-  const rows = await reader.all<PixRow>(
-    `SELECT * FROM pix WHERE provider = $provider AND key < $beforeKey${whereGiven([filter.status, 'status = $status'])}
-      ORDER BY key DESC LIMIT $limit`,
-    filter,
-  );
-  return rows.map(decode);
+  let query = ALL.where('provider', '=', filter.provider).where('key', '<', filter.beforeKey);
+  if (filter.status) query = query.where('status', '=', filter.status);
+  return (await reader.all(query.orderBy('key', 'desc').limit(filter.limit))).map(decode);
 }
 
 /** The Pix that this document paid, and the invalid items that mention it in any punctuation. */
 export async function pixMentioning(reader: Reader, document: string): Promise<StoredPix[]> {
-  const bare = ['.', '-', '/', '\\', ' '].reduce((sql, mark) => `replace(${sql}, '${mark}', '')`, 'upper(raw)');
-  const rows = await reader.all<PixRow>(
-    `SELECT * FROM pix WHERE payer_document = $document UNION ALL
-      SELECT * FROM pix WHERE provider IN (SELECT id FROM providers) AND status = 'invalid' AND {strpos|instr}(${bare}, $document) > 0`,
-    { document },
+  const bare = [...'.-/\\ '].reduce<Expression<string>>(
+    (raw, mark) => sql`replace(${raw}, ${mark}, '')`,
+    sql`upper(raw)`,
   );
-  return rows.map(decode);
+  const invalid = ALL.where('provider', 'in', db.selectFrom('providers').select('id')).where('status', '=', 'invalid');
+  const query = ALL.where('payerDocument', '=', document).unionAll(invalid.where(contains(bare, document)));
+  return (await reader.all(query)).map(decode);
 }
 
 export async function invalidPixOfTxids(reader: Reader, txids: string[]): Promise<StoredPix[]> {
-  const sql = `SELECT * FROM pix WHERE txid = r.txid::text AND status = 'invalid'`;
-  return (
-    await reader.each<PixRow>(
-      sql,
-      txids.map((txid) => ({ txid })),
-    )
-  ).map(decode);
+  const rows = txids.map((txid) => ({ txid }));
+  return (await reader.each(INVALID_OF_TXID, rows)).map(decode);
 }
 
 export function erasePix(transaction: Transaction, pix: { id: string }[]): void {
-  transaction.write(`UPDATE pix SET payer_document = '', raw = NULL, personal_at = NULL WHERE id = r.id::text`, pix);
+  transaction.write(ERASE, pix);
 }
 
 export async function eraseOldPix(transaction: Transaction, before: number, limit: number): Promise<number> {
-  const rows = await transaction.all<{ id: string }>(
-    'SELECT id FROM pix WHERE personal_at < $before LIMIT $limit {FOR UPDATE SKIP LOCKED}',
-    { before, limit },
+  const rows = await transaction.all(
+    db.selectFrom('pix').select('id').where('personalAt', '<', before).limit(limit).forUpdate().skipLocked(),
   );
   erasePix(transaction, rows);
   return rows.length;
@@ -142,12 +126,12 @@ export async function eraseOldPix(transaction: Transaction, before: number, limi
 
 export function txidOwners(reader: Reader, txids: string[]): Promise<TxidOwner[]> {
   return reader.each(
-    'SELECT * FROM txids WHERE txid = r.txid::text',
+    OWNER,
     txids.map((txid) => ({ txid })),
   );
 }
 
 /** If another tenant's transaction takes one first, the unique key fails this one, which then runs again and sees it. */
 export function insertTxids(transaction: Transaction, owners: TxidOwner[]): void {
-  transaction.write(insertInto('txids', 'txid::text, tenant, chargeId::text'), owners);
+  transaction.write(INSERT_TXID, owners);
 }

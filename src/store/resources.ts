@@ -1,7 +1,13 @@
 import { crc32 } from 'node:zlib';
+import { sql } from 'kysely';
 import type { ResourceKind } from '../payments/facts.js';
 import { hasPersonalData, type Payment, searchTermsOf, statusOf } from '../payments/resource.js';
-import { type Reader, upsertInto, whereGiven } from './driver.js';
+import type { Reader } from './driver.js';
+import { insertNewInto, upsertInto } from './sql/bulk.js';
+import { db, indexedBy, unindexed } from './sql/query.js';
+import { perRow } from './sql/statement.js';
+import { integer, pick, type RowOf } from './sql/table.js';
+import { searchTerms, resources as table } from './tables/index.js';
 import type { Transaction } from './transaction.js';
 
 export interface ResourceRef {
@@ -34,23 +40,41 @@ export interface Resource {
   expiresAt: number | null;
 }
 
-interface ResourceRow extends ResourceRef {
-  key: number;
-  expiresAt: number | null;
-  record: string;
-}
-
 export interface RowRef {
   tenant: number;
   key: number;
 }
 
-const SELECT = 'SELECT tenant, key, test, kind, expires_at, record FROM resources';
-const SAVE = upsertInto(
-  'resources',
-  '{tenant, }key',
-  'key, tenant, id::text, test, kind::text',
-  'status::text, chargeId::text, expiresAt, personalAt, record::text',
+export const ROW_REF = { tenant: integer(), key: integer() };
+
+const READ = ['tenant', 'key', 'test', 'kind', 'expiresAt', 'record'] as const;
+type ResourceRow = Pick<RowOf<typeof table>, (typeof READ)[number]>;
+
+const ALL = db.selectFrom('resources').select(READ);
+const through = (index: string) => db.selectFrom(indexedBy('resources', 'r', index)).select(READ);
+
+const SAVE = upsertInto(table, ['id', 'test', 'kind']);
+const BY_KEY = perRow(ROW_REF, ({ tenant, key }) => ALL.where('tenant', '=', tenant).where('key', '=', key));
+const BY_ID = perRow(pick(table.columns, ['tenant', 'id']), ({ tenant, id }) =>
+  ALL.where('tenant', '=', tenant).where('id', '=', id),
+);
+const BY_REF = perRow(pick(table.columns, ['tenant', 'id', 'test', 'kind']), ({ tenant, id, test, kind }) =>
+  ALL.where('tenant', '=', tenant).where('id', '=', id).where('test', '=', test).where('kind', '=', kind),
+);
+const MED_CASES_OF_CHARGE = perRow(pick(table.columns, ['tenant', 'id', 'test']), ({ tenant, id, test }) =>
+  through('med_cases_of_charge').where('tenant', '=', tenant).where('chargeId', '=', id).where('test', '=', test),
+);
+const WITH_OLD_PERSONAL_DATA = perRow({ ...ROW_REF, before: integer() }, ({ tenant, key, before }) =>
+  ALL.where('tenant', '=', tenant)
+    .where('key', '=', key)
+    .where(({ ref }) => unindexed(ref('personalAt')), '<', before),
+);
+const ADD_TERM = insertNewInto(searchTerms);
+const DELETE_TERMS = perRow(ROW_REF, ({ tenant, key }) =>
+  db
+    .deleteFrom('search_terms')
+    .where('target', '=', key)
+    .where(({ ref }) => unindexed(ref('tenant')), '=', tenant),
 );
 
 function decode({ tenant, key, test, kind, expiresAt, record }: ResourceRow): Resource {
@@ -75,26 +99,24 @@ export function saveResources(transaction: Transaction, resources: Resource[]): 
 }
 
 export async function findResources(reader: Reader, refs: ResourceRef[]): Promise<Resource[]> {
-  const sql = `${SELECT} WHERE tenant = r.tenant AND id = r.id::text AND test = r.test AND kind = r.kind::text`;
-  return (await reader.each<ResourceRow>(sql, refs)).map(decode);
+  return (await reader.each(BY_REF, refs)).map(decode);
 }
 
 export async function resourcesByKey(reader: Reader, refs: RowRef[]): Promise<Resource[]> {
-  return (await reader.each<ResourceRow>(`${SELECT} WHERE tenant = r.tenant AND key = r.key`, refs)).map(decode);
+  return (await reader.each(BY_KEY, refs)).map(decode);
 }
 
 /** Of any kind, test and live. */
 export async function resourcesById(reader: Reader, tenant: number, ids: string[]): Promise<Resource[]> {
   const rows = ids.map((id) => ({ tenant, id }));
-  return (await reader.each<ResourceRow>(`${SELECT} WHERE tenant = r.tenant AND id = r.id::text`, rows)).map(decode);
+  return (await reader.each(BY_ID, rows)).map(decode);
 }
 
 export async function medCasesOfCharges(reader: Reader, charges: Resource[]): Promise<Resource[]> {
   const rows = charges
     .filter(({ payment }) => payment.kind === 'charge')
     .map(({ tenant, test, payment }) => ({ tenant, test, id: payment.state.id }));
-  const sql = `${SELECT} {|INDEXED BY med_cases_of_charge} WHERE tenant = r.tenant AND charge_id = r.id::text AND test = r.test`;
-  return (await reader.each<ResourceRow>(sql, rows)).map(decode);
+  return (await reader.each(MED_CASES_OF_CHARGE, rows)).map(decode);
 }
 
 export interface MedCaseFilter {
@@ -108,42 +130,50 @@ export interface MedCaseFilter {
 }
 
 export async function listMedCases(reader: Reader, filter: MedCaseFilter): Promise<Resource[]> {
-  const rows = await reader.all<ResourceRow>(
-    `${SELECT} {|INDEXED BY ${filter.chargeId ? 'med_cases_of_charge' : 'med_cases'}}
-      WHERE tenant = $tenant AND test = $test AND kind = 'med_case' AND key >= $fromKey AND key < $beforeKey
-      ${whereGiven([filter.status, 'status = $status'], [filter.chargeId, 'charge_id = $chargeId'])} ORDER BY key DESC LIMIT $limit`,
-    filter,
-  );
-  return rows.map(decode);
+  const { tenant, test, status, chargeId, fromKey, beforeKey, limit } = filter;
+  let query = through(chargeId ? 'med_cases_of_charge' : 'med_cases')
+    .where('tenant', '=', tenant)
+    .where('test', '=', test)
+    .where('kind', '=', sql.lit('med_case'))
+    .where('key', '>=', fromKey)
+    .where('key', '<', beforeKey);
+  if (status !== undefined) query = query.where('status', '=', status);
+  if (chargeId !== undefined) query = query.where('chargeId', '=', chargeId);
+  return (await reader.all(query.orderBy('key', 'desc').limit(limit))).map(decode);
 }
 
 export function chargesToExpire(reader: Reader, now: number, limit: number): Promise<ResourceRef[]> {
   return reader.all(
-    'SELECT tenant, test, kind, id FROM resources WHERE expires_at <= $now ORDER BY expires_at LIMIT $limit',
-    { now, limit },
+    db
+      .selectFrom('resources')
+      .select(['tenant', 'test', 'kind', 'id'])
+      .where('expiresAt', '<=', now)
+      .orderBy('expiresAt')
+      .limit(limit),
   );
 }
 
 export function resourcesWithOldPersonalData(reader: Reader, before: number, limit: number): Promise<RowRef[]> {
-  return reader.all('SELECT tenant, key FROM resources WHERE personal_at < $before ORDER BY personal_at LIMIT $limit', {
-    before,
-    limit,
-  });
+  return reader.all(
+    db
+      .selectFrom('resources')
+      .select(['tenant', 'key'])
+      .where('personalAt', '<', before)
+      .orderBy('personalAt')
+      .limit(limit),
+  );
 }
 
 /** Makes a resource or a passed-on event findable. Only hashes are kept, so a finder checks what it gets. */
 export function addTerms(transaction: Transaction, targets: (RowRef & { terms: string[] })[]): void {
-  const rows: (RowRef & { hash: number })[] = [];
+  const rows: RowOf<typeof searchTerms>[] = [];
   for (const { tenant, key, terms } of targets)
-    for (const term of new Set(terms)) rows.push({ tenant, key, hash: crc32(term) });
-  transaction.write(
-    'INSERT INTO terms (tenant, hash, target) VALUES (r.tenant, r.hash, r.key) ON CONFLICT DO NOTHING',
-    rows,
-  );
+    for (const term of new Set(terms)) rows.push({ tenant, target: key, hash: crc32(term) });
+  transaction.write(ADD_TERM, rows);
 }
 
 export function deleteTerms(transaction: Transaction, targets: RowRef[]): void {
-  transaction.write('DELETE FROM terms WHERE target = r.key AND tenant + 0 = r.tenant', targets);
+  transaction.write(DELETE_TERMS, targets);
 }
 
 /** Newest first. */
@@ -155,9 +185,14 @@ export function termTargets(
   beforeKey = Number.MAX_SAFE_INTEGER,
 ): Promise<RowRef[]> {
   return reader.all(
-    `SELECT tenant, target AS key FROM terms WHERE hash = $hash AND tenant = $tenant AND target < $beforeKey
-      ORDER BY target DESC LIMIT $limit`,
-    { tenant, hash: crc32(term), limit, beforeKey },
+    db
+      .selectFrom('search_terms')
+      .select(['tenant', 'target as key'])
+      .where('hash', '=', crc32(term))
+      .where('tenant', '=', tenant)
+      .where('target', '<', beforeKey)
+      .orderBy('target', 'desc')
+      .limit(limit),
   );
 }
 
@@ -183,13 +218,8 @@ export function saveScrubbedResources(transaction: Transaction, resources: Resou
 }
 
 export async function withPersonalDataBefore(reader: Reader, refs: RowRef[], before: number): Promise<Resource[]> {
-  const sql = `${SELECT} WHERE tenant = r.tenant AND key = r.key AND personal_at + 0 < r.before`;
-  return (
-    await reader.each<ResourceRow>(
-      sql,
-      refs.map((ref) => ({ before, ...ref })),
-    )
-  ).map(decode);
+  const rows = refs.map((ref) => ({ before, ...ref }));
+  return (await reader.each(WITH_OLD_PERSONAL_DATA, rows)).map(decode);
 }
 
 export const eventRefsOf = ({ tenant, events }: Resource): RowRef[] =>

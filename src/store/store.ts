@@ -1,8 +1,14 @@
+import { sql } from 'kysely';
+import type { Logger } from 'pino';
 import type { Clock } from '../core/clock.js';
-import { messageOf, SetupError, StoreUnavailable } from '../core/errors.js';
-import type { Driver, Engine, Reader } from './driver.js';
+import { StoreUnavailable } from '../core/errors.js';
+import type { Keyring } from '../core/keyring.js';
+import { type Driver, first, type Reader } from './driver.js';
 import type { CommitHint } from './hints.js';
 import { migrate } from './migrations/migrate.js';
+import { openFailure } from './open-failure.js';
+import { db, perEngine } from './sql/query.js';
+import type { Engine } from './sql/table.js';
 import { type KeySource, Transaction } from './transaction.js';
 
 export type StoreLocation = { databaseUrl: string } | { dataDir: string };
@@ -18,6 +24,8 @@ export async function openDriver(location: StoreLocation): Promise<Driver> {
 export class Store {
   readonly engine: Engine;
   readonly reader: Reader;
+  /** Only for look-ups that are sure to be short, such as a key's or a tenant's. No listing can hold it up. */
+  readonly quickReader: Reader;
   private readonly listeners = new Set<(hints: CommitHint[]) => void>();
 
   private constructor(
@@ -27,25 +35,27 @@ export class Store {
   ) {
     this.engine = driver.engine;
     this.reader = driver.reader;
+    this.quickReader = driver.quickReader;
     driver.listen((hints) => this.tell(hints));
   }
 
   /** Takes over the driver, and brings its database up to date. */
-  static async open(opening: Promise<Driver>, clock: Clock): Promise<Store> {
+  static async open(
+    opening: Promise<Driver>,
+    { clock, keyring, log }: { clock: Clock; keyring: Keyring; log?: Logger },
+  ): Promise<Store> {
     let driver: Driver | undefined;
     try {
       driver = await opening;
-      await migrate(driver);
-      const [keys] = await driver.reader.all<KeySource>(
-        'SELECT COALESCE(MAX(last_key), 0) AS last_key FROM tenant_state',
+      await migrate(driver, { keyring, log, now: clock.now() });
+      const keys = await first(
+        driver.quickReader,
+        db.selectFrom('tenant_states').select(({ fn }) => fn.max('lastKey').as('lastKey')),
       );
-      return new Store(driver, clock, keys ?? { lastKey: 0 });
+      return new Store(driver, clock, { lastKey: keys?.lastKey ?? 0 });
     } catch (error) {
       await driver?.close();
-      if (error instanceof SetupError) throw error;
-      throw new SetupError(
-        `Cannot open the database: ${messageOf(error instanceof StoreUnavailable ? error.cause : error)}`,
-      );
+      throw openFailure(error);
     }
   }
 
@@ -77,10 +87,13 @@ export class Store {
     this.listeners.add(listener);
   }
 
-  /** The database's own time. It also shows that the database answers. */
+  /** The database's own time. */
   async timeMs(): Promise<number> {
-    const [row] = await this.reader.all<{ ms: number }>(
-      `SELECT {floor(extract(epoch FROM clock_timestamp()) * 1000)|CAST(unixepoch('subsec') * 1000 AS INTEGER)} AS ms`,
+    const [row] = await this.quickReader.all(
+      perEngine<{ ms: number }>({
+        postgres: sql`SELECT floor(extract(epoch FROM clock_timestamp()) * 1000) AS ms`,
+        sqlite: sql`SELECT CAST(unixepoch('subsec') * 1000 AS INTEGER) AS ms`,
+      }),
     );
     return row?.ms ?? 0;
   }

@@ -1,96 +1,117 @@
+import { sql } from 'kysely';
 import { OPERATOR_TENANT } from '../core/vocabulary.js';
-import { type Reader, whereGiven } from './driver.js';
-import { SAVE_STATE, type TenantState, type Transaction } from './transaction.js';
+import { first, type Reader } from './driver.js';
+import { insertInto, insertNewInto, selectFrom, updateOf } from './sql/bulk.js';
+import { contains, db, perEngine } from './sql/query.js';
+import type { RowOf } from './sql/table.js';
+import { encryptionKeys, tenantStates as states, tenants } from './tables/index.js';
+import type { TenantState, Transaction } from './transaction.js';
 
-export interface TenantRow {
-  key: number;
-  id: string;
-  name: string;
-  brand: string;
-  status: 'ACTIVE' | 'SUSPENDED';
-  /** Its signing secrets, encrypted. */
-  sealed: string;
-  createdAt: number;
-}
+export type TenantRow = RowOf<typeof tenants>;
+
+/** The database numbers the tenants. */
+const NEXT_KEY = perEngine<number>({ postgres: sql`DEFAULT`, sqlite: sql`NULL` });
+const INSERT_STATE = insertInto(states);
+const UPDATE = updateOf(
+  tenants,
+  tenants.fields.filter((field) => field !== 'key' && field !== 'id'),
+);
+const BY_ID = selectFrom(tenants, ['id']);
+const BY_KEY = selectFrom(tenants, ['key']);
+const STATES = selectFrom(states, ['tenant']);
+const NOTE_KEY = insertNewInto(encryptionKeys);
 
 /** Gives nothing if the id is taken. */
 export async function insertTenant(
   transaction: Transaction,
   tenant: Omit<TenantRow, 'key'>,
 ): Promise<TenantRow | undefined> {
-  const [row] = await transaction.all<TenantRow>(
-    `INSERT INTO tenants (id, name, brand, status, sealed, created_at)
-      VALUES ($id, $name, $brand, $status, $sealed, $createdAt) ON CONFLICT (id) DO NOTHING RETURNING *`,
-    tenant,
+  const row = await first(
+    transaction,
+    db
+      .insertInto('tenants')
+      .values({ ...tenant, key: NEXT_KEY })
+      .onConflict((conflict) => conflict.column('id').doNothing())
+      .returning(tenants.fields),
   );
-  if (row) transaction.write(SAVE_STATE, [{ tenant: row.key, lastKey: 0, version: 1, feedFloor: 0 }]);
+  if (row) transaction.write(INSERT_STATE, [{ tenant: row.key, lastKey: 0, version: 1, feedFloor: 0 }]);
   return row;
 }
 
 export function updateTenant(transaction: Transaction, tenant: TenantRow): void {
   transaction.nextVersion(tenant.key);
-  transaction.write(
-    'UPDATE tenants SET name = r.name::text, status = r.status::text, sealed = r.sealed::text WHERE key = r.key',
-    [tenant],
-  );
+  transaction.write(UPDATE, [tenant]);
 }
 
 export function tenantsById(reader: Reader, ids: string[]): Promise<TenantRow[]> {
   return reader.each(
-    'SELECT * FROM tenants WHERE id = r.id::text',
+    BY_ID,
     ids.map((id) => ({ id })),
   );
 }
 
 export function tenantsByKey(reader: Reader, keys: number[]): Promise<TenantRow[]> {
   return reader.each(
-    'SELECT * FROM tenants WHERE key = r.key',
+    BY_KEY,
     keys.map((key) => ({ key })),
   );
 }
 
-export function tenantStates(reader: Reader, tenants: number[]): Promise<TenantState[]> {
+export function tenantStates(reader: Reader, keys: number[]): Promise<TenantState[]> {
   return reader.each(
-    'SELECT * FROM tenant_state WHERE tenant = r.tenant',
-    tenants.map((tenant) => ({ tenant })),
+    STATES,
+    keys.map((tenant) => ({ tenant })),
   );
 }
 
 export function listTenants(
   reader: Reader,
-  filter: { after: number; limit: number; text?: string },
+  { after, limit, text }: { after: number; limit: number; text?: string },
 ): Promise<TenantRow[]> {
-  const contains = (column: string) => `{strpos|instr}(lower(${column}), lower($text)) > 0`;
-  return reader.all(
-    `SELECT * FROM tenants WHERE key > $after AND id <> '${OPERATOR_TENANT}'${whereGiven([filter.text, `(${contains('id')} OR ${contains('name')})`])}
-      ORDER BY key LIMIT $limit`,
-    filter,
-  );
+  let query = db
+    .selectFrom('tenants')
+    .select(tenants.fields)
+    .where('key', '>', after)
+    .where('id', '<>', OPERATOR_TENANT);
+  if (text !== undefined) {
+    query = query.where(({ or, fn }) =>
+      or((['id', 'name'] as const).map((field) => contains(fn('lower', [field]), sql`lower(${text})`))),
+    );
+  }
+  return reader.all(query.orderBy('key').limit(limit));
 }
 
 /** Each brand in use, with one of its tenants. */
 export function brandsInUse(reader: Reader): Promise<{ brand: string; tenant: string }[]> {
-  return reader.all('SELECT brand, MIN(id) AS tenant FROM tenants GROUP BY brand');
+  return reader.all(
+    db
+      .selectFrom('tenants')
+      .select(({ fn }) => ['brand', fn.min('id').as('tenant')])
+      .groupBy('brand'),
+  );
 }
+
+export async function allTenantKeys(reader: Reader): Promise<number[]> {
+  return (await reader.all(db.selectFrom('tenants').select('key').orderBy('key'))).map(({ key }) => key);
+}
+
+/** A sealed value starts with the id of its key. */
+const sealedWith = (table: 'tenants' | 'endpoints') =>
+  db.selectFrom(table).select(sql<string>`substr(sealed, 1, 8)`.as('id'));
+const KEYS_OF_SECRETS = sealedWith('tenants').union(sealedWith('endpoints'));
 
 /** The ids of the encryption keys that stored secrets may be sealed with. */
 export async function encryptionKeysInUse(reader: Reader): Promise<string[]> {
-  const sql = `SELECT id FROM encryption_keys UNION SELECT substr(sealed, 1, 8) FROM tenants UNION SELECT substr(sealed, 1, 8) FROM endpoints`;
-  return (await reader.all<{ id: string }>(sql)).map(({ id }) => id);
+  return (await reader.all(KEYS_OF_SECRETS.union(db.selectFrom('encryption_keys').select('id')))).map(({ id }) => id);
 }
 
 export function noteEncryptionKey(transaction: Transaction, id: string): void {
-  transaction.write('INSERT INTO encryption_keys (id) VALUES (r.id::text) ON CONFLICT DO NOTHING', [{ id }]);
+  transaction.write(NOTE_KEY, [{ id }]);
 }
 
 /** Forgets every other key, unless a secret is still sealed with one. Tells whether it did. */
 export async function retireOtherEncryptionKeys(transaction: Transaction, id: string): Promise<boolean> {
-  const sealedOtherwise = (table: string) => `SELECT 1 AS found FROM ${table} WHERE substr(sealed, 1, 8) <> $id`;
-  const left = await transaction.all(`${sealedOtherwise('tenants')} UNION ${sealedOtherwise('endpoints')}`, { id });
-  if (left.length === 0) await transaction.all('DELETE FROM encryption_keys WHERE id <> $id', { id });
-  return left.length === 0;
-}
-
-export async function allTenantKeys(reader: Reader): Promise<number[]> {
-  return (await reader.all<{ key: number }>('SELECT key FROM tenants ORDER BY key')).map(({ key }) => key);
+  if ((await transaction.all(KEYS_OF_SECRETS)).some((key) => key.id !== id)) return false;
+  await transaction.all(db.deleteFrom('encryption_keys').where('id', '<>', id));
+  return true;
 }

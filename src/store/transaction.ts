@@ -2,29 +2,34 @@ import { getOrAdd, present, unique } from '../core/collections.js';
 import { firstKeyAt } from '../core/ids.js';
 import { HOUR_MS } from '../core/time.js';
 import { addCounterChanges, type CounterChange, emptyChange } from './counters.js';
-import { type Connection, type Reader, upsertInto } from './driver.js';
+import type { Connection, Writer } from './driver.js';
 import type { CommitHint } from './hints.js';
+import { selectFrom, upsertInto } from './sql/bulk.js';
+import type { Query } from './sql/query.js';
+import type { Statement } from './sql/statement.js';
+import type { RowOf } from './sql/table.js';
+import { tenantStates } from './tables/index.js';
 
-export interface TenantState {
-  tenant: number;
-  /** The greatest key that the tenant's rows have had. */
-  lastKey: number;
-  /** Goes up with each change to the tenant or its endpoints. Caches and queued deliveries remember it. */
-  version: number;
-  /** The newest event that retention has deleted. */
-  feedFloor: number;
-}
+// Locks are taken in this order, so that no two transactions wait for each other:
+//
+//   1. Tenants (`lockTenants`), all that are known to be needed in one call, which sorts them.
+//   2. The rows that those tenants own, such as their queued deliveries.
+//
+// A claim or a sweep takes rows without their tenant, but skips those that are locked, so it never waits. If two
+// transactions do meet in another order, PostgreSQL ends one of them, and `Store.write` runs it again.
+
+export type TenantState = RowOf<typeof tenantStates>;
 
 /** The last key that this process gave out. */
 export interface KeySource {
   lastKey: number;
 }
 
-const LOCK = 'SELECT * FROM tenant_state WHERE tenant = r.tenant {FOR UPDATE}';
-export const SAVE_STATE = upsertInto('tenant_state', 'tenant', 'tenant', 'lastKey, version, feedFloor');
+const LOCK = selectFrom(tenantStates, ['tenant'], { forUpdate: true });
+const SAVE_STATE = upsertInto(tenantStates);
 
 /** A write transaction. It gathers the tenants' state, counter changes and hints, and saves them when it commits. */
-export class Transaction implements Reader {
+export class Transaction implements Writer {
   private readonly locked = new Map<number, TenantState>();
   private readonly changed = new Set<TenantState>();
   private readonly reconfigured = new Set<number>();
@@ -40,27 +45,27 @@ export class Transaction implements Reader {
     readonly now: number,
   ) {}
 
-  all<Row>(sql: string, parameters?: object): Promise<Row[]> {
-    return this.connection.all(sql, parameters);
+  all<Row>(query: Query<Row>): Promise<Row[]> {
+    return this.connection.all(query);
   }
 
-  each<Row>(sql: string, rows: readonly object[]): Promise<Row[]> {
-    return this.connection.each(sql, rows);
+  each<Input, Row>(statement: Statement<Input, Row>, rows: readonly NoInfer<Input>[]): Promise<Row[]> {
+    return this.connection.each(statement, rows);
   }
 
   /** The rows must not change afterwards: they may be sent later. */
-  write(sql: string, rows: readonly object[]): void {
-    this.connection.write(sql, rows);
+  write<Input>(statement: Statement<Input>, rows: readonly NoInfer<Input>[]): void {
+    this.connection.write(statement, rows);
   }
 
   /**
    * Whatever makes or moves a tenant's rows takes this lock first, and reads in later statements, which see all that
-   * the last holder committed. Locks are taken in key order, so two transactions cannot wait for each other.
+   * the last holder committed.
    */
   async lockTenants(tenants: Iterable<number>): Promise<void> {
     const wanted = unique(tenants).filter((tenant) => !this.locked.has(tenant));
     const rows = wanted.sort((a, b) => a - b).map((tenant) => ({ tenant }));
-    for (const state of await this.each<TenantState>(LOCK, rows)) this.locked.set(state.tenant, state);
+    for (const state of await this.each(LOCK, rows)) this.locked.set(state.tenant, state);
   }
 
   stateOf(tenant: number): Readonly<TenantState> {

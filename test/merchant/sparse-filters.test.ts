@@ -19,7 +19,7 @@ withArauto('a filter on a status', (arauto) => {
       reads.mockClear();
       expect(await shop.deliveries(filter), filter).toHaveLength(found);
       expect(
-        reads.mock.calls.filter(([sql]) => sql.includes('deliveries d')),
+        reads.mock.calls.filter(([query]) => query.compile().sql.includes('"deliveries" as')),
         filter,
       ).toHaveLength(found);
     }

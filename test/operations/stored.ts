@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
+import { sql } from 'kysely';
 import { databasePath } from '../../src/store/sqlite/files.js';
 import { TestClock } from '../support/clock.js';
 import { locationForTest, startForTest } from '../support/for-test.js';
@@ -16,17 +17,17 @@ export const fixtureFile = (database, format, extension) =>
 
 /** A new database that holds what the dump does. */
 export async function loadDump(database, format) {
-  const sql = readFileSync(fixtureFile(database, format, 'sql'), 'utf8');
+  const dump = readFileSync(fixtureFile(database, format, 'sql'), 'utf8');
   const location = await locationForTest(database);
-  if (location.dataDir) new Database(databasePath(location.dataDir)).exec(sql).close();
-  else await query(location.databaseUrl, sql);
+  if (location.dataDir) new Database(databasePath(location.dataDir)).exec(dump).close();
+  else await query(location.databaseUrl, dump);
   return location;
 }
 
 export async function countRows(store) {
   const counts = {};
   for (const table of await tablesOf(store))
-    counts[table] = (await store.reader.all(`SELECT COUNT(*) AS count FROM ${table}`))[0].count;
+    counts[table] = (await store.reader.all(sql`SELECT COUNT(*) AS count FROM ${sql.table(table)}`))[0].count;
   return counts;
 }
 

@@ -165,9 +165,9 @@ onBothDatabases('Pix providers', (database) => {
       driver.begin = async () => {
         const connection = await begin();
         const write = connection.write.bind(connection);
-        connection.write = (sql, rows) => {
-          if (sql.startsWith(`INSERT INTO ${failingTable} `)) throw new StoreUnavailable(new Error('The disk is full'));
-          write(sql, rows);
+        connection.write = (statement, rows) => {
+          if (statement.table === `"${failingTable}"`) throw new StoreUnavailable(new Error('The disk is full'));
+          write(statement, rows);
         };
         return connection;
       };

@@ -1,9 +1,11 @@
 import Database from 'better-sqlite3';
-import pg from 'pg';
+import { sql } from 'kysely';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { statementFor, statementForRows } from '../../src/store/postgres/compile.js';
+import { compileForRows } from '../../src/store/postgres/compile.js';
+import { Primary } from '../../src/store/postgres/primary.js';
 import { Session } from '../../src/store/postgres/session.js';
-import { stepFor } from '../../src/store/sqlite/compile.js';
+import { compile } from '../../src/store/sql/compile.js';
+import { stepsForRows } from '../../src/store/sqlite/compile.js';
 import { databasePath } from '../../src/store/sqlite/files.js';
 import { openDriver } from '../../src/store/store.js';
 import { newLocation, ok, removeLocation, startArauto } from '../support/arauto.js';
@@ -13,23 +15,34 @@ import { onBothDatabases } from '../support/programs.js';
 import { startReceiver } from '../support/receiver.js';
 
 const BACKLOG = 4000;
-const GROWING = ['resources', 'terms', 'events', 'deliveries', 'queue'];
+const GROWING = ['resources', 'search_terms', 'events', 'deliveries', 'queue'];
 
-/** A driver that notes the first use of each statement, for each endpoint that it filters by. */
+function compiledForRows(engine, statement, rows) {
+  if (engine === 'postgres') return compileForRows([{ statement, rows }]);
+  const [step] = stepsForRows(statement, rows.slice(0, 1));
+  return { text: step.sql, values: step.values };
+}
+
+/** A driver that notes each query with its values, and the first use of each statement for many rows. */
 function recording(driver, statements) {
-  const note = (sql, call) => {
-    const use = `${sql} ${call.parameters?.lanes}`;
-    return statements.has(use) || call.rows?.length === 0 || statements.set(use, { sql, ...call });
-  };
-  const spy = (target, inTransaction) => ({
-    all: (sql, parameters = {}) => note(sql, { parameters, inTransaction }) && target.all(sql, parameters),
-    each: (sql, rows) => note(sql, { rows, inTransaction }) && target.each(sql, rows),
-    write: (sql, rows) => (sql.startsWith('INSERT') || note(sql, { rows, inTransaction })) && target.write(sql, rows),
-    script: (sql) => target.script(sql),
-    commit: () => target.commit(),
-    rollback: () => target.rollback(),
-  });
-  return { ...driver, reader: spy(driver.reader, false), begin: async () => spy(await driver.begin(), true) };
+  const { engine } = driver;
+  function spy(target, inTransaction) {
+    const note = (use, compiled) => statements.has(use) || statements.set(use, { ...compiled, inTransaction });
+    const noteRows = (statement, rows) =>
+      rows.length === 0 || statement.sqlite.forRows || note(statement, compiledForRows(engine, statement, rows));
+    const noteQuery = (compiled) => note(JSON.stringify(compiled), compiled);
+    return {
+      id: target.id,
+      all: (query) => noteQuery(compile(engine, query.toOperationNode())) && target.all(query),
+      each: (statement, rows) => noteRows(statement, rows) && target.each(statement, rows),
+      write: (statement, rows) => noteRows(statement, rows) && target.write(statement, rows),
+      script: (text) => target.script(text),
+      commit: () => target.commit(),
+      rollback: () => target.rollback(),
+    };
+  }
+  const [reader, quickReader] = [spy(driver.reader, false), spy(driver.quickReader, false)];
+  return { ...driver, reader, quickReader, begin: async (options) => spy(await driver.begin(options), true) };
 }
 
 /** Each step of PostgreSQL's plan that really visits a good part of the backlog. */
@@ -41,36 +54,34 @@ async function postgresFaults({ databaseUrl }, statements) {
       : []),
     ...(node.Plans ?? []).flatMap(visits),
   ];
-  const [reader, writer] = [new pg.Client(databaseUrl), new pg.Client(databaseUrl)];
-  await Promise.all([reader.connect(), writer.connect()]);
-  await Session.of(writer);
+  const open = (writes) => Session.open(new Primary(databaseUrl), { writes });
+  const [reader, writer] = [await open(false), await open(true)];
   const faults = [];
-  for (const { sql, rows, parameters, inTransaction } of statements) {
-    const { text, values } = rows ? statementForRows([{ sql, rows }]) : statementFor(sql, parameters);
-    const client = inTransaction ? writer : reader;
-    await client.query('BEGIN');
-    const [{ Plan }] = (await client.query(`EXPLAIN (ANALYZE, FORMAT JSON) ${text}`, values)).rows[0]['QUERY PLAN'];
-    await client.query('ROLLBACK');
-    faults.push(...visits(Plan).map((fault) => `${fault} in ${sql}`));
+  for (const { text, values, inTransaction } of statements) {
+    const session = inTransaction ? writer : reader;
+    await session.run({ text: 'BEGIN', values: [] });
+    const [explained] = await session.run({ text: `EXPLAIN (ANALYZE, FORMAT JSON) ${text}`, values });
+    await session.run({ text: 'ROLLBACK', values: [] });
+    faults.push(...visits(explained['QUERY PLAN'][0].Plan).map((fault) => `${fault} in ${text}`));
   }
-  await Promise.all([reader.end(), writer.end()]);
+  for (const session of [reader, writer]) session.close();
   return faults;
 }
 
 /** Each step of SQLite's plan that scans a growing table, or searches it by tenant alone without a LIMIT that ends it early. */
 function sqliteFaults({ dataDir }, statements) {
   const database = new Database(databasePath(dataDir), { readonly: true });
-  const faults = statements.flatMap(({ sql, rows, parameters }) => {
-    const step = stepFor(sql, [rows?.[0] ?? parameters]);
+  const faults = statements.flatMap(({ text, values }) => {
+    const sql = text.replaceAll('"', '');
     const plan = database
-      .prepare(`EXPLAIN QUERY PLAN ${step.sql}`)
-      .all(...step.values)
+      .prepare(`EXPLAIN QUERY PLAN ${text}`)
+      .all(...values)
       .map(({ detail }) => detail);
     const names = GROWING.flatMap((table) => [
       table,
-      ...[...sql.matchAll(new RegExp(`\\b${table} (\\w)\\b`, 'g'))].map((match) => match[1]),
+      ...[...sql.matchAll(new RegExp(`\\b${table} (?:as )?(\\w)\\b`, 'g'))].map((match) => match[1]),
     ]);
-    const stopsEarly = /LIMIT/.test(sql) && !plan.some((detail) => detail.includes('TEMP B-TREE'));
+    const stopsEarly = /limit/i.test(sql) && !plan.some((detail) => detail.includes('TEMP B-TREE'));
     const isWide = (detail) =>
       names.includes(detail.split(' ')[1]) &&
       (/^SCAN|AUTOMATIC/.test(detail) || (detail.endsWith('(tenant=?)') && !stopsEarly));
@@ -164,15 +175,15 @@ onBothDatabases('the hot queries on skewed data', (database) => {
 
     const used = [...statements.values()];
     for (const part of [
-      'SKIP LOCKED',
-      'WITH RECURSIVE',
-      'UPDATE deliveries',
-      'DELETE FROM queue',
-      'FROM terms',
-      'setbacks s',
+      'order by due_at, delivery limit',
+      'with recursive',
+      'update deliveries',
+      'delete from queue',
+      'from search_terms',
+      'failed_deliveries as s',
     ]) {
       expect(
-        used.some(({ sql }) => sql.includes(part)),
+        used.some(({ text }) => text.replaceAll('"', '').toLowerCase().includes(part)),
         part,
       ).toBe(true);
     }
@@ -180,7 +191,7 @@ onBothDatabases('the hot queries on skewed data', (database) => {
   });
 
   it('would be caught if one did', async () => {
-    const sql = 'SELECT key FROM deliveries WHERE attempts = $attempts';
-    expect(await faultsOf(location, [{ sql, parameters: { attempts: 9 } }])).toHaveLength(1);
+    const scan = compile(database, sql`SELECT key FROM deliveries WHERE attempts = ${9}`.toOperationNode());
+    expect(await faultsOf(location, [scan])).toHaveLength(1);
   });
 });

@@ -101,7 +101,7 @@ onBothDatabases('retention', (database) => {
       expect(left.slice(0, count / size)).toEqual(
         Array.from({ length: count / size }, (_, at) => count - size * (at + 1)),
       );
-      expect(await server.sql('SELECT target FROM terms')).toEqual([]);
+      expect(await server.sql('SELECT target FROM search_terms')).toEqual([]);
     },
   );
 });

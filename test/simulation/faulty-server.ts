@@ -21,7 +21,7 @@ export class FaultyServer {
   #hurrying;
   #connections = new Set();
   #deferred = [];
-  #listener = (_news) => {};
+  #listener = (_hints) => {};
   #pause = { from: 0, until: 0 };
 
   static async start(world) {
@@ -66,8 +66,8 @@ export class FaultyServer {
     });
   }
 
-  hear(news) {
-    if (!this.paused && !this.crashed) this.#listener(news);
+  hear(hints) {
+    if (!this.paused && !this.crashed) this.#listener(hints);
   }
 
   async #start(world) {
@@ -75,6 +75,7 @@ export class FaultyServer {
     const { clock, config, receiver } = world;
     const timers = {
       now: () => clock.now(),
+      monotonic: () => clock.monotonic(),
       after: (ms, callback) => clock.after(ms, () => (this.paused ? this.#deferred.push(callback) : callback())),
     };
     this.#arauto = await startArauto({ location: {}, config, clock: timers, openDriver: async () => this.#driver() });
@@ -132,7 +133,8 @@ export class FaultyServer {
     };
     const statement = (work) => inOrder(() => this.#call('in a transaction', work, connection));
     return {
-      all: (sql, parameters) => statement(() => connection.all(sql, parameters)),
+      id: connection.id,
+      all: (query) => statement(() => connection.all(query)),
       each: async (sql, rows) =>
         rows.length === 0 ? [] : statement(async () => rewrite(sql, rows, await connection.each(sql, rows))),
       write: (sql, rows) => void inOrder(() => this.#connections.has(connection) && connection.write(sql, rows)),
@@ -153,18 +155,20 @@ export class FaultyServer {
 
   #driver() {
     const { driver, faults } = this.#world;
+    const reader = {
+      all: (query) => this.#call('in a read', () => driver.reader.all(query)),
+      each: (statement, rows) => this.#call('in a read', () => driver.reader.each(statement, rows)),
+    };
     return {
       ...driver,
-      reader: {
-        all: (sql, parameters) => this.#call('in a read', () => driver.reader.all(sql, parameters)),
-        each: (sql, rows) => this.#call('in a read', () => driver.reader.each(sql, rows)),
-      },
+      reader,
+      quickReader: reader,
       begin: () => this.#begin(),
       listen: (listener) => {
         this.#listener = listener;
       },
-      broadcast: (news) => {
-        for (const other of this.#world.servers) if (other !== this && faults.chance(0.8)) other.hear(news);
+      broadcast: (hints) => {
+        for (const other of this.#world.servers) if (other !== this && faults.chance(0.8)) other.hear(hints);
       },
       close: async () => {},
     };

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { sql } from 'kysely';
 import { countsByLane } from '../../src/store/counters.js';
 import { TENANTS } from './merchants.js';
 import { arrivalKey } from './receiver.js';
@@ -15,13 +16,14 @@ const DELIVERIES = `SELECT d.id, d.status, d.name, d.test, d.logged, d.supersede
 
 /** The rows themselves, read past the servers and their faults. */
 export async function readTruth(reader) {
+  const read = (text) => reader.all(sql.raw(text));
   const [deliveries, events, endpoints, tenants, pix] = await Promise.all([
-    reader.all(DELIVERIES),
-    reader.all('SELECT e.id, e.test, t.id AS tenant FROM events e JOIN tenants t ON t.key = e.tenant'),
-    reader.all(`SELECT p.id, p.url, t.id AS tenant FROM endpoints p JOIN tenants t ON t.key = p.tenant
+    read(DELIVERIES),
+    read('SELECT e.id, e.test, t.id AS tenant FROM events e JOIN tenants t ON t.key = e.tenant'),
+    read(`SELECT p.id, p.url, t.id AS tenant FROM endpoints p JOIN tenants t ON t.key = p.tenant
       WHERE p.status <> 'DELETED' ORDER BY p.key`),
-    reader.all('SELECT key, id FROM tenants'),
-    reader.all('SELECT p.id, p.status, x.charge_id FROM pix p LEFT JOIN txids x ON x.txid = p.txid'),
+    read('SELECT key, id FROM tenants'),
+    read('SELECT p.id, p.status, x.charge_id FROM pix p LEFT JOIN txids x ON x.txid = p.txid'),
   ]);
   for (const tenant of tenants) tenant.counts = await countsByLane(reader, tenant.key);
   return { deliveries, events, endpoints, tenants, pix };

@@ -1,12 +1,11 @@
 import { afterAll, beforeAll } from 'vitest';
 import { addDeliveries } from '../../src/store/deliveries.js';
 import { insertEvents } from '../../src/store/events.js';
-import { openDriver, Store } from '../../src/store/store.js';
 import { insertTenant } from '../../src/store/tenants.js';
-import { newLocation, removeLocation } from '../support/arauto.js';
+import { newLocation, openStore, removeLocation } from '../support/arauto.js';
 import { TestClock } from '../support/clock.js';
 
-/** What SQL, a PostgreSQL array literal or the store's own query syntax could take for more than text. */
+/** What SQL or a PostgreSQL array literal could take for more than text. */
 export const ODD_TEXT = String.raw`NULL ', "{a|b}" \ \\ $1 $id r.key ? % _ -- ação 🎉 `;
 
 /** One store for a whole suite. Each test takes a tenant of its own. */
@@ -26,7 +25,7 @@ export function suiteStore(database) {
   };
   beforeAll(async () => {
     suite.location = await newLocation(database);
-    suite.store = await Store.open(openDriver(suite.location), suite.clock);
+    suite.store = await openStore(suite.location, suite.clock);
     suite.reader = suite.store.reader;
   });
   afterAll(() => suite.store.close().then(() => removeLocation(suite.location)));

@@ -1,7 +1,9 @@
 import { beforeEach, expect, it } from 'vitest';
-import { MIGRATIONS, migrate } from '../../src/store/migrations/migrate.js';
+import { Keyring } from '../../src/core/keyring.js';
+import { MIGRATIONS } from '../../src/store/migrations/formats.js';
+import { migrate } from '../../src/store/migrations/migrate.js';
 import { openDriver } from '../../src/store/store.js';
-import { newLocation, ok, removeLocation, startArauto } from '../support/arauto.js';
+import { ENCRYPTION_KEY, newLocation, ok, removeLocation, startArauto } from '../support/arauto.js';
 import { onBothDatabases } from '../support/programs.js';
 
 const ADD_NOTE = `ALTER TABLE tenants ADD COLUMN note text; UPDATE tenants SET note = 'was ' || id`;
@@ -15,9 +17,13 @@ onBothDatabases('migrations', (database) => {
   });
 
   /** Does what the next release would do at its start. */
-  async function upgrade(migration) {
+  async function upgrade({ sql, oldestUsable }) {
+    const steps = [{ name: 'next', run: ({ connection }) => connection.script(sql) }];
     const driver = await openDriver(location);
-    await migrate(driver, [...MIGRATIONS, migration]).finally(() => driver.close());
+    await migrate(driver, { keyring: new Keyring([ENCRYPTION_KEY]), now: 0 }, [
+      ...MIGRATIONS,
+      { steps, oldestUsable },
+    ]).finally(() => driver.close());
   }
 
   async function withServer(use) {

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { expect, it } from 'vitest';
 import { countsByLane } from '../../src/store/counters.js';
 import { eventsByKey, feedEvents, insertEvents, replaceBodies } from '../../src/store/events.js';
@@ -25,16 +26,17 @@ onBothDatabases('a transaction', (database) => {
 
   it.each([
     ['its work throws', () => Promise.reject(new Error('Changed my mind')), /Changed my mind/],
-    ['a read fails', (transaction) => transaction.all('SELECT * FROM no_such_table'), /no_such_table/],
+    ['a read fails', (transaction) => transaction.all(sql`SELECT * FROM no_such_table`), /no_such_table/],
     [
       'a write fails at the commit',
-      (transaction, event) => insertEvents(transaction, [{ ...event, key: 1, renderings: [] }]),
+      (transaction, event) =>
+        insertEvents(transaction, [{ ...event, key: 1, renderings: [{ name: null, body: null }] }]),
       /null/i,
     ],
   ])('leaves nothing and tells nobody when %s, and the next one works', async (_, fail, message) => {
     const tenant = await suite.newTenant();
-    const news = [];
-    suite.store.onHints((each) => each.feeds.includes(tenant) && news.push(each));
+    const hints = [];
+    suite.store.onHints((each) => each.some((hint) => hint.tenant === tenant) && hints.push(each));
     const failing = suite.locked(tenant, async (transaction) => {
       addDelivery(transaction, tenant);
       transaction.nextVersion(tenant);
@@ -42,12 +44,15 @@ onBothDatabases('a transaction', (database) => {
       await fail(transaction, event);
     });
     await expect(failing).rejects.toThrow(message);
-    expect([await feedOf(tenant), await countsByLane(suite.reader, tenant), news]).toEqual([[], [], []]);
+    expect([await feedOf(tenant), await countsByLane(suite.reader, tenant), hints]).toEqual([[], [], []]);
     expect(await lanesWithWork(suite.reader)).not.toContainEqual(expect.objectContaining({ tenant }));
     expect(await tenantStates(suite.reader, [tenant])).toMatchObject([{ version: 1, lastKey: 0 }]);
 
     const { dueAt } = await suite.locked(tenant, (transaction) => addDelivery(transaction, tenant));
-    expect(news[0]).toEqual({ feeds: [tenant], lanes: [[tenant, 1, dueAt]] });
+    expect(hints[0]).toEqual([
+      { kind: 'due', tenant, lane: 1, dueAt },
+      { kind: 'events', tenant },
+    ]);
   });
 
   it("has a tenant's lock alone, in whatever order tenants are named", async () => {

@@ -1,12 +1,15 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { sql } from 'kysely';
 import { pino } from 'pino';
 import { expect, inject } from 'vitest';
 import { createConfig } from '../../src/config/config.js';
+import { Keyring } from '../../src/core/keyring.js';
 import { LOOPBACK } from '../../src/outbound/guard.js';
 import { startServer } from '../../src/server.js';
-import { openDriver } from '../../src/store/store.js';
+import { openDriver, Store } from '../../src/store/store.js';
+import { TestClock } from './clock.js';
 import { createDatabase, query } from './postgres-server.js';
 
 export const ADMIN_KEY = 'admin-key-for-the-tests-only';
@@ -22,6 +25,10 @@ export async function removeLocation({ dataDir, databaseUrl }) {
   if (dataDir) rmSync(dataDir, { recursive: true, force: true });
   else await query(inject('postgresUrl'), `DROP DATABASE ${databaseUrl.split('/').at(-1)} WITH (FORCE)`);
 }
+
+/** A store without a server. */
+export const openStore = (location, clock = new TestClock()) =>
+  Store.open(openDriver(location), { clock, keyring: new Keyring([ENCRYPTION_KEY]) });
 
 /** Calls a server with a key. A string or Buffer body goes as it is. Gives `{ status, headers, text, body }`. */
 export function clientOf(url, key, usualHeaders = {}) {
@@ -117,7 +124,7 @@ export async function startArauto({ database = 'sqlite', location: given, config
       options.clock.advance(ms);
       await idle();
     },
-    sql: (text) => server.context.store.reader.all(text),
+    sql: (text) => server.context.store.reader.all(sql.raw(text)),
     async stop({ keep = false } = {}) {
       stopping ??= server.stop().then(() => (given || keep ? undefined : removeLocation(location)));
       await stopping;

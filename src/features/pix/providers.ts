@@ -35,7 +35,7 @@ export async function deleteProvider({ store }: Pick<Context, 'store'>, id: stri
 }
 
 export async function providerIdOf({ store }: Pick<Context, 'store'>, token: string): Promise<string> {
-  const provider = await providerOfToken(store.reader, sha256(token));
+  const provider = await providerOfToken(store.quickReader, sha256(token));
   if (!provider) throw notFound('provider');
   return provider.id;
 }

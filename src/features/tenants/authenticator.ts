@@ -65,7 +65,7 @@ export class Authenticator {
       this.cachedUntil = now + 0.9 * SECOND_MS;
     }
     const { cachedUntil } = this;
-    const credential = this.cached.get(hash) ?? (await findCredential(this.context.store.reader, hash));
+    const credential = this.cached.get(hash) ?? (await findCredential(this.context.store.quickReader, hash));
     if (credential && cachedUntil === this.cachedUntil) this.cached.set(hash, credential);
     return credential;
   }

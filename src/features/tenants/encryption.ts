@@ -15,12 +15,7 @@ import {
 /** Refuses a list of keys that cannot open every stored secret, and records the newest key as in use. */
 export async function adoptKeyring(store: Store, keyring: Keyring): Promise<void> {
   const inUse = await encryptionKeysInUse(store.reader);
-  const missing = inUse.find((id) => !keyring.has(id));
-  if (missing) {
-    throw new SetupError(
-      `Wrong encryption key: this database's secrets are encrypted with a key (id ${missing}) that ARAUTO_ENCRYPTION_KEY, or the data folder's encryption-key file, does not list.`,
-    );
-  }
+  keyring.require(inUse);
   if (!inUse.includes(keyring.newestId))
     await store.write((transaction) => noteEncryptionKey(transaction, keyring.newestId));
 }

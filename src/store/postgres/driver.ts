@@ -1,111 +1,83 @@
-import pg from 'pg';
-import { codeOf, StoreUnavailable } from '../../core/errors.js';
-import { type Connection, type Driver, decodeRows, forEngine } from '../driver.js';
-import { type RowsQuery, type Statement, statementFor, statementForRows, tableOf } from './compile.js';
+import { codeOf } from '../../core/errors.js';
+import type { Connection, Driver, Reader } from '../driver.js';
+import { type Compiled, compile } from '../sql/compile.js';
+import type { Query } from '../sql/query.js';
+import type { Statement } from '../sql/statement.js';
+import { compileForRows, type StatementWithRows } from './compile.js';
 import { Notifier } from './notifier.js';
-import { Session } from './session.js';
+import { Pool } from './pool.js';
+import { Primary } from './primary.js';
+import type { Session } from './session.js';
 
 /** Deadlock, serialization failure, and a unique value that another transaction took first. */
 const RACES = new Set(['40P01', '40001', '23505']);
-/** Connection, resource, shutdown, system and lock-timeout errors, and a server that has become read-only. */
-const UNAVAILABLE = /^(08|53|57|58|55P03|25P03|25006)/;
-
-const { INT8, NUMERIC } = pg.types.builtins;
-const types = new pg.TypeOverrides();
-for (const type of [INT8, NUMERIC]) types.setTypeParser(type, Number);
-
-function unavailable(error: unknown): never {
-  throw new StoreUnavailable(error);
-}
-
-function translate(error: unknown): never {
-  if (error instanceof pg.DatabaseError && !UNAVAILABLE.test(codeOf(error))) throw error;
-  return unavailable(error);
-}
-
-async function run<Row>(client: pg.Pool | pg.PoolClient, statement: Statement & { name?: string }): Promise<Row[]> {
-  const { fields = [], rows = [] } = await client.query({ ...statement, rowMode: 'array' }).catch(translate);
-  return decodeRows(
-    fields.map(({ name }) => name),
-    rows,
-  );
-}
 
 class PostgresConnection implements Connection {
-  private writes: RowsQuery[] = [];
+  readonly id: number;
+  private readonly writes: StatementWithRows[] = [];
   /** Statements are sent without waiting for those before. After a failure PostgreSQL refuses the rest, and this stays rejected. */
   private tail: Promise<unknown> = Promise.resolve();
   private ended = false;
 
   constructor(
-    private readonly client: pg.PoolClient,
+    private readonly pool: Pool,
     private readonly session: Session,
+    maintenance: boolean,
   ) {
-    this.send({ text: session.begin(), values: [] });
+    this.id = session.id;
+    this.send({ text: session.begin(maintenance), values: [] });
   }
 
-  all<Row>(sql: string, parameters: object = {}): Promise<Row[]> {
+  all<Row>(query: Query<Row>): Promise<Row[]> {
     this.flush();
-    return this.enqueue(statementFor(sql, parameters));
+    return this.send(compile('postgres', query.toOperationNode()));
   }
 
-  async each<Row>(sql: string, rows: readonly object[]): Promise<Row[]> {
+  async each<Input, Row>(statement: Statement<Input, Row>, rows: readonly Input[]): Promise<Row[]> {
     if (rows.length === 0) return [];
     this.flush();
-    return this.enqueue(statementForRows([{ sql, rows }]));
+    return this.send(compileForRows([{ statement, rows }]), { prepared: true });
   }
 
-  write(sql: string, rows: readonly object[]): void {
+  write<Input>(statement: Statement<Input>, rows: readonly Input[]): void {
     if (rows.length === 0) return;
-    if (this.writes.some((earlier) => tableOf(earlier.sql) === tableOf(sql))) this.flush();
-    this.writes.push({ sql, rows });
+    if (this.writes.some((earlier) => earlier.statement.table === statement.table)) this.flush();
+    this.writes.push({ statement, rows });
   }
 
-  async script(sql: string): Promise<void> {
+  async script(text: string): Promise<void> {
     this.flush();
-    await this.send({ text: forEngine(sql, 'postgres'), values: [] });
+    await this.send({ text, values: [] });
   }
 
   async commit(): Promise<void> {
     await this.script('COMMIT');
     this.ended = true;
-    this.session.end();
-    this.client.release();
+    this.release();
   }
 
   async rollback(): Promise<void> {
     if (this.ended) return;
     this.ended = true;
+    await this.tail.catch(() => {});
+    // A connection that cannot be used again is closed, which also rolls back.
+    if (this.session.isUsable) await this.session.run({ text: 'ROLLBACK', values: [] }).catch(() => {});
+    this.release();
+  }
+
+  private release(): void {
     this.session.end();
-    const broken = await this.tail.then(
-      () => false,
-      (error) => error instanceof StoreUnavailable,
-    );
-    // Closing the connection also rolls back, and is all that can be done with one that does not answer.
-    this.client.release(
-      broken ||
-        (await this.client.query('ROLLBACK').then(
-          () => false,
-          () => true,
-        )),
-    );
+    this.pool.release(this.session);
   }
 
+  /** The writes that have gathered go as one statement. */
   private flush(): void {
-    if (this.writes.length > 0) this.enqueue(statementForRows(this.writes.splice(0)));
+    if (this.writes.length > 0) this.send(compileForRows(this.writes.splice(0)), { prepared: true });
   }
 
-  private enqueue<Row>({ text, values }: Statement): Promise<Row[]> {
-    return this.send({ text, values, name: this.session.nameOf(text) });
-  }
-
-  private send<Row>(statement: Statement & { name?: string }): Promise<Row[]> {
+  private send<Row>(compiled: Compiled, options?: { prepared: boolean }): Promise<Row[]> {
     if (this.ended) return Promise.reject(new Error('The transaction has ended'));
-    const { stream } = this.client.connection;
-    // The statements of one turn leave in one packet.
-    stream.cork();
-    process.nextTick(() => stream.uncork());
-    const answer = run<Row>(this.client, statement);
+    const answer = this.session.run<Row>(compiled, options);
     const result = this.tail.then(() => answer);
     this.tail = result;
     // The failure reaches whoever waits for a later statement.
@@ -114,41 +86,30 @@ class PostgresConnection implements Connection {
   }
 }
 
-function createPool(settings: pg.ClientConfig): pg.Pool {
-  // A database that has gone silent never confirms a goodbye, and must not keep a stopped server alive.
-  const pool = new pg.Pool({ ...settings, max: 6, allowExitOnIdle: true });
-  // A connection that breaks fails its next query, and the pool replaces it.
-  pool.on('error', () => {});
-  pool.on('connect', (client) => client.on('error', () => {}));
-  return pool;
+function readerOn(pool: Pool): Reader {
+  async function run<Row>(compiled: Compiled): Promise<Row[]> {
+    const session = await pool.acquire();
+    return session.run<Row>(compiled).finally(() => pool.release(session));
+  }
+  return {
+    all: (query) => run(compile('postgres', query.toOperationNode())),
+    each: async (statement, rows) => (rows.length === 0 ? [] : run(compileForRows([{ statement, rows }]))),
+  };
 }
 
 export async function openPostgres(url: string): Promise<Driver> {
-  const settings = {
-    connectionString: url,
-    application_name: 'arauto',
-    connectionTimeoutMillis: 5000,
-    query_timeout: 15_000,
-    keepAlive: true,
-    types,
-  };
-  // Separate pools, so that slow reads cannot hold up a commit.
-  const [reads, writes] = [createPool(settings), createPool({ ...settings, pipeline: true })];
-  const notifier = new Notifier(settings, reads);
+  const primary = new Primary(url);
+  // Separate pools, so that listings can hold up neither a commit nor the look-up of a key.
+  const writes = new Pool(primary, { size: 6, writes: true });
+  const reads = new Pool(primary, { size: 4, writes: false });
+  const quickReads = new Pool(primary, { size: 2, writes: false });
+  const quickReader = readerOn(quickReads);
+  const notifier = new Notifier(primary, quickReader);
   return {
     engine: 'postgres',
-    reader: {
-      all: (sql, parameters = {}) => run(reads, statementFor(sql, parameters)),
-      each: async (sql, rows) => (rows.length === 0 ? [] : run(reads, statementForRows([{ sql, rows }]))),
-    },
-    async begin() {
-      const client = await writes.connect().catch(unavailable);
-      const session = await Session.of(client).catch((error) => {
-        client.release(true);
-        return unavailable(error);
-      });
-      return new PostgresConnection(client, session);
-    },
+    reader: readerOn(reads),
+    quickReader,
+    begin: async ({ maintenance = false } = {}) => new PostgresConnection(writes, await writes.acquire(), maintenance),
     isRace: (error) => RACES.has(codeOf(error)),
     broadcast: (hints) => notifier.broadcast(hints),
     listen: (listener) => notifier.listen(listener),
@@ -156,7 +117,7 @@ export async function openPostgres(url: string): Promise<Driver> {
     async purge() {},
     async close() {
       notifier.close();
-      await Promise.all([reads.end(), writes.end()]);
+      for (const pool of [writes, reads, quickReads]) pool.close();
     },
   };
 }

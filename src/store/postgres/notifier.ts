@@ -1,5 +1,8 @@
-import pg from 'pg';
+import { sql } from 'kysely';
+import type pg from 'pg';
+import type { Reader } from '../driver.js';
 import type { CommitHint } from '../hints.js';
+import { hangUp, type Primary } from './primary.js';
 
 const CHANNEL = 'arauto';
 const PREFIX = 'hints ';
@@ -17,11 +20,12 @@ export class Notifier {
   private readonly waiting = new Map<string, CommitHint>();
   private sending: NodeJS.Timeout | undefined;
   private heartbeat: NodeJS.Timeout | undefined;
-  private client: pg.Client | undefined;
+  private listening: { client: pg.Client; epoch: number } | undefined;
+  private closed = false;
 
   constructor(
-    private readonly settings: pg.ClientConfig,
-    private readonly pool: pg.Pool,
+    private readonly primary: Primary,
+    private readonly reader: Reader,
   ) {}
 
   broadcast(hints: CommitHint[]): void {
@@ -35,43 +39,44 @@ export class Notifier {
   }
 
   listen(listener: (hints: CommitHint[]) => void): void {
-    // A connection can die without a word, and only a query finds that out.
-    const keepListening = async () => {
-      const client = this.client ?? this.newClient(listener);
-      try {
-        if (client !== this.client) {
-          this.client = client;
-          await client.connect();
-        }
-        await client.query(`LISTEN ${CHANNEL}`);
-      } catch {
-        if (this.client === client) this.hangUp();
-      }
+    let busy = false;
+    const beat = async () => {
+      if (busy) return;
+      busy = true;
+      await this.keepListening(listener).catch(() => this.stopListening());
+      busy = false;
     };
-    this.heartbeat = setInterval(keepListening, HEARTBEAT_MS);
-    void keepListening();
+    this.heartbeat = setInterval(beat, HEARTBEAT_MS);
+    void beat();
   }
 
   close(): void {
+    this.closed = true;
     clearInterval(this.heartbeat);
     clearTimeout(this.sending);
-    this.hangUp();
+    this.stopListening();
   }
 
-  private newClient(listener: (hints: CommitHint[]) => void): pg.Client {
-    const client = new pg.Client({ ...this.settings, query_timeout: HEARTBEAT_MS });
-    client.on('error', () => {});
-    client.on('notification', ({ payload }) => {
-      if (payload?.startsWith(PREFIX) && !payload.includes(this.self))
-        listener(JSON.parse(payload.slice(payload.indexOf('['))));
-    });
-    return client;
+  private async keepListening(listener: (hints: CommitHint[]) => void): Promise<void> {
+    if (this.listening?.epoch !== this.primary.epoch) this.stopListening();
+    if (!this.listening) {
+      const { client, isDirect } = await this.primary.connect({ query_timeout: HEARTBEAT_MS });
+      // A pooler passes no notification on, and logs a warning for each. Servers then rely on their polling.
+      if (!isDirect) clearInterval(this.heartbeat);
+      if (!isDirect || this.closed) return hangUp(client);
+      client.on('notification', ({ payload }) => {
+        if (payload?.startsWith(PREFIX) && !payload.includes(this.self))
+          listener(JSON.parse(payload.slice(payload.indexOf('['))));
+      });
+      this.listening = { client, epoch: this.primary.epoch };
+    }
+    // A connection can die without a word, and only a query finds that out.
+    await this.listening.client.query(`LISTEN ${CHANNEL}`);
   }
 
-  private hangUp(): void {
-    this.client?.end().catch(() => {});
-    this.client?.connection.stream.destroy();
-    this.client = undefined;
+  private stopListening(): void {
+    if (this.listening) hangUp(this.listening.client);
+    this.listening = undefined;
   }
 
   private async send(): Promise<void> {
@@ -79,10 +84,10 @@ export class Notifier {
     this.waiting.clear();
     const notices: string[] = [];
     while (hints.length > 0) notices.push(`${PREFIX}${this.self} ${JSON.stringify(hints.splice(0, HINTS_PER_NOTICE))}`);
-    await this.pool
-      .query(`SELECT pg_notify('${CHANNEL}', notice) FROM unnest($1::text[]) notice`, [notices])
+    await this.reader
+      .all(sql`SELECT pg_notify(${CHANNEL}, notice) FROM unnest(${notices}::text[]) notice`)
       .catch(() => {});
     this.sending = undefined;
-    if (this.waiting.size > 0 && !this.pool.ending) this.broadcast([]);
+    if (this.waiting.size > 0 && !this.closed) this.broadcast([]);
   }
 }

@@ -1,4 +1,4 @@
-import { stepFor } from './compile.js';
+import { stepForText } from './compile.js';
 import { SqliteThread } from './thread.js';
 
 interface Progress {
@@ -62,7 +62,7 @@ export class Checkpointer {
 
   private async checkpoint(mode: 'NOOP' | 'PASSIVE' | 'TRUNCATE'): Promise<Progress> {
     const [progress = { log: 0, checkpointed: 0 }] = await this.thread.run<Progress>([
-      stepFor(`PRAGMA wal_checkpoint(${mode})`),
+      stepForText(`PRAGMA wal_checkpoint(${mode})`),
     ]);
     return progress;
   }

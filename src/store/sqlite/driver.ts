@@ -1,12 +1,15 @@
-import { type Connection, type Driver, forEngine, type Reader } from '../driver.js';
+import type { Connection, Driver, Reader } from '../driver.js';
+import type { Query } from '../sql/query.js';
+import type { Statement } from '../sql/statement.js';
 import { Checkpointer } from './checkpointer.js';
-import { stepFor } from './compile.js';
+import { stepForQuery, stepForText, stepsForRows } from './compile.js';
 import { databasePath, lockDataDir } from './files.js';
 import type { Step } from './protocol.js';
 import { SqliteThread } from './thread.js';
 
 class SqliteConnection implements Connection {
-  private steps: Step[] = [stepFor('BEGIN IMMEDIATE')];
+  readonly id = 0;
+  private steps: Step[] = [stepForText('BEGIN IMMEDIATE')];
   private begun = false;
   private ended = false;
 
@@ -15,20 +18,20 @@ class SqliteConnection implements Connection {
     private readonly release: () => void,
   ) {}
 
-  all<Row>(sql: string, parameters: object = {}): Promise<Row[]> {
-    return this.send(stepFor(sql, [parameters]));
+  all<Row>(query: Query<Row>): Promise<Row[]> {
+    return this.send([stepForQuery(query)]);
   }
 
-  async each<Row>(sql: string, rows: readonly object[]): Promise<Row[]> {
-    return rows.length === 0 ? [] : this.send(stepFor(sql, rows));
+  async each<Input, Row>(statement: Statement<Input, Row>, rows: readonly Input[]): Promise<Row[]> {
+    return rows.length === 0 ? [] : this.send(stepsForRows(statement, rows));
   }
 
-  write(sql: string, rows: readonly object[]): void {
-    if (rows.length > 0) this.steps.push(stepFor(sql, rows));
+  write<Input>(statement: Statement<Input>, rows: readonly Input[]): void {
+    if (rows.length > 0) this.steps.push(...stepsForRows(statement, rows));
   }
 
   async script(sql: string): Promise<void> {
-    await this.send({ sql: forEngine(sql, 'sqlite'), count: 1, values: [], script: true });
+    await this.send([{ ...stepForText(sql), script: true }]);
   }
 
   async commit(): Promise<void> {
@@ -44,22 +47,27 @@ class SqliteConnection implements Connection {
 
   /** The thread works in order, so the next transaction may start as soon as this one's end is on its way. */
   private end(sql: string): Promise<unknown> {
-    const sent = this.send(stepFor(sql));
+    const sent = this.send([stepForText(sql)]);
     this.ended = true;
     this.release();
     return sent;
   }
 
-  private send<Row>(last: Step): Promise<Row[]> {
+  private send<Row>(last: Step[]): Promise<Row[]> {
     if (this.ended) return Promise.reject(new Error('The transaction has ended'));
-    const answer = this.thread.run<Row>([...this.steps, last], this.begun);
+    const answer = this.thread.run<Row>([...this.steps, ...last], this.begun);
     this.steps = [];
     this.begun = true;
     return answer;
   }
 }
 
-/** One writer behind a first-in, first-out queue, and a separate reader. */
+const readerOn = (thread: SqliteThread): Reader => ({
+  all: (query) => thread.run([stepForQuery(query)]),
+  each: async (statement, rows) => (rows.length === 0 ? [] : thread.run(stepsForRows(statement, rows))),
+});
+
+/** One writer behind a first-in, first-out queue, and two readers: one for listings, and one for look-ups. */
 export async function openSqlite(dataDir: string): Promise<Driver> {
   const unlock = lockDataDir(dataDir);
   const path = databasePath(dataDir);
@@ -68,11 +76,8 @@ export async function openSqlite(dataDir: string): Promise<Driver> {
     unlock();
     throw error;
   });
-  const readerThread = new SqliteThread({ path, role: 'reader' });
-  const reader: Reader = {
-    all: (sql, parameters = {}) => readerThread.run([stepFor(sql, [parameters])]),
-    each: async (sql, rows) => (rows.length === 0 ? [] : readerThread.run([stepFor(sql, rows)])),
-  };
+  const listings = new SqliteThread({ path, role: 'reader' });
+  const lookUps = new SqliteThread({ path, role: 'reader' });
 
   let lastTurn: Promise<void> = Promise.resolve();
   function takeTurn(): Promise<() => void> {
@@ -90,7 +95,8 @@ export async function openSqlite(dataDir: string): Promise<Driver> {
 
   return {
     engine: 'sqlite',
-    reader,
+    reader: readerOn(listings),
+    quickReader: readerOn(lookUps),
     async begin() {
       checkpointer.noteWrite();
       return new SqliteConnection(writer, await takeTurn());
@@ -102,7 +108,7 @@ export async function openSqlite(dataDir: string): Promise<Driver> {
     async close() {
       await checkpointer.close();
       const release = await takeTurn();
-      await readerThread.close();
+      await Promise.all([listings.close(), lookUps.close()]);
       await writer.close();
       unlock();
       release();

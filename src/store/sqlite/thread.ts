@@ -1,12 +1,12 @@
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
-import { StoreUnavailable } from '../../core/errors.js';
+import { codeOf, StoreUnavailable } from '../../core/errors.js';
 import { decodeRows } from '../driver.js';
 import type { Answer, Step, ThreadOptions } from './protocol.js';
 
 // A thread needs JavaScript, so it always runs the built file.
 const WORKER_FILE = createRequire(import.meta.url).resolve('#dist/store/sqlite/worker.js');
-const UNAVAILABLE = /^SQLITE_(FULL|IOERR|BUSY|LOCKED|CANTOPEN|READONLY|NOMEM)/;
+const UNAVAILABLE = /^SQLITE_(FULL|IOERR|BUSY|LOCKED|CANTOPEN|READONLY|NOMEM|CORRUPT|NOTADB)/;
 
 export class SqliteThread {
   private readonly worker: Worker;
@@ -18,7 +18,7 @@ export class SqliteThread {
   constructor(options: ThreadOptions) {
     this.worker = new Worker(WORKER_FILE, { workerData: options, resourceLimits: { maxYoungGenerationSizeMb: 8 } });
     this.worker.on('message', (answer: Answer) => this.waiting.shift()?.(answer));
-    this.worker.on('error', (error: Error) => this.fail(error.message));
+    this.worker.on('error', (error: Error) => this.fail(error.message, codeOf(error)));
     this.exited = new Promise((resolve) => this.worker.on('exit', resolve)).then(() =>
       this.fail('The database is closed'),
     );
@@ -41,8 +41,8 @@ export class SqliteThread {
     await this.exited;
   }
 
-  private fail(message: string): void {
-    this.failure ??= { error: { message, code: 'SQLITE_CANTOPEN' } };
+  private fail(message: string, code = ''): void {
+    this.failure ??= { error: { message, code: code || 'SQLITE_CANTOPEN' } };
     for (const resolve of this.waiting.splice(0)) resolve(this.failure);
   }
 }

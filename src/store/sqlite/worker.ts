@@ -1,6 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import Database from 'better-sqlite3';
-import { getOrAdd } from '../../core/collections.js';
+import { LRUCache } from 'lru-cache';
 import { codeOf, messageOf } from '../../core/errors.js';
 import type { Answer, Request, Step, ThreadOptions } from './protocol.js';
 
@@ -8,30 +8,32 @@ import type { Answer, Request, Step, ThreadOptions } from './protocol.js';
 
 const { path, role } = workerData as ThreadOptions;
 const database = new Database(path, { readonly: role === 'reader' });
-const statements = new Map<string, { statement: Database.Statement; columns: string[] }>();
+const statements = new LRUCache<string, ReturnType<typeof prepare>>({ max: 500, memoMethod: prepare });
 
-database.pragma('temp_store = MEMORY');
-if (role === 'writer') database.pragma('journal_mode = WAL');
-database.pragma('synchronous = FULL');
-database.pragma(`cache_size = ${role === 'writer' ? -32_768 : -4096}`);
-if (role === 'writer') {
+function configure(): void {
+  database.pragma('temp_store = MEMORY');
+  if (role === 'writer') database.pragma('journal_mode = WAL');
+  database.pragma('synchronous = FULL');
+  database.pragma(`cache_size = ${role === 'writer' ? -32_768 : -4096}`);
+  if (role !== 'writer') return;
   // Erased data must not linger in free pages.
   database.pragma('secure_delete = ON');
   database.pragma('wal_autocheckpoint = 0');
   database.pragma('journal_size_limit = 134217728');
 }
 
+try {
+  configure();
+} catch (error) {
+  // The library's own error class loses its message on the way to the main thread.
+  throw Object.assign(new Error(messageOf(error)), { code: codeOf(error) });
+}
+
 function prepare(sql: string) {
   const statement = database.prepare(sql);
-  return {
-    statement,
-    columns: statement.reader
-      ? statement
-          .raw()
-          .columns()
-          .map(({ name }) => name)
-      : [],
-  };
+  const columns = statement.reader ? statement.raw().columns() : [];
+  const flags = columns.flatMap(({ type }, at) => (type?.toLowerCase() === 'smallint' ? [at] : []));
+  return { statement, columns: columns.map(({ name }) => name), flags };
 }
 
 function runStep({ sql, count, values, script }: Step): Answer {
@@ -40,13 +42,14 @@ function runStep({ sql, count, values, script }: Step): Answer {
     database.exec(sql);
     return { columns: [], rows };
   }
-  const { statement, columns } = getOrAdd(statements, sql, () => prepare(sql));
+  const { statement, columns, flags } = statements.memo(sql);
   const width = values.length / count;
   for (let run = 0; run < count; run++) {
     const parameters = values.slice(run * width, (run + 1) * width);
     if (columns.length === 0) statement.run(...parameters);
     else for (const row of statement.all(...parameters)) rows.push(row as unknown[]);
   }
+  for (const at of flags) for (const row of rows) if (row[at] !== null) row[at] = row[at] === 1;
   return { columns, rows };
 }
 

@@ -1,0 +1,13 @@
+import { type Migration, sqlStep } from './step.js';
+
+/** Forward only. A database's format is the number of migrations that it has had. A released one never changes. */
+export const MIGRATIONS: Migration[] = [
+  { oldestUsable: 1, steps: [sqlStep('1/schema')] },
+  {
+    oldestUsable: 2,
+    steps: [
+      // Renames tables, so it comes first.
+      sqlStep('2/names'),
+    ],
+  },
+];

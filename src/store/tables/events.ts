@@ -1,0 +1,39 @@
+import { flag, integer, nullable, table, tenantTable, text } from '../sql/table.js';
+
+export const events = tenantTable('events', {
+  id: text(),
+  /** Ids are random, and an index of their short hashes has far fewer pages to write to than one of the ids. */
+  idHash: integer(),
+  /** The key of its payment. Null for passed-on data. */
+  resource: nullable(integer()),
+  test: flag(),
+  /** Its main name. */
+  name: text(),
+  /** Why it got no delivery. */
+  unsentReason: nullable(text<'no_endpoint' | 'not_subscribed' | 'inactive' | 'other_mode'>()),
+  body: text(),
+  /** JSON: the event under its other names. */
+  otherBodies: nullable(text()),
+});
+
+export const idempotencyKeys = table(
+  'idempotency_keys',
+  {
+    tenant: integer(),
+    test: flag(),
+    name: text(),
+    /** Of the report's content. */
+    hash: text(),
+    /** JSON: the ids and types of the events that it stands for. */
+    events: text(),
+    createdAt: integer(),
+  },
+  ['tenant', 'name', 'test'],
+);
+
+/** Makes a payment or a passed-on event findable. Only a term's hash is kept, so a search checks what it finds. */
+export const searchTerms = table('search_terms', { tenant: integer(), hash: integer(), target: integer() }, [
+  'hash',
+  'tenant',
+  'target',
+]);

@@ -1,0 +1,7 @@
+import { integer, table, text } from '../sql/table.js';
+
+/** The ids of the keys that stored secrets may be sealed with. */
+export const encryptionKeys = table('encryption_keys', { id: text() }, ['id']);
+
+/** One row, which a readiness check writes to learn whether a commit works. */
+export const healthChecks = table('health_checks', { id: integer(), checkedAt: integer() }, ['id']);
