@@ -42,10 +42,15 @@ export function orderedObject(entries: [string, unknown][]): JsonObject {
 
 const isMarked = (text: string): boolean => text.startsWith(MARK);
 
-function unmarked(_key: string, value: unknown): unknown {
+/** Changes the value in place where it can. JSON.parse's own reviver takes up to three times as long. */
+function unmarked(value: unknown): unknown {
   if (typeof value === 'string') return isMarked(value) ? new RawJson(value.slice(MARK.length)) : value;
-  if (!isObject(value) || !Object.keys(value).some(isMarked)) return value;
-  return orderedObject(Object.entries(value).map(([key, member]) => [key.replace(MARK, ''), member]));
+  if (Array.isArray(value)) return value.map(unmarked);
+  if (!isObject(value)) return value;
+  const keys = Object.keys(value);
+  if (keys.some(isMarked)) return orderedObject(keys.map((key) => [key.replace(MARK, ''), unmarked(value[key])]));
+  for (const key of keys) value[key] = unmarked(value[key]);
+  return value;
 }
 
 /**
@@ -79,7 +84,7 @@ export function parseJson(text: string): unknown {
   if (markedUntil === 0) return JSON.parse(text);
   // In quotes, a malformed number would pass.
   JSON.parse(text);
-  return JSON.parse(marked + text.slice(markedUntil), unmarked);
+  return unmarked(JSON.parse(marked + text.slice(markedUntil)));
 }
 
 export function isObject(value: unknown): value is JsonObject {
