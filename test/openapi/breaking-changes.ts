@@ -1,4 +1,6 @@
 // What a client written against one OpenAPI document would lose under another. Additions are not losses.
+// General diff tools let some of these losses through: a changed default or operationId, a body that starts refusing
+// unknown fields, a report's `data`. They also judge a webhook's body as a request, although clients read it.
 
 const LOWER_BOUNDS = ['minimum', 'minLength', 'minItems'];
 const UPPER_BOUNDS = ['maximum', 'maxLength', 'maxItems'];

@@ -1,4 +1,5 @@
 // Turns the OpenAPI document into the SDK's types and its table of routes.
+// openapi-typescript cannot do this here: it needs the compiler API of TypeScript 5, which TypeScript 7 lacks.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 
