@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { SYSTEM_ACTOR } from '../core/actor.js';
 import { type Caller, fullAccess } from '../core/caller.js';
+import { present } from '../core/collections.js';
 import { sha256 } from '../core/ids.js';
 import { SCENARIO_NAMES } from '../core/vocabulary.js';
 import { signingSecrets } from '../delivery/secrets.js';
@@ -108,12 +109,17 @@ ${paint('cyan', `curl ${adminUrl}/admin/v1/events -H 'Authorization: Bearer ${ke
 /** Creates the demo tenant, or finds it again, and prints how to use it. */
 export async function startDemo(server: Server, [admin = '']: string[]): Promise<HttpServer> {
   const { context } = server;
-  const isNew = 'keys' in (await createTenant(context, { id: TENANT, name: 'Demo Shop' }));
+  const isNew = 'keys' in (await createTenant(context, SYSTEM_ACTOR, { id: TENANT, name: 'Demo Shop' }));
   const key = await keyOfTenant(context, TENANT);
   const caller = fullAccess(key, SYSTEM_ACTOR);
   // Only hashes are stored, so the keys are derived, to be the same at each start.
   const keyFor = async (mode: 'live' | 'test') =>
-    (await createKey(context, key, { mode, key: `ak_${mode}_${sha256(`${mode} ${admin}`).slice(0, 48)}` })).key;
+    (
+      await createKey(context, SYSTEM_ACTOR, key, {
+        mode,
+        key: `ak_${mode}_${sha256(`${mode} ${admin}`).slice(0, 48)}`,
+      })
+    ).key;
   const keys = { admin, live: await keyFor('live'), test: await keyFor('test') };
 
   let watched = false;
@@ -139,7 +145,8 @@ export async function startDemo(server: Server, [admin = '']: string[]): Promise
     context.log.level = level;
   }
   watched = true;
-  const link = await createPortalLink(context, context.publicUrl(), key, { expiresInSeconds: 86_400 });
+  const owner = present(await context.authenticator.operator(admin), 'The admin key');
+  const link = await createPortalLink(context, owner, key, { canManage: true, expiresInSeconds: 86_400 });
   console.log(welcome(server, keys, link.url));
   return receiver;
 }

@@ -49,6 +49,17 @@ export function withoutPassword(text: string): string {
   return url.href;
 }
 
+/** A query often holds a token that the receiver trusts. A part without a name is hidden whole. */
+export const withoutQueryValues = (text: string): string =>
+  text.replace(
+    /\?([^#]+)/,
+    (_, query: string) =>
+      `?${query
+        .split('&')
+        .map((part) => part.slice(0, part.search(/=[^=]/) + 1) + HIDDEN)
+        .join('&')}`,
+  );
+
 export const hasHiddenPassword = ({ username, password }: URL): boolean => (password || username) === HIDDEN;
 
 export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');

@@ -1,6 +1,5 @@
-import { sql } from 'kysely';
 import { first, type Reader } from './driver.js';
-import { deleteFrom } from './sql/bulk.js';
+import { deleteFrom, updateOf } from './sql/bulk.js';
 import { db } from './sql/query.js';
 import { prefixed, type RowOf } from './sql/table.js';
 import { credentials } from './tables/index.js';
@@ -12,6 +11,7 @@ export type CredentialRow = RowOf<typeof credentials>;
 export type Credential = CredentialRow & { tenantStatus: TenantRow['status'] };
 
 const KEY_KINDS = ['live', 'test'] as const;
+const REVOKE = updateOf(credentials, ['revokedAt']);
 const DELETE = deleteFrom(credentials, ['hash']);
 
 /** False if that key exists. */
@@ -44,18 +44,16 @@ export function keysOfTenant(reader: Reader, tenant: number): Promise<Credential
   );
 }
 
-/** False if the tenant has no such key. */
-export async function revokeKey(transaction: Transaction, tenant: number, id: string): Promise<boolean> {
-  const rows = await transaction.all(
-    db
-      .updateTable('credentials')
-      .set(({ fn }) => ({ revokedAt: fn.coalesce('revokedAt', sql.val(transaction.now)) }))
-      .where('tenant', '=', tenant)
-      .where('kind', 'in', KEY_KINDS)
-      .where('id', '=', id)
-      .returning('id'),
-  );
-  return rows.length > 0;
+/** Gives the key as it was before, or nothing if the tenant has no such key. */
+export async function revokeKey(
+  transaction: Transaction,
+  tenant: number,
+  id: string,
+): Promise<CredentialRow | undefined> {
+  const ofTenant = db.selectFrom('credentials').select(credentials.fields).where('tenant', '=', tenant);
+  const key = await first(transaction, ofTenant.where('kind', 'in', KEY_KINDS).where('id', '=', id).forUpdate());
+  if (key?.revokedAt === null) transaction.write(REVOKE, [{ hash: key.hash, revokedAt: transaction.now }]);
+  return key;
 }
 
 export async function endPortalLinks(transaction: Transaction, tenant: number): Promise<number> {

@@ -66,7 +66,7 @@ withArauto('tenants', (arauto) => {
     const repeat = await shop.operate('POST', '/endpoints', asked);
     expect([repeat.status, repeat.body]).toEqual([200, changed]);
     await shop.remove(asked);
-    expect((await shop.operate('POST', '/endpoints', asked)).status).toBe(200);
+    expect((await shop.operate('POST', '/endpoints', asked)).status).toBe(409);
     expect((await shop.get('/endpoints')).data).toEqual([]);
     expect((await (await arauto.shop()).operate('POST', '/endpoints', asked)).status).toBe(201);
   });

@@ -10,6 +10,7 @@ import { withoutPassword } from '../../outbound/target.js';
 import type { Reader } from '../../store/driver.js';
 import { type EndpointRow, endpointsOfTenants, findEndpoint, saveEndpoints } from '../../store/endpoints.js';
 import type { Transaction } from '../../store/transaction.js';
+import { auditEndpoint } from './audit.js';
 import { type Settlement, settle, WALK_FAILING, WALK_OWN } from './settling.js';
 import { checkedSubscriptions } from './subscriptions.js';
 
@@ -99,6 +100,7 @@ export async function addEndpoint(
     updatedAt: createdAt,
   };
   saveEndpoints(transaction, [endpoint]);
+  auditEndpoint(keyring, transaction, caller, undefined, endpoint);
   const settled = await settle(transaction, tenantCache, endpoint, movableAtOnce(tenant), adopts ? WALK_FAILING : {});
   return { ...toView(settled), secret };
 }
@@ -124,18 +126,20 @@ export type Edit = (endpoint: EndpointRow, tenant: Tenant, version: number, now:
 
 /** Lets `edit` change the endpoint's row and name the walks that follow, all under the tenant's lock. */
 export async function editEndpoint(
-  { tenantCache }: Context,
+  { tenantCache, keyring }: Context,
   transaction: Transaction,
   caller: Caller,
   id: string,
   edit: Edit,
 ): Promise<EndpointRow> {
   const tenant = await tenantCache.locked(transaction, caller.tenant);
-  const endpoint = { ...(await visibleEndpoint(transaction, caller, id)), updatedAt: transaction.now };
+  const before = await visibleEndpoint(transaction, caller, id);
+  const endpoint = { ...before, updatedAt: transaction.now };
   const version = transaction.nextVersion(tenant.key);
   const walks = edit(endpoint, tenant, version, transaction.now);
   if (endpoint.urlVersion === version) transaction.hint({ kind: 'newUrl', tenant: tenant.key, lane: endpoint.key });
   saveEndpoints(transaction, [endpoint]);
+  auditEndpoint(keyring, transaction, caller, before, endpoint);
   return settle(transaction, tenantCache, endpoint, movableAtOnce(tenant), walks);
 }
 

@@ -1,7 +1,10 @@
 import type { Context } from '../../context.js';
+import type { Actor } from '../../core/actor.js';
+import { changesBetween } from '../../core/audit.js';
 import { notFound } from '../../core/errors.js';
 import { randomHex, sha256 } from '../../core/ids.js';
 import { isoTime } from '../../core/time.js';
+import { recordAudit } from '../../store/audit.js';
 import {
   activeProviders,
   insertProvider,
@@ -12,7 +15,7 @@ import {
 
 const toView = ({ id, name, createdAt }: ProviderRow) => ({ id, name, createdAt: isoTime(createdAt) });
 
-export function createProvider({ store }: Pick<Context, 'store'>, publicUrl: string, name: string) {
+export function createProvider({ store }: Pick<Context, 'store'>, actor: Actor, publicUrl: string, name: string) {
   const token = randomHex(24);
   return store.write((transaction) => {
     const provider = {
@@ -23,6 +26,12 @@ export function createProvider({ store }: Pick<Context, 'store'>, publicUrl: str
       revokedAt: null,
     };
     insertProvider(transaction, provider);
+    recordAudit(transaction, actor, {
+      action: 'provider.created',
+      tenant: null,
+      target: provider.id,
+      changes: changesBetween({}, { name }),
+    });
     return { ...toView(provider), url: `${publicUrl}/v1/webhooks/inbound/${token}` };
   });
 }
@@ -30,8 +39,11 @@ export function createProvider({ store }: Pick<Context, 'store'>, publicUrl: str
 export const listProviders = async ({ store }: Pick<Context, 'store'>) =>
   (await activeProviders(store.reader)).map(toView);
 
-export async function deleteProvider({ store }: Pick<Context, 'store'>, id: string): Promise<void> {
-  if (!(await store.write((transaction) => revokeProvider(transaction, id)))) throw notFound('provider');
+export function deleteProvider({ store }: Pick<Context, 'store'>, actor: Actor, id: string): Promise<void> {
+  return store.write(async (transaction) => {
+    if (!(await revokeProvider(transaction, id))) throw notFound('provider');
+    recordAudit(transaction, actor, { action: 'provider.revoked', tenant: null, target: id });
+  });
 }
 
 export async function providerIdOf({ store }: Pick<Context, 'store'>, token: string): Promise<string> {

@@ -1,72 +1,126 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import type { Config } from '../../config/config.js';
 import type { Actor, Operator } from '../../core/actor.js';
 import type { Caller } from '../../core/caller.js';
 import type { Clock } from '../../core/clock.js';
-import { ApiError } from '../../core/errors.js';
+import { ApiError, StoreUnavailable } from '../../core/errors.js';
 import { sha256 } from '../../core/ids.js';
 import { RateLimiter } from '../../core/rate-limiter.js';
-import { SECOND_MS } from '../../core/time.js';
+import { reportError, type Telemetry } from '../../core/report-error.js';
+import { MINUTE_MS, SECOND_MS } from '../../core/time.js';
 import { type Credential, findCredential } from '../../store/credentials.js';
+import { findStaffKey, markStaffKeyUsed, type StaffKeyRow } from '../../store/staff-keys.js';
 import type { Store } from '../../store/store.js';
+import { KeyCache } from './key-cache.js';
+import { looksLikeStaffKey } from './staff-keys.js';
 
 export const unauthorized = (message: string): ApiError => new ApiError(401, 'UNAUTHORIZED', message);
 
-/** Tells who holds a key. Keys are compared by their hashes, so the time that takes says nothing of them. */
+/** How long a scrape of /metrics waits to hear whether its key is still valid. */
+const METRICS_LOOKUP_MS = 400;
+
+function actorOf({ kind, id, label }: Credential): Actor {
+  if (kind !== 'portal') return { kind: 'key', id, name: `${kind} key` };
+  return { kind, id, name: 'portal link', onBehalfOf: label ?? undefined };
+}
+
+/** Tells who holds a key. Keys are compared by their hashes, so the time that takes reveals nothing about them. */
 export class Authenticator {
   private readonly adminHashes: Set<string>;
   private readonly requests: RateLimiter<string>;
-  private readonly cached = new Map<string, Credential>();
-  private cachedUntil = 0;
+  private readonly credentials: KeyCache<Credential>;
+  private readonly staffKeys: KeyCache<StaffKeyRow>;
+  private readonly savingUses = new Set<Promise<void>>();
+  /** When this process last saved each staff key's `lastUsedAt`, on the monotonic clock. */
+  private readonly useSavedAt = new LRUCache<string, number>({ max: 1000 });
 
   constructor(
-    private readonly context: { config: Config; clock: Clock; store: Store },
+    private readonly context: Telemetry & { config: Config; clock: Clock; store: Store },
     adminKeys: string[],
   ) {
+    const { clock, config, store } = context;
     this.adminHashes = new Set(adminKeys.map(sha256));
-    const { requestsPerSecond } = context.config.limits;
-    this.requests = new RateLimiter(context.clock, requestsPerSecond, SECOND_MS, 'requests a second with one key');
+    this.requests = new RateLimiter(
+      clock,
+      config.limits.requestsPerSecond,
+      SECOND_MS,
+      'requests a second with one key',
+    );
+    this.credentials = new KeyCache(clock, (hash) => findCredential(store.quickReader, hash));
+    this.staffKeys = new KeyCache(clock, (hash) => findStaffKey(store.quickReader, hash));
   }
 
-  /** The holder of an operator key. Nothing if the key is of another kind. */
+  /** The holder of ARAUTO_ADMIN_KEY or a staff key. Nothing if the key is of another kind. */
   async operator(key: string): Promise<Operator | undefined> {
     const keyHash = sha256(key);
-    if (!this.adminHashes.has(keyHash)) return undefined;
-    const actor: Actor = { kind: 'admin', id: `admin_${keyHash.slice(0, 6)}`, name: 'admin' };
-    return { actor, role: 'owner', keyHash, expiresAt: null };
+    if (this.adminHashes.has(keyHash)) {
+      const actor: Actor = { kind: 'admin', id: `admin_${keyHash.slice(0, 6)}`, name: 'admin' };
+      return { actor, role: 'owner', keyHash, expiresAt: null };
+    }
+    const row = looksLikeStaffKey(key) ? await this.staffKey(keyHash) : undefined;
+    if (!row) return undefined;
+    if (this.hasEnded(row)) throw unauthorized(`The key has ${row.revokedAt === null ? 'expired' : 'been revoked'}`);
+    this.saveUse(keyHash);
+    return { actor: { kind: 'staff', id: row.id, name: row.name }, role: row.role, keyHash, expiresAt: row.expiresAt };
   }
 
   /** The holder of a merchant's key or portal token. It counts against the key's rate limit, unless it is only checked again. */
   async merchant(key: string, { counted = true } = {}): Promise<Caller> {
-    const credential = await this.find(sha256(key));
+    const credential = await this.credentials.get(sha256(key));
     if (!credential) throw unauthorized('The key is not valid');
-    const { tenant, kind, canManage, expiresAt, revokedAt, tenantStatus } = credential;
-    if (kind === 'portal' && (revokedAt !== null || (expiresAt ?? 0) <= this.context.clock.now())) {
+    const { tenant, kind, canManage, expiresAt, tenantStatus } = credential;
+    if (kind === 'portal' && (this.hasEnded(credential) || (await this.hasMakerEnded(credential))))
       throw new ApiError(401, 'PORTAL_LINK_EXPIRED', 'The portal link has ended. Ask for a new one.');
-    }
-    if (revokedAt !== null) throw unauthorized('The key has been revoked');
+    if (this.hasEnded(credential)) throw unauthorized('The key has been revoked');
     if (tenantStatus === 'SUSPENDED') throw new ApiError(403, 'TENANT_SUSPENDED', 'The account is suspended');
     if (counted) this.requests.take(credential.id);
-    const actor: Actor =
-      kind === 'portal'
-        ? { kind, id: credential.id, name: 'portal link' }
-        : { kind: 'key', id: credential.id, name: `${kind} key` };
+    const actor = actorOf(credential);
     return { tenant, actor, onlyTests: kind === 'test', canManage, mayUseSandbox: kind !== 'live', expiresAt };
   }
 
   /** Makes a revocation count at once on this server. Others learn of it within a second. */
   forget(): void {
-    this.cachedUntil = 0;
+    this.credentials.clear();
+    this.staffKeys.clear();
   }
 
-  private async find(hash: string): Promise<Credential | undefined> {
-    const now = this.context.clock.monotonic();
-    if (now >= this.cachedUntil) {
-      this.cached.clear();
-      this.cachedUntil = now + 0.9 * SECOND_MS;
-    }
-    const { cachedUntil } = this;
-    const credential = this.cached.get(hash) ?? (await findCredential(this.context.store.quickReader, hash));
-    if (credential && cachedUntil === this.cachedUntil) this.cached.set(hash, credential);
-    return credential;
+  /** Resolves when the `lastUsedAt` of every call so far is stored. */
+  async usesSaved(): Promise<void> {
+    await Promise.all(this.savingUses);
+  }
+
+  private hasEnded({ revokedAt, expiresAt }: Pick<StaffKeyRow, 'revokedAt' | 'expiresAt'>): boolean {
+    return revokedAt !== null || (expiresAt ?? Infinity) <= this.context.clock.now();
+  }
+
+  /** Whether the key that made a portal link is revoked, has expired, or has left ARAUTO_ADMIN_KEY. */
+  private async hasMakerEnded({ madeBy }: Credential): Promise<boolean> {
+    if (madeBy === null || this.adminHashes.has(madeBy)) return false;
+    const maker = await this.staffKeys.get(madeBy);
+    return !maker || this.hasEnded(maker);
+  }
+
+  /** Metrics matter most while the database is away, so a `metrics` key is then judged by what was last read of it. */
+  private async staffKey(hash: string): Promise<StaffKeyRow | undefined> {
+    const known = this.staffKeys.lastRead(hash);
+    if (known?.role !== 'metrics') return this.staffKeys.get(hash);
+    const givenUp = sleep(METRICS_LOOKUP_MS, known, { ref: false });
+    return Promise.race([this.staffKeys.get(hash), givenUp]).catch((error) => {
+      if (error instanceof StoreUnavailable) return known;
+      throw error;
+    });
+  }
+
+  /** At most once a minute, and in the background, so that a publisher's reports do not wait for it. */
+  private saveUse(hash: string): void {
+    const { clock, store } = this.context;
+    if (clock.monotonic() - (this.useSavedAt.get(hash) ?? -Infinity) < MINUTE_MS) return;
+    this.useSavedAt.set(hash, clock.monotonic());
+    const saving = store
+      .write((transaction) => markStaffKeyUsed(transaction, hash))
+      .catch((error) => reportError(this.context, 'staff-keys', error))
+      .finally(() => this.savingUses.delete(saving));
+    this.savingUses.add(saving);
   }
 }

@@ -1,5 +1,7 @@
 import type { ConfiguredBrand } from '../../config/config.js';
 import type { Context } from '../../context.js';
+import type { Actor } from '../../core/actor.js';
+import { changesBetween, SECRET_CHANGED } from '../../core/audit.js';
 import type { Caller } from '../../core/caller.js';
 import { present } from '../../core/collections.js';
 import { pageOf, requireCursor } from '../../core/cursor.js';
@@ -8,6 +10,7 @@ import { randomHex } from '../../core/ids.js';
 import { isoTime } from '../../core/time.js';
 import { OPERATOR_TENANT } from '../../core/vocabulary.js';
 import { chosenSecret, rotated, type Secrets } from '../../delivery/secrets.js';
+import { recordAudit } from '../../store/audit.js';
 import type { Reader } from '../../store/driver.js';
 import {
   insertTenant,
@@ -64,7 +67,7 @@ function insert(
 }
 
 /** A repeated import gives the tenant as it is, without keys or secret. */
-export function createTenant(context: Context, asked: NewTenant) {
+export function createTenant(context: Context, actor: Actor, asked: NewTenant) {
   const { id = `tn_${randomHex(12)}`, name } = asked;
   requirePathSegment('id', id);
   if (id === OPERATOR_TENANT) throw conflict('id', 'is reserved for alerts');
@@ -77,6 +80,8 @@ export function createTenant(context: Context, asked: NewTenant) {
       if (row) {
         const live = await addKey(transaction, row.key, { mode: 'live' });
         const test = await addKey(transaction, row.key, { mode: 'test' });
+        const changes = changesBetween({}, { name, brand: brand.id });
+        recordAudit(transaction, actor, { action: 'tenant.created', tenant: row.key, target: id, changes });
         return { ...toView(row), keys: { live: live.key, test: test.key }, webhookSecret };
       }
       row = present((await tenantsById(transaction, [id]))[0], 'The tenant that another request made');
@@ -111,17 +116,25 @@ export async function pageOfTenants(
 
 export function changeTenant(
   { store }: Pick<Context, 'store'>,
+  actor: Actor,
   key: number,
   { brand, ...changes }: Partial<Pick<TenantRow, 'name' | 'status' | 'brand'>>,
 ) {
   return store.write(async (transaction) => {
     await transaction.lockTenants([key]);
-    const row = { ...(await rowOf(transaction, key)), ...changes };
+    const before = await rowOf(transaction, key);
+    const row = { ...before, ...changes };
     if (brand !== undefined && brand !== row.brand)
       throw conflict('brand', `is fixed, and this tenant has ${row.brand}`);
     if (row.id === OPERATOR_TENANT && changes.status === 'SUSPENDED')
       throw conflict('status', 'cannot be SUSPENDED for the operator tenant, which would silence every alert');
     updateTenant(transaction, row);
+    recordAudit(transaction, actor, {
+      action: 'tenant.updated',
+      tenant: key,
+      target: row.id,
+      changes: changesBetween(toView(before), toView(row)),
+    });
     return toView(row);
   });
 }
@@ -135,6 +148,13 @@ export function rotateTenantSecret(
     const tenant = await tenantCache.locked(transaction, caller.tenant);
     const secrets = rotated(tenant.brand, tenant.open(), graceSeconds, transaction.now);
     updateTenant(transaction, { ...(await rowOf(transaction, tenant.key)), sealed: keyring.seal(secrets) });
+    const changes = { webhookSecret: SECRET_CHANGED, ...changesBetween({}, { graceSeconds }) };
+    recordAudit(transaction, caller.actor, {
+      action: 'secret.rotated',
+      tenant: tenant.key,
+      target: tenant.id,
+      changes,
+    });
     return { id: tenant.id, secret: secrets.secret };
   });
 }

@@ -18,7 +18,7 @@ export const providerRoutes = (context: Context): Route[] => [
     body: admin.ProviderCreate,
     status: 201,
     answer: admin.CreatedProvider,
-    handle: ({ body }) => createProvider(context, context.publicUrl(), body.name),
+    handle: ({ operator, body }) => createProvider(context, operator.actor, context.publicUrl(), body.name),
   }),
   route({
     ...ALL,
@@ -36,7 +36,8 @@ export const providerRoutes = (context: Context): Route[] => [
     method: 'DELETE',
     summary: "Revoke a provider's URL",
     answer: Deleted,
-    handle: ({ params: { id } }) => deleteProvider(context, id).then(() => ({ id, deleted: true })),
+    handle: ({ operator, params: { id } }) =>
+      deleteProvider(context, operator.actor, id).then(() => ({ id, deleted: true })),
   }),
   route({
     ...one('/pix'),

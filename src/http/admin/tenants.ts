@@ -1,5 +1,8 @@
 import type { Context } from '../../context.js';
+import { isAllowed } from '../../core/actor.js';
 import { fullAccess } from '../../core/caller.js';
+import { roleForbidden } from '../../core/errors.js';
+import { OPERATOR_TENANT } from '../../core/vocabulary.js';
 import { importEndpoint, putEndpoint } from '../../features/endpoints/importing.js';
 import {
   createKey,
@@ -31,8 +34,8 @@ export function tenantRoutes(context: Context): Route[] {
       status: 201,
       answer: admin.CreatedTenant,
       repeatAnswer: admin.Tenant,
-      async handle({ body, reply }) {
-        const tenant = await createTenant(context, body);
+      async handle({ operator, body, reply }) {
+        const tenant = await createTenant(context, operator.actor, body);
         if (!('keys' in tenant)) reply.code(200);
         return tenant;
       },
@@ -63,7 +66,8 @@ export function tenantRoutes(context: Context): Route[] {
       summary: 'Rename, suspend or resume a tenant',
       body: admin.TenantUpdate,
       answer: admin.Tenant,
-      handle: async ({ params, body }) => revoking(changeTenant(context, await keyOf(params), body)),
+      handle: async ({ operator, params, body }) =>
+        revoking(changeTenant(context, operator.actor, await keyOf(params), body)),
     }),
     route({
       ...one('/keys'),
@@ -74,8 +78,8 @@ export function tenantRoutes(context: Context): Route[] {
       status: 201,
       answer: admin.CreatedKey,
       repeatAnswer: admin.CreatedKey,
-      async handle({ params, body, reply }) {
-        const { isNew, ...key } = await createKey(context, await keyOf(params), body);
+      async handle({ operator, params, body, reply }) {
+        const { isNew, ...key } = await createKey(context, operator.actor, await keyOf(params), body);
         if (!isNew) reply.code(200);
         return key;
       },
@@ -95,8 +99,8 @@ export function tenantRoutes(context: Context): Route[] {
       summary: 'Revoke a key',
       params: admin.KeyParams,
       answer: Deleted,
-      async handle({ params }) {
-        await revoking(deleteKey(context, await keyOf(params), params.keyId));
+      async handle({ operator, params }) {
+        await revoking(deleteKey(context, operator.actor, await keyOf(params), params.keyId));
         return { id: params.keyId, deleted: true };
       },
     }),
@@ -136,12 +140,21 @@ export function tenantRoutes(context: Context): Route[] {
     route({
       ...one('/portal-links'),
       id: 'createPortalLink',
+      roles: ['backend', 'support'],
       method: 'POST',
       summary: "Make a link to a tenant's portal",
       body: admin.PortalLinkCreate,
       status: 201,
       answer: admin.PortalLink,
-      handle: async ({ params, body }) => createPortalLink(context, context.publicUrl(), await keyOf(params), body),
+      async handle({ operator, params, body }) {
+        const { role } = operator;
+        const mayManage = isAllowed(role, ['backend']);
+        if (body.canManage && !mayManage) throw roleForbidden(role, 'make a portal link that can write');
+        // That tenant's events tell of every tenant's payments.
+        if (params.id === OPERATOR_TENANT && role !== 'owner')
+          throw roleForbidden(role, 'make a portal link for the operator tenant');
+        return createPortalLink(context, operator, await keyOf(params), { canManage: mayManage, ...body });
+      },
     }),
     route({
       ...one('/portal-links'),
@@ -149,7 +162,9 @@ export function tenantRoutes(context: Context): Route[] {
       method: 'DELETE',
       summary: "End all of a tenant's portal links",
       answer: admin.EndedLinks,
-      handle: async ({ params }) => ({ ended: await revoking(deletePortalLinks(context, await keyOf(params))) }),
+      handle: async ({ operator, params }) => ({
+        ended: await revoking(deletePortalLinks(context, operator.actor, await keyOf(params))),
+      }),
     }),
   ];
 }

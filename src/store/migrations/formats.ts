@@ -8,6 +8,7 @@ export const MIGRATIONS: Migration[] = [
     steps: [
       // Renames tables, so it comes first.
       sqlStep('2/names'),
+      sqlStep('2/staff'),
     ],
   },
 ];

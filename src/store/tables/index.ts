@@ -8,4 +8,5 @@ export * from './installation.js';
 export * from './payments.js';
 export * from './pix.js';
 export * from './providers.js';
+export * from './staff.js';
 export * from './tenants.js';

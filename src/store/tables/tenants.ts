@@ -43,6 +43,10 @@ export const credentials = table(
     createdAt: integer(),
     expiresAt: nullable(integer()),
     revokedAt: nullable(integer()),
+    /** For a portal link: the hash of the operator key that made it, with which it ends. */
+    madeBy: nullable(text()),
+    /** For a portal link: whom it is for, as the audit trail shows it. */
+    label: nullable(text()),
   },
   ['hash'],
 );
