@@ -8,15 +8,26 @@ const STEP = 16;
 
 /** What is left of one page's bytes. Its first item goes in whatever its size. */
 export class PageBudget {
-  private usedBytes = 0;
+  private usedBytes = ENVELOPE_BYTES;
+  private hasItem = false;
 
   constructor(private readonly pageBytes: number) {}
 
-  /** Counts an item and its comma. After a false, the page is full. */
+  get isOver(): boolean {
+    return this.usedBytes > this.pageBytes;
+  }
+
+  /** Counts a value and its comma. For what surrounds the items, and so does not count as the first one. */
+  reserve(value: unknown): void {
+    this.usedBytes += Buffer.byteLength(toJson(value)) + 1;
+  }
+
+  /** Counts an item. After a false, the page is full. */
   takes(item: unknown): boolean {
-    const isFirst = this.usedBytes === 0;
-    this.usedBytes += Buffer.byteLength(toJson(item)) + 1;
-    return isFirst || this.usedBytes + ENVELOPE_BYTES <= this.pageBytes;
+    const isFirst = !this.hasItem;
+    this.hasItem = true;
+    this.reserve(item);
+    return isFirst || !this.isOver;
   }
 }
 

@@ -13,6 +13,7 @@ import type { EndpointRow } from './endpoints.js';
 import { ROW_REF, type RowRef } from './resources.js';
 import { type Database, db, indexedBy, unindexed, unindexedFilter } from './sql/query.js';
 import { perRow } from './sql/statement.js';
+import { searchInSteps } from './sql/steps.js';
 import { integer } from './sql/table.js';
 
 export interface DeliveryFilter {
@@ -52,23 +53,32 @@ interface WayIn {
   /** The delivery's key and lane, as the index that is walked has them. */
   key: RawBuilder<number>;
   lane: RawBuilder<number>;
+  /** That index alone. */
+  index: SelectQueryBuilder<Scope, 'd', object>;
 }
 
 /** Through a table that lists only the deliveries of some statuses. */
 function throughTable(table: 'queue' | 'failed_deliveries', tenant: number, condition: RawBuilder<boolean>): WayIn {
-  const query = db
-    .selectFrom(`${table} as s` as 'queue as s')
+  const ofTenant = db.selectFrom(`${table} as s` as 'queue as s').where('s.tenant', '=', tenant);
+  // A status is part of its table's primary key, and a lease is not.
+  const index = table === 'queue' ? ofTenant : ofTenant.where(condition);
+  const query = ofTenant
     .crossJoin('deliveries as d')
-    .where('s.tenant', '=', tenant)
     .whereRef('d.tenant', '=', 's.tenant')
     .whereRef('d.key', '=', 's.delivery')
     .where(condition);
-  return { query: query as unknown as WayIn['query'], key: sql.ref('s.delivery'), lane: sql.ref('s.lane') };
+  return {
+    query: query as unknown as WayIn['query'],
+    index: index as unknown as WayIn['index'],
+    key: sql.ref('s.delivery'),
+    lane: sql.ref('s.lane'),
+  };
 }
 
 function throughIndex(index: string, condition: (eb: ExpressionBuilder<Scope, 'd'>) => Expression<SqlBool>): WayIn {
   const query = db.selectFrom(indexedBy('deliveries', 'd', index)) as unknown as WayIn['query'];
-  return { query: query.where(condition), key: sql.ref('d.key'), lane: sql.ref('d.lane') };
+  const inIndex = query.where(condition);
+  return { query: inIndex, index: inIndex, key: sql.ref('d.key'), lane: sql.ref('d.lane') };
 }
 
 const walksLanes = ({ events, status }: DeliveryFilter): boolean => !events && (!status || status === 'DELIVERED');
@@ -108,14 +118,30 @@ function deliveryKeysQuery(filter: DeliveryFilter) {
   return query.orderBy(key, oldestFirst ? 'asc' : 'desc').limit(limit);
 }
 
+function keysOfOneWay(reader: Reader, filter: DeliveryFilter): Promise<RowRef[]> {
+  const { events, status, name, lanes, withoutSuperseded } = filter;
+  const indexAnswersAll = !status && !withoutSuperseded && !(name && lanes);
+  if (events || indexAnswersAll) return reader.all(deliveryKeysQuery(filter));
+  const { index, key } = wayIn(filter);
+  return searchInSteps(reader, { query: index, key }, filter, (part) =>
+    reader.all(deliveryKeysQuery({ ...filter, ...part })),
+  );
+}
+
 export async function findDeliveryKeys(reader: Reader, filter: DeliveryFilter): Promise<RowRef[]> {
   const { events, lanes, oldestFirst, limit } = filter;
   if (events?.length === 0 || lanes?.length === 0) return [];
   // Each lane is in order by itself, so several are read one by one and merged.
   const parts = lanes && walksLanes(filter) ? lanes.map((lane) => ({ ...filter, lanes: [lane] })) : [filter];
-  const refs: RowRef[] = [];
-  for (const part of parts) refs.push(...(await reader.all(deliveryKeysQuery(part))));
-  return refs.sort((a, b) => (oldestFirst ? a.key - b.key : b.key - a.key)).slice(0, limit);
+  let refs: RowRef[] = [];
+  for (const part of parts) {
+    // Once the page is full, a further lane matters only where it comes before the page's last delivery.
+    const last = refs[limit - 1];
+    const nearer = last && (oldestFirst ? { beforeKey: last.key } : { fromKey: last.key });
+    const found = await keysOfOneWay(reader, { ...part, ...nearer });
+    refs = [...refs, ...found].sort((a, b) => (oldestFirst ? a.key - b.key : b.key - a.key)).slice(0, limit);
+  }
+  return refs;
 }
 
 const LISTED = perRow(ROW_REF, ({ tenant, key }) =>

@@ -6,6 +6,7 @@ import type { Reader } from './driver.js';
 import { insertNewInto, upsertInto } from './sql/bulk.js';
 import { db, indexedBy, unindexed } from './sql/query.js';
 import { perRow } from './sql/statement.js';
+import { searchInSteps } from './sql/steps.js';
 import { integer, pick, type RowOf } from './sql/table.js';
 import { searchTerms, resources as table } from './tables/index.js';
 import type { Transaction } from './transaction.js';
@@ -129,17 +130,26 @@ export interface MedCaseFilter {
   limit: number;
 }
 
-export async function listMedCases(reader: Reader, filter: MedCaseFilter): Promise<Resource[]> {
-  const { tenant, test, status, chargeId, fromKey, beforeKey, limit } = filter;
-  let query = through(chargeId ? 'med_cases_of_charge' : 'med_cases')
+/** Newest first. Only their keys, because a case may be too large for a whole page of them to be read at once. */
+export function listMedCases(reader: Reader, filter: MedCaseFilter): Promise<RowRef[]> {
+  const { tenant, test, status, chargeId } = filter;
+  let index = db
+    .selectFrom(indexedBy('resources', 'r', chargeId ? 'med_cases_of_charge' : 'med_cases'))
     .where('tenant', '=', tenant)
     .where('test', '=', test)
-    .where('kind', '=', sql.lit('med_case'))
-    .where('key', '>=', fromKey)
-    .where('key', '<', beforeKey);
-  if (status !== undefined) query = query.where('status', '=', status);
-  if (chargeId !== undefined) query = query.where('chargeId', '=', chargeId);
-  return (await reader.all(query.orderBy('key', 'desc').limit(limit))).map(decode);
+    .where('kind', '=', sql.lit('med_case'));
+  if (chargeId !== undefined) index = index.where('chargeId', '=', chargeId);
+  const matching = status === undefined ? index : index.where('status', '=', status);
+  return searchInSteps(reader, { query: index, key: sql.ref('key') }, filter, ({ fromKey, beforeKey, limit }) =>
+    reader.all(
+      matching
+        .select(['tenant', 'key'])
+        .where('key', '>=', fromKey)
+        .where('key', '<', beforeKey)
+        .orderBy('key', 'desc')
+        .limit(limit),
+    ),
+  );
 }
 
 export function chargesToExpire(reader: Reader, now: number, limit: number): Promise<ResourceRef[]> {

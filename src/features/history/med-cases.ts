@@ -1,8 +1,9 @@
 import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
 import { pageOf, requireCursor } from '../../core/cursor.js';
+import { fillPage, PageBudget } from '../../core/page.js';
 import { publicMedCase } from '../../payments/med-case.js';
-import { listMedCases } from '../../store/resources.js';
+import { listMedCases, resourcesByKey } from '../../store/resources.js';
 import { keyRangeOf, type Period } from './filter.js';
 
 interface MedCaseQuery extends Period {
@@ -13,7 +14,7 @@ interface MedCaseQuery extends Period {
 }
 
 export async function pageOfMedCases(
-  { store }: Pick<Context, 'store'>,
+  { store, config }: Pick<Context, 'store' | 'config'>,
   caller: Caller,
   { status, chargeId, limit = 25, cursor, ...period }: MedCaseQuery,
 ) {
@@ -26,7 +27,13 @@ export async function pageOfMedCases(
     chargeId,
     ...range,
   });
-  const { rows, nextCursor } = pageOf(found, limit);
-  const data = rows.flatMap(({ payment }) => (payment.kind === 'med_case' ? [publicMedCase(payment.state)] : []));
+  const budget = new PageBudget(config.limits.pageBytes);
+  const { items: data, count } = await fillPage(budget, found.slice(0, limit), async (refs) =>
+    // A payment's state is kept for good, so each ref has its row.
+    (await resourcesByKey(store.reader, refs)).map(({ payment }) =>
+      payment.kind === 'med_case' ? publicMedCase(payment.state) : undefined,
+    ),
+  );
+  const { nextCursor } = pageOf(found, count);
   return { data, hasMore: nextCursor !== null, nextCursor };
 }
