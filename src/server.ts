@@ -12,7 +12,7 @@ import { Authenticator } from './features/tenants/authenticator.js';
 import { adoptKeyring } from './features/tenants/encryption.js';
 import { ensureOperatorTenant } from './features/tenants/tenants.js';
 import { type Listener, listen } from './http/listener.js';
-import { clockSync, laneScan, workerJobs } from './jobs/jobs.js';
+import { clockSync, dialectAlerts, laneScan, workerJobs } from './jobs/jobs.js';
 import { Scheduler } from './jobs/scheduler.js';
 import { TargetGuard } from './outbound/guard.js';
 import { type Resolve, systemResolver } from './outbound/resolver.js';
@@ -120,7 +120,12 @@ async function serve(
   url = main.url;
 
   const scheduler = new Scheduler(context);
-  for (const job of [sync, dispatcher && laneScan(dispatcher), ...(role === 'api' ? [] : workerJobs(context))]) {
+  for (const job of [
+    sync,
+    dialectAlerts(context),
+    dispatcher && laneScan(dispatcher),
+    ...(role === 'api' ? [] : workerJobs(context)),
+  ]) {
     if (job) scheduler.start(job);
   }
 

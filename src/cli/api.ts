@@ -1,7 +1,6 @@
 import type { Option } from 'commander';
 import { codeOf, messageOf, SetupError } from '../core/errors.js';
 import { isObject, type JsonObject, parseJson } from '../core/json.js';
-import { type Brand, createBrand, type DialectName } from '../dialects/brand.js';
 import type { Policy } from '../dialects/dialect.js';
 import { baseUrl, DEFAULT_HOST, DEFAULT_PORT, setting } from './options.js';
 
@@ -13,7 +12,7 @@ export interface ApiFlags {
 
 export interface Account {
   name: string;
-  brand: Brand;
+  brand: Policy & { id: string; dialect: string };
   mode: 'live' | 'test';
 }
 
@@ -21,7 +20,7 @@ export interface FeedEvent {
   id: string;
   type: string;
   test: boolean;
-  payload: JsonObject;
+  payload: string;
 }
 
 interface FeedPage {
@@ -78,15 +77,21 @@ export class Api {
   }
 
   async account(): Promise<Account> {
-    type BrandView = Policy & { id: string; dialect: DialectName };
-    const account = await this.call<{ name: string; brand: BrandView; access: Pick<Account, 'mode'> }>('/v1/account');
+    const account = await this.call<{ name: string; brand: Account['brand']; access: Pick<Account, 'mode'> }>(
+      '/v1/account',
+    );
     if (!account.brand) throw this.notArauto(200);
-    return { name: account.name, brand: createBrand(account.brand.id, account.brand), mode: account.access.mode };
+    return { name: account.name, brand: account.brand, mode: account.access.mode };
   }
 
   /** Without a cursor, it starts at the oldest event. */
   feed(after: string | undefined, waitSeconds = 0): Promise<FeedPage> {
-    const query = new URLSearchParams({ ...(after && { after }), limit: PAGE_SIZE, wait: String(waitSeconds) });
+    const query = new URLSearchParams({
+      ...(after && { after }),
+      limit: PAGE_SIZE,
+      wait: String(waitSeconds),
+      payload: 'text',
+    });
     return this.call(`/v1/webhooks/feed?${query}`);
   }
 

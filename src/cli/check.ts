@@ -1,8 +1,10 @@
 import { Command } from 'commander';
-import { type ConfiguredBrand, loadConfig } from '../config/config.js';
+import { type ConfiguredBrand, configureBrand, loadConfig } from '../config/config.js';
 import { SetupError } from '../core/errors.js';
 import { DIALECTS, headerWord } from '../dialects/brand.js';
+import { spelled } from '../dialects/catalog.js';
 import { type Check, checkReceiver } from '../features/endpoints/check-up.js';
+import { brandOfDialect } from './brand.js';
 import { nameList, setting } from './options.js';
 import { receiverAt, usableSecret } from './receiver.js';
 import { mark, paint, printable } from './terminal.js';
@@ -10,29 +12,31 @@ import { mark, paint, printable } from './terminal.js';
 interface CheckFlags {
   secret: string;
   brand?: string;
+  dialect?: string;
   name?: string;
   config?: string;
   events?: string[];
   json?: boolean;
 }
 
-function brandOf(flags: CheckFlags): ConfiguredBrand {
-  const { brands, defaultBrand } = loadConfig(flags.config);
-  const brand = flags.brand === undefined ? defaultBrand : brands.get(flags.brand.trim().toLowerCase());
+async function brandOf(flags: CheckFlags): Promise<ConfiguredBrand> {
+  const config = await loadConfig(flags.config);
+  const { brands, defaultBrand } = config;
+  const named = flags.brand === undefined ? defaultBrand : brands.get(flags.brand.trim().toLowerCase());
+  const brand = flags.dialect ? await brandOfDialect(flags.dialect, config) : named;
   if (!brand) {
     throw new SetupError(
       `--brand must be one of ${[...brands.keys()].join(', ')}. For another gateway, add its --name to its dialect, or pass the --config that defines it.`,
     );
   }
   const name = flags.name?.trim() ?? brand.name;
-  const sender = headerWord(name);
-  if (!sender) throw new SetupError('--name needs a letter or digit, because it goes into header names');
-  return { ...brand, name, signer: brand.dialect.signerFor(sender) };
+  if (!headerWord(name)) throw new SetupError('--name needs a letter or digit, because it goes into header names');
+  return configureBrand(brand.id, { ...brand, name }, brand.customTypes);
 }
 
 function report(checks: Check[], url: string, brand: ConfiguredBrand): string {
   const failed = checks.filter(({ passed }) => !passed).length;
-  const signature = brand.signer.signatureHeader;
+  const signature = brand.signing.signatureHeaders.join(' and ') || 'no header';
   return [
     `Checking ${printable(url)}, with test deliveries signed in ${signature}\n`,
     ...checks.map(({ name, passed, advice }) => `${mark(passed)} ${name}${advice ? `\n    ${printable(advice)}` : ''}`),
@@ -44,8 +48,8 @@ function report(checks: Check[], url: string, brand: ConfiguredBrand): string {
 }
 
 async function check(url: string, flags: CheckFlags): Promise<void> {
-  const brand = brandOf(flags);
-  const names = flags.events ?? [];
+  const brand = await brandOf(flags);
+  const names = (flags.events ?? []).map((name) => spelled(brand, name));
   const unknown = names.find((name) => !brand.catalog.has(name));
   if (unknown)
     throw new SetupError(`${brand.name} sends no ${unknown}. --events takes ${[...brand.catalog.keys()].join(', ')}.`);
@@ -67,7 +71,10 @@ export const checkCommand = (): Command =>
     .description('try a receiver against the production checklist')
     .argument('<url>', 'the receiver, which may be local and use http')
     .addOption(setting('--secret <secret>', 'the secret that the receiver verifies with').makeOptionMandatory())
-    .option('--brand <brand>', `${Object.keys(DIALECTS).join(', ')}, or a brand of --config (default: moonip)`)
+    .option('--brand <brand>', `${[...DIALECTS.keys()].join(', ')}, or a brand of --config (default: moonip)`)
+    .addOption(
+      setting('--dialect <file>', "the gateway's own dialect, instead of a brand. It is code, and is run here"),
+    )
     .option('--name <name>', "the gateway's name in headers: Acme for X-Acme-Signature")
     .addOption(setting('--config <file>', "the server's config file, for its brands"))
     .option('--events <names>', 'what the receiver subscribes to; each signature scheme among them is tried', nameList)

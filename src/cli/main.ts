@@ -10,6 +10,7 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   relay: async () => (await import('./relay/command.js')).relayCommand(),
   listen: async () => (await import('./listen/command.js')).listenCommand(),
   trigger: async () => (await import('./trigger.js')).triggerCommand(),
+  dialect: async () => (await import('./dialect.js')).dialectCommand(),
   check: async () => (await import('./check.js')).checkCommand(),
 };
 
@@ -26,7 +27,8 @@ try {
   await program.parseAsync();
 } catch (error) {
   // A system error, such as a folder that cannot be written, says all in its message. Anything else is our fault.
-  if (!(error instanceof SetupError) && !/^(E[A-Z]+|SQLITE_\w+|STORE_UNAVAILABLE)$/.test(codeOf(error))) throw error;
+  if (!(error instanceof SetupError) && !/^(E[A-Z]+|SQLITE_\w+|STORE_UNAVAILABLE|DIALECT_FAILED)$/.test(codeOf(error)))
+    throw error;
   console.error(`arauto: ${printable(messageOf(error))}`);
   process.exitCode = 1;
 }

@@ -39,7 +39,7 @@ export const wholeNumber =
     return number;
   };
 
-export const nameList = (typed: string): string[] => typed.toLowerCase().match(/[^\s,]+/g) ?? [];
+export const nameList = (typed: string): string[] => typed.match(/[^\s,]+/g) ?? [];
 
 /** People type a local address as localhost:3000. */
 export const withScheme = (typed: string): string =>

@@ -38,7 +38,7 @@ interface ServeFlags extends StoreFlags, Pick<ServerOptions, 'host' | 'port' | '
 const isLoopback = (host: string): boolean =>
   host === 'localhost' || (ipaddr.isValid(host) && ipaddr.process(host).range() === 'loopback');
 
-function serverOptions(flags: ServeFlags, dev: boolean): ServerOptions {
+async function serverOptions(flags: ServeFlags, dev: boolean): Promise<ServerOptions> {
   const { host, port, adminPort, role, publicUrl } = flags;
   const location = locationOf(flags);
   const dataDir = 'dataDir' in location ? location.dataDir : undefined;
@@ -49,7 +49,7 @@ function serverOptions(flags: ServeFlags, dev: boolean): ServerOptions {
   const allowTargets = (flags.allowTargets ?? '').split(',').filter((range) => range.trim());
   return {
     openDriver: () => openDriver(location),
-    config: loadConfig(flags.config),
+    config: await loadConfig(flags.config),
     adminKeys: loadKeys('admin', process.env, dataDir),
     encryptionKeys: loadKeys('encryption', process.env, dataDir),
     log: createLog(flags.logLevel),
@@ -69,7 +69,7 @@ async function serve(flags: ServeFlags): Promise<void> {
   // On a machine with much memory, V8 lets the heap grow to four times what is in use before it collects.
   setFlagsFromString('--heap-growing-percent=60');
   const dev = isOn('--dev', flags.dev);
-  const options = serverOptions(flags, dev);
+  const options = await serverOptions(flags, dev);
   const { log, role, paused } = options;
   const signalled = stopSignal();
   const server = await (await import('../server.js')).startServer(options);

@@ -1,81 +1,33 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { SetupError } from '../core/errors.js';
-import { toJson } from '../core/json.js';
 import { SCENARIO_NAMES } from '../core/vocabulary.js';
-import type { Brand } from '../dialects/brand.js';
-import { samplesOf } from '../dialects/catalog.js';
-import { Api, type ApiFlags, apiKeyOption, type FeedEvent, urlOption } from './api.js';
+import { Api, type ApiFlags, apiKeyOption, CallFailure, urlOption } from './api.js';
 import { mark, paint, printable } from './terminal.js';
 
-/** Calls the sandbox, and gives the id of the charge or payout that it made. */
-type Recipe = (api: Api, amount: number) => Promise<string>;
-
-const charge =
-  (...actions: [action: string, body?: object][]): Recipe =>
-  async (api, amount) => {
-    const { id } = await api.call<{ id: string }>('/v1/sandbox/charges', { amount });
-    for (const [action, body = {}] of actions) await api.call(`/v1/sandbox/charges/${id}/${action}`, body);
-    return id;
-  };
-
-const payout =
-  (outcome: string): Recipe =>
-  async (api, amount) =>
-    (await api.call<{ id: string }>('/v1/sandbox/payouts', { amount, outcome })).id;
-
-const scenario =
-  (name: string): Recipe =>
-  async (api, amount) =>
-    (await api.call<{ resourceId: string }>(`/v1/sandbox/scenarios/${name}`, { amount })).resourceId;
-
-const wonDispute = charge(['pay'], ['dispute', { outcome: 'refunded_to_merchant' }]);
-
-/** By scenario, and by the report that an event stands for. */
-const RECIPES = new Map<string, Recipe>([
-  ['charge.created', charge()],
-  ['charge.paid', charge(['pay'])],
-  ['charge.failed', charge(['fail'])],
-  ['charge.expired', charge(['expire'])],
-  ['charge.refunded', charge(['pay'], ['refund'])],
-  ['payout.created', payout('paid')],
-  ['payout.approved', payout('paid')],
-  ['payout.paid', payout('paid')],
-  ['payout.failed', payout('failed')],
-  ['payout.cancelled', payout('cancelled')],
-  ['med_case.created', charge(['pay'], ['dispute'])],
-  ['med_case.updated', wonDispute],
-  ['med.resolved', wonDispute],
-  ...SCENARIO_NAMES.map((name): [string, Recipe] => [name, scenario(name)]),
-]);
-
-function recipeFor(brand: Brand, name: string): Recipe {
-  const samples = samplesOf(brand, new Map());
-  const recipe = RECIPES.get(samples.get(name)?.reportType ?? name);
-  if (recipe) return recipe;
-  const events = [...samples.values()].filter(({ retired, reportType }) => !retired && RECIPES.has(reportType));
-  throw new SetupError(
-    `The sandbox cannot make "${name}". Events: ${events.map((event) => event.name).join(', ')}. Scenarios: ${SCENARIO_NAMES.join(', ')}.`,
-  );
+interface Made {
+  type?: string;
+  resourceId: string;
+  events: { id: string; type: string }[];
 }
 
-/** The sandbox answers with resources, so the events are read from the feed, where others' may lie between them. */
-async function eventsAbout(api: Api, resourceId: string, cursor: string): Promise<Pick<FeedEvent, 'id' | 'type'>[]> {
-  const { data, nextCursor } = await api.feed(cursor);
-  if (data.length === 0) return [];
-  // Some bodies carry the id without its prefix.
-  const own = data.filter(({ payload }) => toJson(payload).includes(resourceId.replace(/^\w+_/, '')));
-  return [...own.map(({ id, type }) => ({ id, type })), ...(await eventsAbout(api, resourceId, nextCursor))];
+async function make(api: Api, name: string, amount: number): Promise<Made> {
+  const scenario = SCENARIO_NAMES.find((each) => each === name.toLowerCase());
+  if (scenario) return api.call(`/v1/sandbox/scenarios/${scenario}`, { amount });
+  return api.call<Made>('/v1/sandbox/events', { type: name, amount }).catch((error) => {
+    const events = error instanceof CallFailure && /type must be one of (.*)/.exec(error.message)?.[1];
+    if (!events) throw error;
+    throw new SetupError(
+      `The sandbox cannot make "${name}". Events: ${events}. Scenarios: ${SCENARIO_NAMES.join(', ')}.`,
+    );
+  });
 }
 
 async function trigger(typed: string, flags: ApiFlags & { amount: number }): Promise<void> {
-  const name = typed.trim().toLowerCase();
-  const api = new Api(flags);
-  const recipe = recipeFor((await api.account()).brand, name);
-  const { nextCursor } = await api.feed('now');
-  const resourceId = await recipe(api, flags.amount);
-  const events = await eventsAbout(api, resourceId, nextCursor);
+  const made = await make(new Api(flags), typed.trim(), flags.amount);
+  const { resourceId, type: name = typed.trim().toLowerCase() } = made;
+  const events = made.events.map(({ id, type }) => ({ id, type }));
   if (flags.json) return console.log(JSON.stringify({ name, resourceId, events }));
-  console.log(`Made the test payment ${paint('bold', printable(resourceId))}, which sent:`);
+  console.log(`Made the test resource ${paint('bold', printable(resourceId))}, which sent:`);
   for (const { id, type } of events)
     console.log(`${mark(true)} ${printable(type).padEnd(24)} ${paint('dim', printable(id))}`);
 }
@@ -103,6 +55,7 @@ Scenarios: ${SCENARIO_NAMES.join(', ')}
 Examples:
   arauto trigger charge.paid --api-key ak_test_…
   arauto trigger deposit.refunded --amount 2500
+  arauto trigger kyc.approved
   arauto trigger late-payment --url https://hooks.example.com`,
     )
     .action(trigger);

@@ -1,4 +1,4 @@
-import type { CustomType } from '../dialects/catalog.js';
+import type { CustomType } from '../dialects/samples.js';
 
 const endpoint = {
   tenant: 'shop',
@@ -21,6 +21,20 @@ const ALERTS = {
   'delivery.exhausted': {
     description: "An endpoint's deliveries ran out of attempts. One alert sums up many.",
     example: { ...endpoint, count: 12 },
+  },
+  'dialect.failed': {
+    description:
+      "A function of the operator's own dialect threw, or gave something that cannot be sent. One alert sums up many.",
+    example: {
+      brand: 'acme',
+      file: './acme.mjs',
+      function: 'render',
+      event: 'charge.paid',
+      eventId: 'evt_0f6a1e7b445b0e7c1a8f0d4f5e9d530c',
+      afterErasure: false,
+      cause: "Cannot read properties of undefined (reading 'name')",
+      count: 3,
+    },
   },
   'pix.held': {
     description: 'A Pix reached a charge that it cannot pay.',

@@ -2,19 +2,21 @@ import { readFileSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
 import { present } from '../core/collections.js';
 import { invalid, messageOf, SetupError } from '../core/errors.js';
+import { isObject } from '../core/json.js';
 import { DAY_MS } from '../core/time.js';
 import { validator } from '../core/validation.js';
-import { type Brand, createBrand, DIALECTS, type DialectName, headerWord } from '../dialects/brand.js';
-import { type CustomType, type Sample, samplesOf } from '../dialects/catalog.js';
-import { PAYOUT_TYPES } from '../payments/facts.js';
+import { type BrandSettings, createBrand, DIALECTS, headerWord } from '../dialects/brand.js';
+import { type CataloguedBrand, withCatalog } from '../dialects/catalog.js';
+import type { Dialect } from '../dialects/dialect.js';
+import { loadDialect } from '../dialects/module.js';
+import type { CustomType } from '../dialects/samples.js';
+import { standard as standardDialect } from '../dialects/standard.js';
+import { ACCOUNT_TYPES } from '../payments/facts.js';
+import { PAYMENT_KINDS } from '../payments/kinds.js';
 import { ALERT_TYPES } from './alert-types.js';
-import { type BrandFile, ConfigFile, DEFAULT_ALERTS, DEFAULT_LIMITS, type Limits } from './schema.js';
+import { type BrandFile, ConfigFile, DEFAULT_ALERTS, DEFAULT_LIMITS, EventTypeFile, type Limits } from './schema.js';
 
-export interface ConfiguredBrand extends Brand {
-  customTypes: ReadonlyMap<string, CustomType>;
-  /** Every name that an endpoint can subscribe to, with an example. */
-  catalog: ReadonlyMap<string, Sample>;
-}
+export type ConfiguredBrand = CataloguedBrand;
 
 export interface Config {
   brands: ReadonlyMap<string, ConfiguredBrand>;
@@ -36,6 +38,12 @@ const IMAGE_TYPES: Record<string, string> = {
   '.jpeg': 'image/jpeg',
   '.webp': 'image/webp',
 };
+
+const REPORT_TYPES: string[] = [
+  ...Object.values(PAYMENT_KINDS).flatMap(({ types }) => types),
+  ...ACCOUNT_TYPES,
+  'med.resolved',
+];
 
 const readConfigFile = validator(ConfigFile);
 
@@ -61,59 +69,93 @@ function inlineLogo(field: string, logo: string | undefined, folder: string): st
   return `data:${type};base64,${readFileSync(resolve(folder, logo), 'base64')}`;
 }
 
-function configureBrand(
+const isPath = (dialect: string): boolean => /[./\\]/.test(dialect);
+
+/** A built-in dialect by its name, or the operator's own by its path, which starts from `folder`. */
+export async function findDialect(typed: string, folder = '.', field = 'The dialect'): Promise<Dialect> {
+  if (isPath(typed)) return loadDialect(typed, folder);
+  const builtIn = DIALECTS.get(typed.toLowerCase());
+  if (builtIn) return builtIn;
+  throw new SetupError(
+    `${field} must be one of ${[...DIALECTS.keys()].join(', ')}, or the path of an ES module, such as ./acme.mjs`,
+  );
+}
+
+export function configureBrand(
   id: string,
-  file: BrandFile,
+  settings: BrandSettings,
   customTypes: Config['customTypes'],
-  folder: string,
 ): ConfiguredBrand {
   const field = `brands.${id}`;
-  const dialect = file.dialect ?? (Object.hasOwn(DIALECTS, id) ? (id as DialectName) : undefined);
-  if (!dialect) throw invalid(`${field}.dialect`, `is required: one of ${Object.keys(DIALECTS).join(', ')}`);
-  const retired = file.retiredEvents && {
-    retiredEvents: Object.fromEntries(named(`${field}.retiredEvents`, file.retiredEvents)),
-  };
-  const brand = createBrand(id, { ...file, ...retired, dialect, logo: inlineLogo(`${field}.logo`, file.logo, folder) });
-  if (!headerWord(brand.name))
+  if (settings.name !== undefined && !headerWord(settings.name))
     throw invalid(`${field}.name`, 'needs a Latin letter or a digit, because it goes into header names');
-
-  const builtIn = samplesOf(brand, new Map());
-  for (const type of customTypes.keys()) {
-    if (builtIn.has(type) || PAYOUT_TYPES.some((known) => known === type))
-      throw invalid(`eventTypes.${type}`, 'is a built-in name');
-  }
-  const catalog = samplesOf(brand, customTypes);
+  const brand = withCatalog(createBrand(id, settings), customTypes);
   for (const name of Object.keys(brand.retiredEvents)) {
-    if (!catalog.get(name)?.retired) {
+    if (!brand.catalog.get(name)?.retired) {
       throw invalid(
         `${field}.retiredEvents.${name}`,
         'must be an unused name that maps to an event of the moonip dialect',
       );
     }
   }
-  return { ...brand, customTypes, catalog };
+  return brand;
+}
+
+async function readBrand(id: string, file: BrandFile, customTypes: Config['customTypes'], folder: string) {
+  const field = `brands.${id}`;
+  if (!file.dialect && !DIALECTS.has(id))
+    throw invalid(
+      `${field}.dialect`,
+      `is required: one of ${[...DIALECTS.keys()].join(', ')}, or the path of an ES module`,
+    );
+  const dialect = await findDialect(file.dialect ?? id, folder, `${field}.dialect`);
+  const retired = file.retiredEvents && {
+    retiredEvents: Object.fromEntries(named(`${field}.retiredEvents`, file.retiredEvents)),
+  };
+  const logo = inlineLogo(`${field}.logo`, file.logo, folder);
+  const settings = { ...file, ...retired, dialect, logo };
+  const brand = configureBrand(id, settings, customTypes);
+  for (const type of customTypes.keys()) {
+    const meaning = brand.catalog.get(type);
+    if (REPORT_TYPES.includes(type) || (meaning && !customTypes.has(meaning.reportType)))
+      throw invalid(`eventTypes.${type}`, 'is a built-in name');
+  }
+  return brand;
+}
+
+function readEventType(type: string, given: unknown): CustomType {
+  const prefix = `eventTypes.${type}`;
+  if (typeof given !== 'string' && !isObject(given))
+    throw invalid(prefix, 'must be a description, or { description, example }');
+  return validator(EventTypeFile, { prefix })(typeof given === 'string' ? { description: given } : given);
 }
 
 /** Checks a config file's content, and fills in what it leaves out. Paths in it start from `folder`. */
-export function createConfig(content: unknown = {}, folder = '.'): Config {
+export async function createConfig(content: unknown = {}, folder = '.'): Promise<Config> {
   const file = readConfigFile(content);
   const customTypes = new Map(
-    named('eventTypes', file.eventTypes).map(([type, description]) => [type, { description }]),
+    named('eventTypes', file.eventTypes).map(([type, given]) => [type, readEventType(type, given)]),
   );
   const files = new Map([
-    ...Object.keys(DIALECTS).map((id): [string, BrandFile] => [id, {}]),
+    ...[...DIALECTS.keys()].map((id): [string, BrandFile] => [id, {}]),
     ...named('brands', file.brands),
   ]);
-  const brands = new Map([...files].map(([id, brand]) => [id, configureBrand(id, brand, customTypes, folder)]));
+  const brands = new Map<string, ConfiguredBrand>();
+  for (const [id, brand] of files) brands.set(id, await readBrand(id, brand, customTypes, folder));
   const defaultBrand = brands.get(file.defaultBrand ?? 'moonip');
   if (!defaultBrand) throw invalid('defaultBrand', `must be one of ${[...brands.keys()].join(', ')}`);
 
   const standard = present(brands.get('standard'), 'The standard brand');
-  const alertCatalog = new Map([...samplesOf(standard, ALERT_TYPES)].filter(([name]) => ALERT_TYPES.has(name)));
+  // Alerts are always in the standard dialect, even where the brand of that name has been given another.
+  const alerting = withCatalog(
+    standard.dialect === standardDialect ? standard : createBrand('standard', { dialect: standardDialect }),
+    ALERT_TYPES,
+  );
+  const alertCatalog = new Map([...alerting.catalog].filter(([name]) => ALERT_TYPES.has(name)));
   return {
     brands,
     defaultBrand,
-    operatorBrand: { ...standard, customTypes: ALERT_TYPES, catalog: alertCatalog },
+    operatorBrand: { ...alerting, catalog: alertCatalog },
     customTypes,
     retentionMs: Math.round((file.retentionDays ?? 90) * DAY_MS),
     limits: { ...DEFAULT_LIMITS, ...file.limits },
@@ -122,10 +164,10 @@ export function createConfig(content: unknown = {}, folder = '.'): Config {
   };
 }
 
-export function loadConfig(path: string | undefined): Config {
+export async function loadConfig(path: string | undefined): Promise<Config> {
   if (!path) return createConfig();
   try {
-    return createConfig(
+    return await createConfig(
       JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path))),
       dirname(path),
     );

@@ -1,6 +1,5 @@
 import { type Static, type TSchema, Type } from '@sinclair/typebox';
-import { Choice, Line, Whole } from '../core/schema.js';
-import { DIALECTS, type DialectName } from '../dialects/brand.js';
+import { Choice, FreeObject, Line, Whole } from '../core/schema.js';
 
 const KIB = 1024;
 const MIB = 1024 * KIB;
@@ -50,7 +49,7 @@ function Settings<T extends Record<string, number>>(defaults: T) {
 
 const BrandFile = Type.Object(
   {
-    dialect: Optional(Choice(Object.keys(DIALECTS) as DialectName[])),
+    dialect: Optional(Line(1024)),
     name: Optional(Line(64)),
     timeoutSeconds: Optional(Positive(300)),
     retryDelaysSeconds: Optional(Type.Array(Type.Number({ minimum: 0, maximum: 30 * 86_400 }), { maxItems: 100 })),
@@ -66,11 +65,14 @@ const BrandFile = Type.Object(
 );
 export type BrandFile = Static<typeof BrandFile>;
 
+/** A value of `eventTypes`. Text alone stands for its description. */
+export const EventTypeFile = Type.Object({ description: Line(500), example: Optional(FreeObject()) }, closed);
+
 export const ConfigFile = Type.Object(
   {
     defaultBrand: Optional(Line(64, { 'x-case': 'lower' })),
     brands: Optional(Named(BrandFile)),
-    eventTypes: Optional(Named(Line(500))),
+    eventTypes: Optional(Named(Type.Unknown())),
     retentionDays: Optional(Positive(36_500)),
     limits: Optional(Settings(DEFAULT_LIMITS)),
     alerts: Optional(Settings(DEFAULT_ALERTS)),

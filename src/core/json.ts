@@ -91,13 +91,17 @@ export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof RawJson);
 }
 
-export function toJson(value: unknown, replacer?: (key: string, member: unknown) => unknown): string {
+/** Runs a call of JSON.stringify, and puts each RawJson's text in its place in the result. */
+export function withRawJson(stringify: () => string): string {
   const texts: string[] = [];
   spliced = texts;
-  const text = JSON.stringify(value, replacer) ?? 'null';
+  const text = stringify();
   spliced = [];
   return texts.length === 0 ? text : text.replace(MARKED, (_, at) => texts[at] as string);
 }
+
+export const toJson = (value: unknown, replacer?: (key: string, member: unknown) => unknown): string =>
+  withRawJson(() => JSON.stringify(value, replacer) ?? 'null');
 
 /** The same text for the same content, whatever the order of its keys. */
 export const toCanonicalJson = (value: unknown): string =>

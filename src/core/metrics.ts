@@ -28,6 +28,7 @@ export function createMetrics() {
       'publisher',
       'dispatcher',
       'sender',
+      'dialect',
     ]),
     commitSeconds: new Histogram({
       ...about('commit_duration_seconds', 'Time to commit a group of reports.'),

@@ -55,6 +55,9 @@ export const FreeObject = (options: SchemaOptions = {}) =>
 export const StoredObject = (options: SchemaOptions = {}) =>
   Type.Unsafe<RawJson>({ type: 'object', additionalProperties: true, ...options });
 
+/** An event's body. With `x-or-text`, the OpenAPI document also allows a string where a dialect's bodies are not JSON. */
+export const Payload = () => Type.Unsafe<RawJson | string>({ ...StoredObject(), 'x-or-text': true });
+
 export const Nullable = <T extends TSchema>(schema: T): TUnsafe<Static<T> | null> =>
   Type.Unsafe({ ...schema, type: [schema.type, 'null'], ...(schema.enum && { enum: [...schema.enum, null] }) });
 

@@ -58,5 +58,8 @@ export const SCENARIO_NAMES = [
 ] as const;
 export type ScenarioName = (typeof SCENARIO_NAMES)[number];
 
+/** How a sandbox payout may end. */
+export const PAYOUT_OUTCOMES = ['paid', 'failed', 'cancelled', 'returned'] as const;
+
 /** The reserved tenant whose events are the alerts. */
 export const OPERATOR_TENANT = 'operator';

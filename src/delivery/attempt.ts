@@ -2,6 +2,7 @@ import type { Clock } from '../core/clock.js';
 import { timeOfKey } from '../core/ids.js';
 import type { Telemetry } from '../core/report-error.js';
 import { signMessage } from '../dialects/brand.js';
+import { loggedHeaders } from '../dialects/signing.js';
 import type { Answer, Sender } from '../outbound/sender.js';
 import { parseTarget, type Target } from '../outbound/target.js';
 import type { Delivery } from '../store/deliveries.js';
@@ -82,5 +83,10 @@ export async function attempt(context: AttemptParts, claim: Claim): Promise<Atte
   // A fault of our own is no attempt.
   if (answer.failure?.code === 'SENDER_FAULT') throw answer.failure;
   observe(context, claim, answer);
-  return { answer, startedAt, url: target.displayUrl, headers };
+  return {
+    answer,
+    startedAt,
+    url: target.displayUrl,
+    headers: loggedHeaders(tenant.brand.signing, headers, { secret, oldSecret }),
+  };
 }

@@ -21,6 +21,8 @@ export const signingSecrets = ({ secret, old }: Secrets, now: number): { secret:
 /** The imported secret, if the brand's dialect can sign with it, or else a new one. */
 export function chosenSecret({ dialect }: Brand, imported: string | undefined, field: string): string {
   if (imported === undefined) return dialect.newSecret();
+  if (!dialect.takesAnySecret && !/^[!-~]{8,}$/.test(imported))
+    throw invalid(field, 'must be 8 to 512 ASCII characters, without spaces');
   const problem = dialect.secretProblem?.(imported);
   if (problem) throw invalid(field, problem);
   return imported;

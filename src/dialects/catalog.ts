@@ -1,23 +1,32 @@
+import { present } from '../core/collections.js';
 import { deriveEventId } from '../core/ids.js';
-import type { JsonObject } from '../core/json.js';
-import { decideCharge } from '../payments/charge.js';
-import { ACCOUNT_TYPES, CHARGE_TYPES, type Fact, PAYOUT_TYPES } from '../payments/facts.js';
-import { decideMedCase } from '../payments/med-case.js';
-import { decidePayout } from '../payments/payout.js';
-import { type Brand, renderEvent } from './brand.js';
-import type { Rendering } from './dialect.js';
-
-export interface CustomType {
-  description: string;
-  example?: JsonObject;
-}
+import { type Fact, isPassedOn } from '../payments/facts.js';
+import { type Brand, renderEvent, signMessage } from './brand.js';
+import { DialectFailure, type Message, type Rendering } from './dialect.js';
+import { type CustomType, sampleFacts, variantFacts, withRandomIds } from './samples.js';
+import { renderedAgain, scrubbedRendering } from './scrub.js';
+import { type SigningTraits, signingTraits } from './signing.js';
 
 export interface Sample extends Rendering {
   eventId: string;
   /** The report that it stands for. */
   reportType: string;
   description: string;
+  contentType: string | undefined;
+  fact: Fact;
+  /** The place of its fact in the list of all samples. */
+  position: number;
 }
+
+export interface CataloguedBrand extends Brand {
+  customTypes: ReadonlyMap<string, CustomType>;
+  /** Every name that an endpoint can subscribe to, with an example. */
+  catalog: ReadonlyMap<string, Sample>;
+  signing: SigningTraits;
+}
+
+const SEED = '01JEXAMPLE';
+const SAMPLE_TIME = '2026-07-23T14:31:00.000Z';
 
 const DESCRIPTIONS: Record<string, string> = {
   'charge.created': 'A charge was created.',
@@ -33,6 +42,7 @@ const DESCRIPTIONS: Record<string, string> = {
   'payout.paid': 'A payout reached its destination.',
   'payout.failed': 'A payout did not go through.',
   'payout.cancelled': 'A payout was cancelled.',
+  'payout.returned': 'A payout came back from its destination. It can follow `payout.paid`.',
   'med_case.created': "The payer's bank opened a dispute (MED).",
   'med_case.updated': 'A dispute changed.',
   'med.resolved': 'A dispute has an outcome for the money, or a corrected one.',
@@ -43,47 +53,71 @@ const DESCRIPTIONS: Record<string, string> = {
   'tenant.updated': "The account's details changed.",
 };
 
-/** One fact of each type, made by the real rules so that no example can drift from what is sent. */
-function sampleFacts(seed: string, at: string, customTypes: ReadonlyMap<string, CustomType>): Fact[] {
-  // Test deliveries carry these samples to live shops, so no id may be one that a shop could have.
-  const order = `order-${seed}`;
-  const money = { amount: 9990, external_id: order };
-  const charge = {
-    ...money,
-    id: `ch_${seed}`,
-    metadata: { order_id: order },
-    refund: { id: `re_${seed}`, amount: money.amount, reason: 'Returned goods' },
-  };
-  const payout = { ...money, id: `po_${seed}`, failure_code: 'invalid_pix_key' };
-  const dispute = { id: `med_${seed}`, amount: money.amount, charge_id: charge.id, reason: 'The payer reports a scam' };
-  const closed = { ...dispute, status: 'closed', money_outcome: 'refunded_to_merchant', closed_at: at } as const;
-  return [
-    ...CHARGE_TYPES.flatMap((type) => decideCharge(undefined, { type, data: charge, at }).facts),
-    ...PAYOUT_TYPES.flatMap((type) => decidePayout(undefined, { type, data: payout, at }).facts),
-    ...decideMedCase(undefined, { type: 'med_case.created', data: dispute, at }).facts,
-    ...decideMedCase(undefined, { type: 'med_case.updated', data: closed, at }).facts,
-    ...ACCOUNT_TYPES.map((type): Fact => ({ kind: 'account', type, resource: { id: `acct_${seed}` } })),
-    ...[...customTypes].map(
-      ([type, { example }]): Fact => ({ kind: 'custom', type, resource: example ?? { id: seed } }),
-    ),
-  ];
+const messageFor = (brand: Brand, { name, body, eventId }: Pick<Sample, 'name' | 'body' | 'eventId'>): Message => ({
+  name,
+  body,
+  eventId,
+  deliveryId: crypto.randomUUID(),
+  attempt: 1,
+  test: false,
+  nowMs: Date.parse(SAMPLE_TIME),
+  secret: brand.dialect.newSecret(),
+});
+
+/** Renders and signs the fact, as it is and as an erasure leaves it, so that a dialect's mistakes show at start-up. */
+function triedSamples(
+  brand: Brand,
+  customTypes: CataloguedBrand['customTypes'],
+  fact: Fact,
+  position: number,
+): Sample[] {
+  const eventId = deriveEventId(SEED, fact.type);
+  return renderEvent(brand, { id: eventId, at: SAMPLE_TIME, test: false, fact }).map((rendering) => {
+    const { headers } = signMessage(brand, messageFor(brand, { ...rendering, eventId }));
+    const erased = renderedAgain(brand.dialect, scrubbedRendering(rendering, isPassedOn(fact)));
+    signMessage(brand, messageFor(brand, { ...erased, eventId }));
+    const contentType = Object.entries(headers).find(([name]) => name.toLowerCase() === 'content-type')?.[1];
+    const description =
+      customTypes.get(fact.type)?.description ?? DESCRIPTIONS[rendering.name] ?? DESCRIPTIONS[fact.type] ?? '';
+    return { ...rendering, eventId, reportType: fact.type, description, contentType, fact, position };
+  });
 }
 
-/** An example of each name that the brand sends, retired ones included. Its ids are made from `seed`. */
-export function samplesOf(
-  brand: Brand,
-  customTypes: ReadonlyMap<string, CustomType>,
-  seed = '01JEXAMPLE',
-  at = '2026-07-23T14:31:00.000Z',
-): Map<string, Sample> {
-  const samples = new Map<string, Sample>();
-  for (const fact of sampleFacts(seed, at, customTypes)) {
-    const eventId = deriveEventId(seed, fact.type);
-    for (const rendering of renderEvent(brand, { id: eventId, at, fact })) {
-      const { name } = rendering;
-      const description = customTypes.get(name)?.description ?? DESCRIPTIONS[name] ?? DESCRIPTIONS[fact.type] ?? '';
-      if (!samples.has(name)) samples.set(name, { ...rendering, eventId, reportType: fact.type, description });
+/** Finds out what a brand sends and how it signs, by running its dialect. Throws the first `DialectFailure`. */
+export function withCatalog(brand: Brand, customTypes: CataloguedBrand['customTypes']): CataloguedBrand {
+  const facts = sampleFacts(customTypes, SEED, SAMPLE_TIME);
+  const catalog = new Map<string, Sample>();
+  for (const [position, fact] of [...facts, ...variantFacts(SEED, SAMPLE_TIME)].entries()) {
+    try {
+      for (const sample of triedSamples(brand, customTypes, fact, position))
+        if (!catalog.has(sample.name)) catalog.set(sample.name, sample);
+    } catch (error) {
+      // A variant only adds names. The gateway may have no such payments, and then its dialect need not know them.
+      if (position < facts.length || !(error instanceof DialectFailure)) throw error;
     }
   }
-  return samples;
+  const [first] = catalog.values();
+  if (!first) throw new Error(`The dialect of the brand ${brand.id} sends nothing: render gave null for every event`);
+  return { ...brand, customTypes, catalog, signing: signingTraits(brand, messageFor(brand, first)) };
+}
+
+/** The sample of a name as a test event, with random ids, so that no receiver takes it for a payment that it knows. */
+export function testSample(brand: CataloguedBrand, name: string, at: string): Pick<Sample, 'body' | 'eventId'> {
+  const seed = crypto.randomUUID();
+  const { position } = present(brand.catalog.get(name), 'The sample');
+  const made = present([...sampleFacts(brand.customTypes, seed, at), ...variantFacts(seed, at)][position], 'Its fact');
+  const fact = made.kind === 'custom' ? { ...made, resource: withRandomIds(made.resource) } : made;
+  const eventId = deriveEventId(seed, fact.type);
+  const renderings = renderEvent(brand, { id: eventId, at, test: true, fact });
+  const rendering = renderings.find((each) => each.name === name) ?? renderings[0];
+  // A dialect that sends no test events is tested with a live one. Its ids are random all the same.
+  const { body } = rendering ?? present(renderEvent(brand, { id: eventId, at, test: false, fact })[0], 'Its body');
+  return { eventId, body: brand.dialect.markAsTest?.({ name, body }) ?? body };
+}
+
+/** A name as the brand spells it, whatever letter case it was typed in. One that it does not have is in lower case. */
+export function spelled({ catalog }: CataloguedBrand, typed: string): string {
+  if (catalog.has(typed)) return typed;
+  const lower = typed.toLowerCase();
+  return [...catalog.keys()].find((name) => name.toLowerCase() === lower) ?? lower;
 }

@@ -1,8 +1,9 @@
 import { randomHex } from '../core/ids.js';
 import { toJson } from '../core/json.js';
 import type { ChargeFact, PayoutFact } from '../payments/facts.js';
-import type { Dialect, Signer } from './dialect.js';
+import type { Dialect } from './dialect.js';
 import { brandedHeaders, timestampedSignature } from './signatures.js';
+import { withTestMetadata } from './test-marker.js';
 
 const NAMES: Record<ChargeFact['type'] | PayoutFact['type'], string> = {
   'charge.created': 'deposit.pending',
@@ -16,6 +17,7 @@ const NAMES: Record<ChargeFact['type'] | PayoutFact['type'], string> = {
   'payout.paid': 'payout.paid',
   'payout.failed': 'payout.failed',
   'payout.cancelled': 'payout.cancelled',
+  'payout.returned': 'payout.failed',
 };
 
 /** A Moneyfly event states the resource's status, so one that is not true of the charge as a whole is not sent. */
@@ -25,6 +27,7 @@ function isSent({ type, resource: charge, refund }: ChargeFact): boolean {
 }
 
 export const moneyfly: Dialect = {
+  name: 'moneyfly',
   defaults: {
     name: 'Moneyfly',
     timeoutSeconds: 10,
@@ -57,10 +60,12 @@ export const moneyfly: Dialect = {
 
   bodyOfAttempt: (body, attempt) => (attempt === 1 ? body : body.replace(/"attempt":1}$/, `"attempt":${attempt}}`)),
 
+  markAsTest: ({ body }) => withTestMetadata(body),
+
   signerFor(sender) {
     const { userAgent, signatureHeader, testHeader, eventIdHeader, eventTypeHeader } = brandedHeaders(sender);
     const attemptHeader = `X-${sender}-Attempt`;
-    const headers: Signer['headers'] = ({ name, body, eventId, attempt, test, nowMs, secret, oldSecret }) => {
+    return ({ name, body, eventId, attempt, test, nowMs, secret, oldSecret }) => {
       const made: Record<string, string> = { 'Content-Type': 'application/json', 'User-Agent': userAgent };
       // Verifiers written from Moneyfly's document keep only the last v1, so the old secret's goes last.
       made[signatureHeader] = timestampedSignature([secret, oldSecret], nowMs, body);
@@ -70,7 +75,6 @@ export const moneyfly: Dialect = {
       if (test) made[testHeader] = 'true';
       return made;
     };
-    return { signatureHeader, testHeader, headers };
   },
 
   schemeOf: () => 'timestamped',

@@ -2,11 +2,13 @@ import { randomHex } from '../core/ids.js';
 import { toJson } from '../core/json.js';
 import { CHARGE_TYPES, type ChargeFact, MED_CASE_TYPES, PAYOUT_TYPES, type PayoutFact } from '../payments/facts.js';
 import type { PublicMedCase } from '../payments/schemas.js';
-import type { Announcement, Dialect, Rendering, SignatureScheme, Signer } from './dialect.js';
+import type { Announcement, Dialect, Rendering, SignatureScheme } from './dialect.js';
 import { brandedHeaders, legacySignature, timestampedSignature } from './signatures.js';
+import { withEditedData, withTestMetadata } from './test-marker.js';
 
 const API_VERSION = '2026-07-23';
 const MAX_WAIT_SECONDS = 6 * 3600;
+const SAMPLE_FEE = 99;
 const ENVELOPED = new Set<string>([...CHARGE_TYPES, ...PAYOUT_TYPES, ...MED_CASE_TYPES]);
 
 const schemeOf = (name: string): SignatureScheme => (ENVELOPED.has(name) ? 'timestamped' : 'legacy');
@@ -66,7 +68,7 @@ function renderCharge(announcement: Announcement, fact: ChargeFact): Rendering[]
 
 function renderPayout(announcement: Announcement, { type, resource }: PayoutFact): Rendering {
   const { id, object, status, failure_code, failure_message } = resource;
-  if (type !== 'payout.failed' && type !== 'payout.cancelled')
+  if (type !== 'payout.failed' && type !== 'payout.cancelled' && type !== 'payout.returned')
     return enveloped(type, announcement, { id, object, status });
   return enveloped('payout.failed', announcement, { id, object, status: 'failed', failure_code, failure_message });
 }
@@ -83,6 +85,7 @@ function resolution(medCase: PublicMedCase): object {
 }
 
 export const moonip: Dialect = {
+  name: 'moonip',
   defaults: {
     name: 'Moonip',
     timeoutSeconds: 30,
@@ -118,10 +121,20 @@ export const moonip: Dialect = {
     );
   },
 
+  markAsTest({ name, body }) {
+    if (schemeOf(name) !== 'legacy') return withTestMetadata(body);
+    return withEditedData(body, (data) => {
+      // The legacy sample in Moonip's document shows a fee, which no real delivery has.
+      if (typeof data.amount === 'number')
+        Object.assign(data, { providerFee: SAMPLE_FEE, netAmount: data.amount - SAMPLE_FEE });
+      data.test = true;
+    });
+  },
+
   signerFor(sender) {
     const { userAgent, signatureHeader, testHeader, eventIdHeader, eventTypeHeader } = brandedHeaders(sender);
     const deliveryIdHeader = `X-${sender}-Delivery-Id`;
-    const headers: Signer['headers'] = ({ name, body, eventId, deliveryId, test, nowMs, secret, oldSecret }) => {
+    return ({ name, body, eventId, deliveryId, test, nowMs, secret, oldSecret }) => {
       const made: Record<string, string> = { 'Content-Type': 'application/json', 'User-Agent': userAgent };
       // Verifiers written from Moonip's document read only the first v1, and sha256= has room for one: the old secret's.
       made[signatureHeader] =
@@ -134,7 +147,6 @@ export const moonip: Dialect = {
       if (test) made[testHeader] = 'true';
       return made;
     };
-    return { signatureHeader, testHeader, headers };
   },
 
   schemeOf,

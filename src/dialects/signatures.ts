@@ -29,3 +29,7 @@ export const brandedHeaders = (sender: string) => ({
   eventIdHeader: `X-${sender}-Event-Id`,
   eventTypeHeader: `X-${sender}-Event-Type`,
 });
+
+export function maskSecrets(text: string, { secret, oldSecret }: { secret: string; oldSecret?: string }): string {
+  return text.replaceAll(secret, '***').replaceAll(oldSecret ?? secret, '***');
+}

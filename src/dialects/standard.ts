@@ -2,11 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { toJson } from '../core/json.js';
 import type { Dialect } from './dialect.js';
 import { STANDARD_SECRET, STANDARD_SECRET_PREFIX, standardSignature, unixSeconds } from './signatures.js';
+import { withTestMetadata } from './test-marker.js';
 
 const HOUR = 3600;
 
 /** Standard Webhooks 1.0. */
 export const standard: Dialect = {
+  name: 'standard',
   defaults: {
     name: 'Arauto',
     timeoutSeconds: 15,
@@ -21,10 +23,10 @@ export const standard: Dialect = {
     return [{ name: fact.type, body: toJson({ type: fact.type, timestamp: at, data }) }];
   },
 
-  signerFor: (sender) => ({
-    signatureHeader: 'webhook-signature',
-    testHeader: 'webhook-test',
-    headers({ body, eventId, test, nowMs, secret, oldSecret }) {
+  markAsTest: ({ body }) => withTestMetadata(body),
+
+  signerFor(sender) {
+    return ({ body, eventId, test, nowMs, secret, oldSecret }) => {
       const secrets = oldSecret ? [oldSecret, secret] : [secret];
       return {
         'Content-Type': 'application/json',
@@ -34,8 +36,8 @@ export const standard: Dialect = {
         'webhook-signature': secrets.map((each) => standardSignature(each, eventId, nowMs, body)).join(' '),
         ...(test && { 'webhook-test': 'true' }),
       };
-    },
-  }),
+    };
+  },
 
   schemeOf: () => 'standard',
   newSecret: () => STANDARD_SECRET_PREFIX + randomBytes(32).toString('base64'),

@@ -1,8 +1,8 @@
 import type { Static } from '@sinclair/typebox';
-import type { Brand } from '../dialects/brand.js';
+import type { ConfiguredBrand } from '../config/config.js';
 import type * as common from './schemas/common.js';
 
-export function brandView(brand: Brand): Static<typeof common.Brand> {
+export function brandView(brand: ConfiguredBrand): Static<typeof common.Brand> {
   const {
     id,
     name,
@@ -14,7 +14,10 @@ export function brandView(brand: Brand): Static<typeof common.Brand> {
     defaultMode,
     retiredEvents,
   } = brand;
-  const { signatureHeader, testHeader } = brand.signer;
+  const {
+    signatureHeaders: [signatureHeader = ''],
+    testHeader = '',
+  } = brand.signing;
   const policy = { timeoutSeconds, retryDelaysSeconds, moveDeliveries, defaultMode, retiredEvents };
-  return { id, name, dialect: brand.dialectName, color, logo, signatureHeader, testHeader, ...policy };
+  return { id, name, dialect: brand.dialect.name, color, logo, signatureHeader, testHeader, ...policy };
 }

@@ -1,11 +1,12 @@
-import type { TSchema } from '@sinclair/typebox';
+import { type TSchema, Type } from '@sinclair/typebox';
 import type { Config } from '../config/config.js';
 import { VERSION } from '../core/installation.js';
 import { isObject, type JsonObject } from '../core/json.js';
+import { isJsonBody } from '../dialects/brand.js';
 import { ChargeData, MedCaseData, PayoutData } from '../payments/schemas.js';
 import { isOptional, type Route } from './route.js';
 import { ErrorBody } from './schemas/common.js';
-import { payloadSchema } from './schemas/webhooks.js';
+import { PAYLOAD_SCHEMAS } from './schemas/webhooks.js';
 
 /** The merchant's come first. */
 const TAG_ORDER = [
@@ -59,11 +60,14 @@ const ACTING_HEADERS = {
 class Components {
   readonly schemas: JsonObject = {};
 
+  constructor(private readonly hasTextBodies: boolean) {}
+
   use(schema: unknown): unknown {
     if (Array.isArray(schema)) return schema.map((item) => this.use(item));
     if (!isObject(schema)) return schema;
     const kept = Object.entries(schema).filter(([keyword]) => !keyword.startsWith('x-'));
     const plain = Object.fromEntries(kept.map(([keyword, value]) => [keyword, this.use(value)]));
+    if (schema['x-or-text'] && this.hasTextBodies) plain.type = [plain.type, 'string'];
     // Many regex engines refuse a range of surrogates, or take it to forbid every emoji.
     if (typeof plain.pattern === 'string') plain.pattern = plain.pattern.replace('\\ud800-\\udfff', '');
     if (typeof schema.title !== 'string') return plain;
@@ -121,11 +125,17 @@ function operationOf(route: Route, components: Components): object {
 function webhooksOf({ brands, operatorBrand }: Config, components: Components): JsonObject {
   const webhooks: JsonObject = {};
   for (const brand of [...brands.values(), operatorBrand]) {
-    const { dialect, dialectName, customTypes } = brand;
-    const family = brand === operatorBrand ? 'alert' : dialectName;
-    for (const { name, description, body, retired } of brand.catalog.values()) {
-      const schema = payloadSchema(dialectName, dialect.schemeOf(name), customTypes.has(name));
-      const requestBody = { required: true, ...components.content(schema, 'application/json', JSON.parse(body)) };
+    const { dialect, customTypes } = brand;
+    const schemaOf = PAYLOAD_SCHEMAS[dialect.name];
+    const family = brand === operatorBrand ? 'alert' : schemaOf ? dialect.name : brand.id;
+    for (const { name, description, body, contentType, retired } of brand.catalog.values()) {
+      const isJson = isJsonBody(body);
+      const schema =
+        schemaOf?.(dialect.schemeOf(name), customTypes.has(name)) ?? (isJson ? Type.Object({}) : Type.String());
+      const requestBody = {
+        required: true,
+        ...components.content(schema, contentType, isJson ? JSON.parse(body) : body),
+      };
       const responses = { '2XX': { description: 'Delivered. Anything else is retried.' } };
       webhooks[`${family}:${name}`] ??= {
         post: { summary: description, tags: [`Webhooks: ${family}`], deprecated: retired, requestBody, responses },
@@ -136,7 +146,9 @@ function webhooksOf({ brands, operatorBrand }: Config, components: Components): 
 }
 
 export function openApiDocument(config: Config, routes: Route[]): JsonObject {
-  const components = new Components();
+  const components = new Components(
+    [...config.brands.values()].some(({ catalog }) => [...catalog.values()].some(({ body }) => !isJsonBody(body))),
+  );
   const paths: Record<string, JsonObject> = {};
   for (const route of routes) {
     const path = templated(route.path);

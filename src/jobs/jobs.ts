@@ -2,6 +2,7 @@ import type { Context } from '../context.js';
 import type { SystemClock } from '../core/clock.js';
 import { MINUTE_MS, SECOND_MS } from '../core/time.js';
 import type { Dispatcher } from '../delivery/dispatcher.js';
+import { DialectFailures } from '../features/alerts/dialect-failures.js';
 import { foldAndAlert } from '../features/alerts/lane-health.js';
 import { settleInBackground } from '../features/endpoints/settling.js';
 import { checkDuePix } from '../features/pix/matching.js';
@@ -45,6 +46,12 @@ export function workerJobs(context: Context): Job[] {
   return context.paused
     ? always
     : [...always, { name: 'expiry', everyMs, step: () => expireCharges(context) }, retention(context)];
+}
+
+/** Every server runs this, whatever its role: it reports what the dialects did in its own process. */
+export function dialectAlerts(context: Context): Job {
+  const failures = new DialectFailures(context);
+  return { name: 'alerts', everyMs: SECOND_MS, step: () => failures.raiseDue().then(() => false) };
 }
 
 /** Finds the work that no hint told of: a resumed tenant's, a dead server's, or all of it behind PgBouncer. */

@@ -15,6 +15,7 @@ export const PAYOUT_TYPES = [
   'payout.paid',
   'payout.failed',
   'payout.cancelled',
+  'payout.returned',
   'payout.partially_completed',
 ] as const;
 export const MED_CASE_TYPES = ['med_case.created', 'med_case.updated'] as const;
@@ -63,6 +64,8 @@ export interface PassedOnFact {
 
 export type PaymentFact = ChargeFact | PayoutFact | MedCaseFact;
 export type Fact = PaymentFact | PassedOnFact;
+
+export const isPassedOn = (fact: Fact): fact is PassedOnFact => fact.kind === 'account' || fact.kind === 'custom';
 
 export interface Decision<State> {
   state: State;

@@ -24,6 +24,7 @@ const STATUS_OF: Record<PayoutType, Status> = {
   'payout.paid': 'paid',
   'payout.failed': 'failed',
   'payout.cancelled': 'cancelled',
+  'payout.returned': 'returned',
 };
 
 const FINAL = 3;
@@ -34,6 +35,7 @@ const STAGE: Record<Status, number> = {
   paid: FINAL,
   failed: FINAL,
   cancelled: FINAL,
+  returned: FINAL,
 };
 
 const FAILURE_MESSAGES = new Map([
@@ -42,6 +44,7 @@ const FAILURE_MESSAGES = new Map([
   ['insufficient_funds', 'The balance did not cover the payout.'],
   ['invalid_pix_key', 'The Pix key is not valid.'],
   ['provider_rejected', 'The payout was declined.'],
+  ['returned', 'The payout was returned by its destination.'],
 ]);
 
 export function publicPayout(payout: PayoutState): PublicPayout {
@@ -69,9 +72,11 @@ export function decidePayout(known: PayoutState | undefined, report: PayoutRepor
   const { type, data } = report;
   const state = { ...(known ?? newPayout(report)) };
   const status = STATUS_OF[type];
-  const late = STAGE[status] < STAGE[state.status];
+  // A payout is paid before it comes back, whichever of the two reports arrives first.
+  const late = STAGE[status] < STAGE[state.status] || (status === 'paid' && state.status === 'returned');
+  const comesBack = status === 'returned' && state.status === 'paid';
   refuseOtherMoney(state, data);
-  if (STAGE[status] === FINAL && STAGE[state.status] === FINAL && status !== state.status) {
+  if (STAGE[status] === FINAL && STAGE[state.status] === FINAL && status !== state.status && !late && !comesBack) {
     throw conflict('type', `is ${type}, but the payout has already ended as ${state.status}`);
   }
   for (const field of ['external_id', 'utm', 'provider_id', 'provider_reference'] as const) {
@@ -85,7 +90,7 @@ export function decidePayout(known: PayoutState | undefined, report: PayoutRepor
   state.status = status;
   if (type === 'payout.partially_completed') return { ...nothing, ignored: 'A partial payout sends no event' };
   if (status === 'failed') state.failure_code = data.failure_code ?? 'unknown';
-  if (status === 'cancelled') state.failure_code = 'cancelled';
+  if (status === 'cancelled' || status === 'returned') state.failure_code = status;
   state.announced = [...state.announced, type];
   return { ...nothing, facts: [{ kind: 'payout', key: type, type, resource: publicPayout(state) }] };
 }

@@ -9,7 +9,15 @@ export const WRONG_PAYER_ORIGIN = 'AUTOMATIC_PAYER_RESTRICTION';
 const REFUND_ORIGINS = ['MERCHANT', WRONG_PAYER_ORIGIN] as const;
 export const MONEY_OUTCOMES = ['refunded_to_merchant', 'closed_without_refund', 'lost'] as const;
 export const CHARGE_STATUSES = ['pending', 'paid', 'failed', 'cancelled', 'expired', 'refunded'] as const;
-const PAYOUT_STATUSES = ['pending', 'processing', 'partially_completed', 'paid', 'failed', 'cancelled'] as const;
+const PAYOUT_STATUSES = [
+  'pending',
+  'processing',
+  'partially_completed',
+  'paid',
+  'failed',
+  'cancelled',
+  'returned',
+] as const;
 
 const Currency = Line(3, { pattern: '^[A-Z]{3}$', 'x-case': 'upper', 'x-expected': 'a three-letter code such as BRL' });
 const Code = Line(64, {

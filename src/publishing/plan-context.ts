@@ -19,7 +19,7 @@ export const SILENT = 'The report is silent: it is recorded as already announced
 
 export const ignored = (reason: string): ReportResult => ({ outcome: 'ignored', events: [], reason });
 
-export const noEventIn = (tenant: Tenant): string => `The ${tenant.brand.dialectName} dialect sends no event for this`;
+export const noEventIn = (tenant: Tenant): string => `The ${tenant.brand.dialect.name} dialect sends no event for this`;
 
 export const duplicateOf = (events: { id: string; type: string }[]): ReportResult => ({
   outcome: 'duplicate',

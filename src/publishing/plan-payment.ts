@@ -48,7 +48,7 @@ function announce(
   const id = manner.eventId ?? deriveEventId(tenant.id, ref.test, ref.kind, ref.id, fact.key);
   const at = manner.occurredAt ?? isoTime(context.keys.now);
   const legacyData = resource.erased ? undefined : manner.legacyData;
-  const renderings = renderEvent(tenant.brand, { id, at, fact }, legacyData);
+  const renderings = renderEvent(tenant.brand, { id, at, test: ref.test, fact }, legacyData);
   const type = renderings[0]?.name;
   if (!type) return undefined;
   if (

@@ -38,7 +38,11 @@ function planPassedOn(
   const id =
     eventId ?? (idempotencyKey ? deriveEventId(tenant.id, test, idempotencyKey, contentHash(report)) : randomEventId());
   const at = report.occurredAt ?? isoTime(context.keys.now);
-  const renderings = renderEvent(tenant.brand, { id, at, fact: { kind, type, resource: data } }, report.legacyData);
+  const renderings = renderEvent(
+    tenant.brand,
+    { id, at, test, fact: { kind, type, resource: data } },
+    report.legacyData,
+  );
   if (renderings.length === 0) return ignored(noEventIn(tenant));
   const { event, published } = addEvent(context, tenant, { id, resource: null, test, renderings });
   context.changes.terms.push({ tenant: tenant.key, key: event.key, terms: erasureTermsOf(data) });

@@ -31,7 +31,7 @@ export interface ReportParts {
 }
 
 const MAX_DROPPED_NAMED = 100;
-const readBody = validator(ReportBody);
+export const readBody = validator(ReportBody);
 const PAYMENT_TYPES = new Map(
   RESOURCE_KINDS.flatMap((kind) => {
     const { types, schema } = PAYMENT_KINDS[kind];
@@ -45,7 +45,7 @@ const isAmong = <T extends string>(types: readonly T[], type: string): type is T
 export const isPayment = (content: Report['content']): content is PaymentContent =>
   content.kind !== 'account' && content.kind !== 'custom';
 
-function readContent({ config }: ReportParts, { type, data }: ReportBody, dropped: string[]): Report['content'] {
+export function readContent(config: Config, { type, data }: ReportBody, dropped: string[]): Report['content'] {
   const payment = PAYMENT_TYPES.get(type);
   if (payment) return { kind: payment.kind, type, data: payment.read(data, dropped) } as PaymentContent;
   if (isAmong(ACCOUNT_TYPES, type)) return { kind: 'account', type, data };
@@ -61,7 +61,7 @@ export async function readReport(context: ReportParts, sent: unknown): Promise<R
   const body = readBody(sent);
   const { test = false, occurredAt, idempotencyKey, eventId, silent, legacyData } = body;
   const dropped: string[] = [];
-  const content = readContent(context, body, dropped);
+  const content = readContent(context.config, body, dropped);
   if (isPayment(content) && 'webhook_url' in content.data && content.data.webhook_url) {
     if (test)
       throw invalid('data.webhook_url', 'is refused for a test resource, which must not be signed with a live secret');

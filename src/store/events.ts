@@ -17,13 +17,13 @@ export type StoredBodies = Pick<EventRow, 'name' | 'body' | 'otherBodies'>;
 
 export type UnsentReason = NonNullable<EventRow['unsentReason']>;
 
-export interface StoredEvent extends Omit<EventRow, keyof StoredBodies | 'idHash'> {
+export interface StoredEvent extends Omit<EventRow, keyof StoredBodies | 'idHash' | 'source'> {
   /** Rendered once, so that no upgrade changes the bytes of a retry. The main name comes first. */
   renderings: Rendering[];
 }
 
 const INSERT = insertInto(events);
-const REPLACE_BODIES = updateOf(events, ['body', 'otherBodies']);
+const REPLACE_BODIES = updateOf(events, ['body', 'otherBodies', 'source']);
 const DELETE = deleteFrom(events, events.key);
 const BY_KEY = selectFrom(events, events.key);
 const BY_ID = perRow(pick(events.columns, ['tenant', 'id', 'idHash']), (row) =>
@@ -41,14 +41,15 @@ export function bodyUnderName({ name, body, otherBodies }: StoredBodies): string
   return (JSON.parse(otherBodies) as Rendering[]).find((rendering) => rendering.name === name)?.body ?? body;
 }
 
-function decode({ name, body, otherBodies, idHash, ...event }: EventRow): StoredEvent {
-  return { ...event, renderings: [{ name, body }, ...(otherBodies ? JSON.parse(otherBodies) : [])] };
+function decode({ name, body, otherBodies, source, idHash, ...event }: EventRow): StoredEvent {
+  const main = source === null ? { name, body } : { name, body, source };
+  return { ...event, renderings: [main, ...(otherBodies ? JSON.parse(otherBodies) : [])] };
 }
 
 function encode({ renderings, ...event }: StoredEvent): EventRow {
-  const { name, body } = present(renderings[0], "An event's body");
+  const { name, body, source = null } = present(renderings[0], "An event's body");
   const otherBodies = renderings.length > 1 ? JSON.stringify(renderings.slice(1)) : null;
-  return Object.assign(event, { idHash: crc32(event.id), name, body, otherBodies });
+  return Object.assign(event, { idHash: crc32(event.id), name, body, otherBodies, source });
 }
 
 export function insertEvents(transaction: Transaction, added: StoredEvent[]): void {

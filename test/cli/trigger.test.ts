@@ -8,7 +8,9 @@ import { startReceiver } from '../support/receiver.js';
 
 let arauto;
 beforeAll(async () => {
-  arauto = await startArauto();
+  arauto = await startArauto({
+    config: { eventTypes: { 'invoice.issued': { description: 'An invoice', example: { total: 5 } } } },
+  });
 });
 afterAll(() => arauto.stop());
 afterEach(() => vi.restoreAllMocks());
@@ -20,17 +22,14 @@ async function trigger(name, key) {
   return JSON.parse(log.mock.lastCall[0]).events.map(({ type }) => type);
 }
 
-it.each([
-  ['moonip', /^(kyc|tenant)\./],
-  ['moneyfly', /^$/],
-  ['standard', /^(kyc|tenant)\.|^charge\.cancelled$/],
-])('makes each event of %s that the sandbox can, and each scenario', async (brand, beyondSandbox) => {
+it.each(['moonip', 'moneyfly', 'standard'])('makes each event of %s, and each scenario', async (brand) => {
   const tenant = await arauto.createTenant({ brand });
-  for (const { name } of await ok(tenant.test('GET', '/v1/webhooks/event-catalog'))) {
-    const made = trigger(name, tenant.keys.test);
-    if (beyondSandbox.test(name)) await expect(made).rejects.toThrow(`The sandbox cannot make "${name}". Events: `);
-    else expect(await made).toContain(name);
-  }
+  const names = (await ok(tenant.test('GET', '/v1/webhooks/event-catalog'))).map(({ name }) => name);
+  expect(names).toContain('invoice.issued');
+  for (const name of names) expect(await trigger(name, tenant.keys.test)).toContain(name);
+  await expect(trigger('charge.payed', tenant.keys.test)).rejects.toThrow(
+    'The sandbox cannot make "charge.payed". Events: ',
+  );
   for (const name of SCENARIO_NAMES) expect((await trigger(name, tenant.keys.test)).length).toBeGreaterThan(1);
 });
 

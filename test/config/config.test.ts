@@ -15,8 +15,8 @@ function folderWith(files = {}) {
 const acme = (settings) => ({ brands: { acme: { dialect: 'moonip', ...settings } } });
 
 describe('the config', () => {
-  it('has three brands and the published limits by default', () => {
-    const { brands, defaultBrand, retentionMs, limits } = loadConfig(undefined);
+  it('has three brands and the published limits by default', async () => {
+    const { brands, defaultBrand, retentionMs, limits } = await loadConfig(undefined);
     expect([[...brands.keys()], defaultBrand.id, retentionMs]).toEqual([
       ['moonip', 'moneyfly', 'standard'],
       'moonip',
@@ -25,9 +25,9 @@ describe('the config', () => {
     expect(limits).toMatchObject({ requestsPerSecond: 100, testsPerMinute: 60, endpointsPerTenant: 1000 });
   });
 
-  it('fills a brand from its dialect, whatever the letter case and spaces', () => {
+  it('fills a brand from its dialect, whatever the letter case and spaces', async () => {
     const brands = { ' ACME': { dialect: 'MoneyFly ', name: ' Acme ', timeoutSeconds: 3, color: null } };
-    expect(createConfig({ defaultBrand: 'Acme', brands }).defaultBrand).toMatchObject({
+    expect((await createConfig({ defaultBrand: 'Acme', brands })).defaultBrand).toMatchObject({
       id: 'acme',
       name: 'Acme',
       timeoutSeconds: 3,
@@ -36,8 +36,8 @@ describe('the config', () => {
     });
   });
 
-  it('lets a built-in brand be adjusted', () => {
-    const { defaultBrand } = createConfig({ brands: { moonip: { retiredEvents: { 'pix.in': 'charge.paid' } } } });
+  it('lets a built-in brand be adjusted', async () => {
+    const { defaultBrand } = await createConfig({ brands: { moonip: { retiredEvents: { 'pix.in': 'charge.paid' } } } });
     expect([...defaultBrand.catalog.values()].filter(({ retired }) => retired)).toMatchObject([{ name: 'pix.in' }]);
   });
 
@@ -48,6 +48,9 @@ describe('the config', () => {
     [{ limits: { reportBytes: 0 } }, /^limits.reportBytes must be a whole number from 1/],
     [{ limits: { reportDepth: 1000 } }, /^limits.reportDepth must be a whole number from 1 to 256/],
     [{ eventTypes: { 'charge.paid': 'Mine' } }, /^eventTypes.charge.paid is a built-in name/],
+    [{ eventTypes: { 'deposit.paid': 'Mine' } }, /^eventTypes.deposit.paid is a built-in name/],
+    [{ eventTypes: { nota: 5 } }, /^eventTypes.nota must be a description, or/],
+    [{ eventTypes: { nota: { example: {} } } }, /^eventTypes.nota.description is required/],
     [{ eventTypes: { 'nota fiscal': 'Mine' } }, /^eventTypes.nota fiscal must be named with/],
     [{ eventTypes: { nota: 'One', Nota: 'Two' } }, /^eventTypes.Nota is there twice/],
     [acme({ dialect: undefined }), /^brands.acme.dialect is required/],
@@ -56,12 +59,12 @@ describe('the config', () => {
     [acme({ retryDelaysSeconds: [5, -1] }), /^brands.acme.retryDelaysSeconds.1 must be/],
     [acme({ retiredEvents: { old: 'nothing' } }), /^brands.acme.retiredEvents.old must be an unused name/],
     [acme({ logo: 'https://shop.example/a.png' }), /^brands.acme.logo must be the path/],
-  ])('refuses %j', (content, message) => expect(() => createConfig(content)).toThrow(message));
+  ])('refuses %j', (content, message) => expect(createConfig(content)).rejects.toThrow(message));
 
-  it('is read from a file saved on Windows, with a logo beside it', () => {
+  it('is read from a file saved on Windows, with a logo beside it', async () => {
     const text = `\ufeff${JSON.stringify(acme({ logo: 'logo.SVG' }), null, 2).replaceAll('\n', '\r\n')}`;
     const folder = folderWith({ 'arauto.json': text, 'logo.SVG': '<svg/>' });
-    expect(loadConfig(join(folder, 'arauto.json')).brands.get('acme').logo).toBe(
+    expect((await loadConfig(join(folder, 'arauto.json'))).brands.get('acme').logo).toBe(
       `data:image/svg+xml;base64,${btoa('<svg/>')}`,
     );
   });
@@ -70,10 +73,10 @@ describe('the config', () => {
     ['missing.json', /missing.json: ENOENT/],
     ['broken.json', /broken.json: .*JSON/],
     ['latin1.json', /latin1.json: .*utf-8/],
-  ])('names the file and the cause for %s', (name, message) => {
+  ])('names the file and the cause for %s', async (name, message) => {
     const latin1 = Buffer.from(JSON.stringify(acme({ name: 'São Pay' })), 'latin1');
     const folder = folderWith({ 'broken.json': '{"brands":{},}', 'latin1.json': latin1 });
-    expect(() => loadConfig(join(folder, name))).toThrow(message);
+    await expect(loadConfig(join(folder, name))).rejects.toThrow(message);
   });
 });
 

@@ -17,7 +17,7 @@ const config = {
   eventTypes: { 'invoice.issued': 'An invoice was issued' },
 };
 
-const ownHeaders = ({ headers: { host, connection, 'content-length': length, ...own } }) => own;
+const ownHeaders = ({ headers: { host, connection, accept, 'content-length': length, ...own } }) => own;
 const stripeAccepts = ({ body, headers }, name, secret) =>
   Stripe.webhooks.signature.verifyHeader(body, headers[name], secret, 300);
 

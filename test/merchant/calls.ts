@@ -71,6 +71,8 @@ export function callsOn(world = {}) {
     ['POST /v1/sandbox/charges/{id}/fail', SANDBOX_CHARGE, { id: world.toFail }],
     ['POST /v1/sandbox/charges/{id}/refund', SANDBOX_CHARGE, { id: world.toRefund }, { amount: 1 }],
     ['POST /v1/sandbox/charges/{id}/dispute', SANDBOX_CHARGE, { id: world.toDispute }],
+    ['POST /v1/sandbox/disputes/{id}/close', SANDBOX_CHARGE, { id: world.toClose }, { outcome: 'lost' }],
+    ['POST /v1/sandbox/events', SANDBOX, {}, { type: 'kyc.approved' }],
     ['POST /v1/sandbox/payouts', SANDBOX, {}, { outcome: 'failed' }],
     ['GET /v1/sandbox/scenarios', { ...SANDBOX, readOnly: 'ok' }],
     ['POST /v1/sandbox/scenarios/{name}', SANDBOX, { name: 'med-corrected' }],
@@ -139,5 +141,6 @@ export async function furnish(arauto) {
   for (const name of ['toPay', 'toExpire', 'toFail', 'toRefund', 'toDispute'])
     world[name] = (await ok(shop.test('POST', '/v1/sandbox/charges', { amount: 100 }))).id;
   for (const id of [world.toRefund, world.toDispute]) await ok(shop.test('POST', `/v1/sandbox/charges/${id}/pay`));
+  world.toClose = (await ok(shop.test('POST', `/v1/sandbox/charges/${world.toDispute}/dispute`))).id;
   return world;
 }

@@ -9,7 +9,12 @@ it('runs from its packed file, with only the dependencies that it declares', asy
   const folder = newFolder();
   // A build would take dist/ away from the suites that run beside this one.
   const { filename, files } = await pack(folder, '--ignore-scripts');
-  expect(files.filter(({ path }) => !/^(bin\/|dist\/|docs\/|package\.json$|LICENSE$|README)/.test(path))).toEqual([]);
+  expect(
+    files.filter(
+      ({ path }) =>
+        !/^(bin\/|dist\/|docs\/|src\/dialects\/module-types\.d\.ts$|package\.json$|LICENSE$|README)/.test(path),
+    ),
+  ).toEqual([]);
   await run(folder, ['tar', '-xzf', filename]);
 
   const { bin, dependencies } = JSON.parse(readFileSync(join(folder, 'package/package.json'), 'utf8'));

@@ -72,7 +72,7 @@ export async function startArauto({ database = 'sqlite', location: given, config
   const server = await startServer({
     openDriver: () => openDriver(location),
     // On a clock that stands still, the real rate limits would stop a test after a hundred calls.
-    config: createConfig({ ...config, limits: { requestsPerSecond: 1_000_000, ...config.limits } }),
+    config: await createConfig({ ...config, limits: { requestsPerSecond: 1_000_000, ...config.limits } }),
     adminKeys: [ADMIN_KEY],
     encryptionKeys: [ENCRYPTION_KEY],
     log: pino({}, { write: (line) => logs.push(line) }),

@@ -1,6 +1,8 @@
 import { Command } from 'commander';
 import { SetupError } from '../../core/errors.js';
-import { Api, type ApiFlags, apiKeyOption, urlOption } from '../api.js';
+import { type Brand, createBrand, DIALECTS } from '../../dialects/brand.js';
+import { type Account, Api, type ApiFlags, apiKeyOption, urlOption } from '../api.js';
+import { brandOfDialect } from '../brand.js';
 import { oneOf, setting } from '../options.js';
 import { receiverAt, usableSecret } from '../receiver.js';
 import { stopSignal } from '../terminal.js';
@@ -12,6 +14,7 @@ interface ListenFlags extends ApiFlags {
   forwardTo: string;
   stateDir: string;
   secret?: string;
+  dialect?: string;
   from?: 'now' | 'start';
   live?: boolean;
 }
@@ -19,12 +22,26 @@ interface ListenFlags extends ApiFlags {
 /** How long a stop waits for the receiver's answer. An event without one is sent again at the next start. */
 const LAST_ANSWER_MS = 2000;
 
+/** The server says which built-in dialect the account has. A gateway's own must be given as a file. */
+async function signingBrand(
+  { id, dialect: name, ...policy }: Account['brand'],
+  file: string | undefined,
+): Promise<Brand> {
+  const dialect = file ? (await brandOfDialect(file, { customTypes: new Map() })).dialect : DIALECTS.get(name);
+  if (!dialect)
+    throw new SetupError(
+      `${policy.name} signs in a format of its own. Ask it for the file, and pass that as --dialect.`,
+    );
+  return createBrand(id, { ...policy, dialect });
+}
+
 async function listen(flags: ListenFlags, stopped: AbortSignal): Promise<void> {
   const { live = false, from } = flags;
   const receiver = receiverAt(flags.forwardTo, '--forward-to');
   stopped.addEventListener('abort', () => setTimeout(() => receiver.sender.close(), LAST_ANSWER_MS).unref());
   const api = new Api(flags, stopped);
-  const { name: account, brand, mode } = await api.account();
+  const { name: account, brand: described, mode } = await api.account();
+  const brand = await signingBrand(described, flags.dialect);
   if (live && mode === 'test') throw new SetupError('A test key sees no live events. Pass a live key with --live.');
 
   const file = new StateFile(flags.stateDir, api);
@@ -56,6 +73,7 @@ export const listenCommand = (): Command =>
     .addOption(urlOption())
     .addOption(apiKeyOption())
     .addOption(setting('--secret <secret>', 'sign with this, and not with a secret of its own'))
+    .addOption(setting('--dialect <file>', "the gateway's own dialect, if it has one. It is code, and is run here"))
     .option('--live', 'also forward live events (takes a live key)')
     .option('--from <place>', 'now or start, instead of where it stopped', oneOf(['now', 'start']))
     .addOption(

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { toJson } from '../../core/json.js';
 import { SECOND_MS } from '../../core/time.js';
-import { type Brand, signMessage } from '../../dialects/brand.js';
+import { type Brand, signMessage, WITHHELD_BODY } from '../../dialects/brand.js';
 import { type Api, CallFailure, type FeedEvent } from '../api.js';
 import { localAdvice, type Receiver } from '../receiver.js';
 import type { Happening } from './output.js';
@@ -37,6 +36,10 @@ export class Forwarder {
       if (page) {
         for (const [at, event] of page.data.entries()) {
           if (at < position.done || !(event.test || live)) continue;
+          if (event.payload === WITHHELD_BODY) {
+            this.notice(`Skipped ${event.id}: it was erased, and the server could not render it again.`);
+            continue;
+          }
           const forwarded = await this.forward(event);
           save({ cursor: position.cursor, done: at + 1 });
           this.to.print(forwarded);
@@ -70,7 +73,7 @@ export class Forwarder {
   private async forward({ id, type, test, payload }: FeedEvent): Promise<Happening> {
     const { receiver, brand, secret, stopped } = this.to;
     const { target, sender, clock } = receiver;
-    const message = { name: type, body: toJson(payload), eventId: id, deliveryId: crypto.randomUUID(), test, secret };
+    const message = { name: type, body: payload, eventId: id, deliveryId: crypto.randomUUID(), test, secret };
     for (let attempt = 1; ; attempt++) {
       stopped.throwIfAborted();
       const signed = signMessage(brand, { ...message, attempt, nowMs: clock.now() });

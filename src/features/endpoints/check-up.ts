@@ -1,7 +1,9 @@
 import { groupBy } from '../../core/collections.js';
 import { MINUTE_MS } from '../../core/time.js';
 import type { CheckCode, FailureCode } from '../../core/vocabulary.js';
+import { isJsonBody } from '../../dialects/brand.js';
 import type { SignatureScheme } from '../../dialects/dialect.js';
+import { signingTraits } from '../../dialects/signing.js';
 import type { Answer } from '../../outbound/sender.js';
 import { defaultName, type EditHeaders, type Probe, type ProbeReceiver, sampleProbe, sendProbe } from './probe.js';
 
@@ -28,6 +30,7 @@ const SCHEME_LABELS: Record<SignatureScheme, string> = {
   timestamped: 't=,v1=',
   legacy: 'sha256=',
   standard: 'Standard Webhooks',
+  custom: "the gateway's own",
 };
 
 const WORDS: Record<CheckCode, [name: string, advice: string]> = {
@@ -67,38 +70,53 @@ const WORDS: Record<CheckCode, [name: string, advice: string]> = {
 
 const withOddBody = (probe: Probe): Probe => ({
   ...probe,
-  body: `{ "note" :\t"ação à vista 🎉 \\u00e9 a/b" ,\n  ${probe.body.slice(1, -1)} }\n`,
+  body: `{ "note" :\t"ação à vista 🎉 \\u00e9 a/b" ,\n  ${probe.body.trim().slice(1, -1)} }\n`,
 });
 
-/** The trials that follow the first good delivery. */
+/** The name as a value in JSON, in a form or in XML. */
+function withUnknownType({ name, body }: Probe): string {
+  const spellings = [`"${name}"`, `=${name}&`, `>${name}<`];
+  const found = spellings.find((spelling) => `${body}&`.includes(spelling)) ?? '';
+  return `${body}&`.replace(found, () => found.replace(name, UNKNOWN_TYPE)).slice(0, -1);
+}
+
+/** The trials that follow the first good delivery. One that the dialect's format cannot show is left out. */
 function trialsAfter(receiver: ProbeReceiver, first: Probe): [CheckCode, Trial][] {
   const { name } = first;
-  const { dialect, signer } = receiver.brand;
+  const { brand, clock } = receiver;
+  const { dialect } = brand;
+  const { signatureHeaders, signsTime } = signingTraits(brand, first);
   const fresh = () => sampleProbe(receiver, name);
-  const send = (probe: Probe, edit?: EditHeaders) =>
-    sendProbe(receiver, { ...probe, nowMs: receiver.clock.now() }, edit);
-  const unknown = fresh();
+  const send = (probe: Probe, edit?: EditHeaders) => sendProbe(receiver, { ...probe, nowMs: clock.now() }, edit);
+  const sample = fresh();
+  // The name may be signed, so it is changed before signing, unless that would change the scheme.
+  const signedName = dialect.schemeOf(UNKNOWN_TYPE) === dialect.schemeOf(name) ? UNKNOWN_TYPE : name;
+  const unknown = { ...sample, name: signedName, body: withUnknownType(sample) };
   const renamed: EditHeaders = (headers) =>
     Object.fromEntries(
       Object.entries(headers).map(([header, value]) => [header, value === name ? UNKNOWN_TYPE : value]),
     );
-  const unsigned: EditHeaders = ({ [signer.signatureHeader]: _signature, ...headers }) => headers;
-  const trials: [CheckCode, Trial][] = [
-    ['accepts_odd_body', () => send(withOddBody(fresh()))],
-    ['accepts_repeat', () => send(first)],
+  const unsigned: EditHeaders = (headers) =>
+    Object.fromEntries(Object.entries(headers).filter(([header]) => !signatureHeaders.includes(header)));
+  const isSigned = signatureHeaders.length > 0;
+  const showsName = unknown.body !== sample.body || Object.values(brand.signer(sample)).includes(name);
+  const trials: [CheckCode, applies: boolean, Trial][] = [
+    ['accepts_odd_body', isJsonBody(first.body) && first.body.includes(':'), () => send(withOddBody(fresh()))],
+    ['accepts_repeat', true, () => send(first)],
+    ['accepts_unknown_type', showsName, () => send(unknown, renamed)],
     [
-      'accepts_unknown_type',
-      () => send({ ...unknown, body: unknown.body.replace(`"${name}"`, `"${UNKNOWN_TYPE}"`) }, renamed),
+      'rejects_wrong_signature',
+      isSigned,
+      () => send({ ...fresh(), secret: dialect.newSecret(), oldSecret: undefined }),
     ],
-    ['rejects_wrong_signature', () => send({ ...fresh(), secret: dialect.newSecret(), oldSecret: undefined })],
-    ['rejects_missing_signature', () => send(fresh(), unsigned)],
+    ['rejects_missing_signature', isSigned, () => send(fresh(), unsigned)],
     [
       'rejects_stale_signature',
-      () => sendProbe(receiver, { ...fresh(), nowMs: receiver.clock.now() - 30 * MINUTE_MS }),
+      signsTime,
+      () => sendProbe(receiver, { ...fresh(), nowMs: clock.now() - 30 * MINUTE_MS }),
     ],
   ];
-  // A sha256= signature has no timestamp.
-  return dialect.schemeOf(name) === 'legacy' ? trials.slice(0, -1) : trials;
+  return trials.filter(([, applies]) => applies).map(([code, , trial]) => [code, trial]);
 }
 
 const verdict = ({ statusCode, failure }: Answer, advice: string | null, inconclusive = false): Verdict => ({

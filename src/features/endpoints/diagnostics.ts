@@ -4,6 +4,7 @@ import { ApiError } from '../../core/errors.js';
 import { RateLimiter } from '../../core/rate-limiter.js';
 import { MINUTE_MS } from '../../core/time.js';
 import { type EndpointSecrets, signingSecrets } from '../../delivery/secrets.js';
+import { spelled } from '../../dialects/catalog.js';
 import { parseTarget } from '../../outbound/target.js';
 import { checkReceiver } from './check-up.js';
 import { visibleEndpoint } from './endpoints.js';
@@ -25,7 +26,7 @@ export class Diagnostics {
 
   async test(caller: Caller, id: string, type: string | undefined) {
     const { receiver } = await this.prepare(caller, id);
-    const name = type ?? defaultName(receiver.brand);
+    const name = type ? spelled(receiver.brand, type) : defaultName(receiver.brand);
     if (!receiver.brand.catalog.has(name)) throw unknownName(receiver.brand, 'type', name);
     const { statusCode, failure, durationMs, body } = await sendProbe(receiver, sampleProbe(receiver, name));
     return {

@@ -1,10 +1,9 @@
 import type { ConfiguredBrand } from '../../config/config.js';
 import type { Clock } from '../../core/clock.js';
 import { present } from '../../core/collections.js';
-import { isObject } from '../../core/json.js';
 import { isoTime } from '../../core/time.js';
 import { signMessage } from '../../dialects/brand.js';
-import { samplesOf } from '../../dialects/catalog.js';
+import { testSample } from '../../dialects/catalog.js';
 import type { Message } from '../../dialects/dialect.js';
 import type { Answer, Sender } from '../../outbound/sender.js';
 import type { Target } from '../../outbound/target.js';
@@ -21,7 +20,6 @@ export interface ProbeReceiver {
 export type Probe = Message;
 
 const TIMEOUT_MS = 10_000;
-const SAMPLE_FEE = 99;
 
 /** The name that a test uses unless it is told another: the one for a paid charge, or else the first. */
 export function defaultName({ catalog }: ConfiguredBrand, among: string[] = [...catalog.keys()]): string {
@@ -31,30 +29,12 @@ export function defaultName({ catalog }: ConfiguredBrand, among: string[] = [...
   );
 }
 
-/** Moonip's legacy sample shows a fee, which no real delivery has. */
-const illustrativeFee = (amount: unknown): object =>
-  typeof amount === 'number' ? { providerFee: SAMPLE_FEE, netAmount: amount - SAMPLE_FEE } : {};
-
-function markedAsTest(body: string, legacy: boolean): string {
-  const event = JSON.parse(body);
-  const object = isObject(event.data?.object) ? event.data.object : event.data;
-  if (legacy) Object.assign(object, illustrativeFee(object.amount), { test: true });
-  else if (object) object.metadata = { ...object.metadata, test: true };
-  return JSON.stringify(event);
-}
-
 /** A sample with random ids, so that no receiver takes it for a payment that it knows. */
 export function sampleProbe({ brand, secrets, clock }: ProbeReceiver, name: string): Probe {
   const nowMs = clock.now();
-  const sample = present(
-    samplesOf(brand, brand.customTypes, crypto.randomUUID(), isoTime(nowMs)).get(name),
-    'The sample',
-  );
-  const body = markedAsTest(sample.body, brand.dialect.schemeOf(name) === 'legacy');
   return {
     name,
-    body,
-    eventId: sample.eventId,
+    ...testSample(brand, name, isoTime(nowMs)),
     deliveryId: crypto.randomUUID(),
     attempt: 1,
     test: true,

@@ -2,6 +2,7 @@ import type { ConfiguredBrand } from '../../config/config.js';
 import { unique } from '../../core/collections.js';
 import { ApiError, fieldError } from '../../core/errors.js';
 import { replacementOf } from '../../dialects/brand.js';
+import { spelled } from '../../dialects/catalog.js';
 
 export const currentNames = ({ catalog }: ConfiguredBrand): string[] =>
   [...catalog.values()].filter(({ retired }) => !retired).map(({ name }) => name);
@@ -18,9 +19,10 @@ export function unknownName(brand: ConfiguredBrand, field: string, name: string)
 /** The names as they are stored. `mayKeep` says which ones pass even if they are retired, or gone from the config. */
 export function checkedSubscriptions(
   brand: ConfiguredBrand,
-  names: string[],
+  typed: string[],
   mayKeep: (name: string) => boolean,
 ): string {
+  const names = typed.map((name) => (mayKeep(name) ? name : spelled(brand, name)));
   for (const name of names.filter((each) => !mayKeep(each))) {
     const replacement = replacementOf(brand, name);
     if (replacement) {

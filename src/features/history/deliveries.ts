@@ -4,11 +4,10 @@ import { present, unique } from '../../core/collections.js';
 import { pageOf } from '../../core/cursor.js';
 import { fieldError, notFound } from '../../core/errors.js';
 import { keyOfDeliveryId, timeOfKey } from '../../core/ids.js';
-import { RawJson } from '../../core/json.js';
 import { fillPage, PageBudget } from '../../core/page.js';
 import { isoTime, isoTimeOrNull } from '../../core/time.js';
 import { isExhausted } from '../../delivery/transitions.js';
-import { type Brand, bodyOfAttempt, maxAttempts } from '../../dialects/brand.js';
+import { type Brand, bodyOfAttempt, maxAttempts, payloadOf } from '../../dialects/brand.js';
 import { withoutPassword } from '../../outbound/target.js';
 import { type Payment, summaryOf } from '../../payments/kinds.js';
 import { attemptsOf } from '../../store/attempts.js';
@@ -42,7 +41,7 @@ export function deliveryView(brand: Brand, delivery: ListedDelivery, payment: Pa
     cancelReason: delivery.cancelReason,
     supersededById: delivery.supersededBy,
     createdAt: isoTime(timeOfKey(delivery.key)),
-    payload: new RawJson(bodyOfAttempt(brand, bodyUnderName(delivery), Math.max(1, delivery.attempts))),
+    payload: payloadOf(bodyOfAttempt(brand, bodyUnderName(delivery), Math.max(1, delivery.attempts))),
   };
 }
 
@@ -93,7 +92,7 @@ export async function pageByOffset(
   }
   const [{ brand }, filter] = await Promise.all([
     tenantCache.current(caller.tenant),
-    resolveFilter(store.reader, caller, asked),
+    resolveFilter(context, caller, asked),
   ]);
   const refs = await matchingDeliveries(store.reader, { ...filter, limit: offset + limit + 1 });
   const { items, count } = await viewsThatFit(context, brand, refs.slice(offset, offset + limit));
@@ -111,7 +110,7 @@ export async function pageByCursor(
 ) {
   const [{ brand }, filter] = await Promise.all([
     tenantCache.current(caller.tenant),
-    resolveFilter(store.reader, caller, asked),
+    resolveFilter({ store, tenantCache }, caller, asked),
   ]);
   const refs = await matchingDeliveries(store.reader, {
     ...filter,

@@ -2,14 +2,15 @@ import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
 import { getOrAdd } from '../../core/collections.js';
 import { timeOfKey } from '../../core/ids.js';
-import { RawJson } from '../../core/json.js';
 import { isoTime, SECOND_MS } from '../../core/time.js';
+import { payloadOf } from '../../dialects/brand.js';
 import { cursorText, feedPage, positionOf } from './feed-page.js';
 
 interface FeedRequest {
   after?: string;
   limit?: number;
   wait?: number;
+  payload?: 'json' | 'text';
 }
 
 /** Every event of a tenant, in the order of its commits. */
@@ -46,7 +47,7 @@ export class Feed {
 
   private async follow(
     caller: Caller,
-    { after, limit = 50, wait = 0 }: FeedRequest,
+    { after, limit = 50, wait = 0, payload }: FeedRequest,
     waitFor: (woken: Promise<void>) => Promise<void>,
   ) {
     const { clock, config, store, stopping } = this.context;
@@ -65,7 +66,7 @@ export class Feed {
           type: name,
           test,
           createdAt: isoTime(timeOfKey(key)),
-          payload: new RawJson(body),
+          payload: payload === 'text' ? body : payloadOf(body),
         }));
         const answer = { data, nextCursor: cursorText(cursor) };
         if (data.length > 0 || stopping.aborted || clock.monotonic() >= deadline) return answer;

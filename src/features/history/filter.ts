@@ -1,6 +1,8 @@
+import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
 import { firstKeyAt, keyOfDeliveryId } from '../../core/ids.js';
 import type { DeliveryStatus } from '../../core/vocabulary.js';
+import { spelled } from '../../dialects/catalog.js';
 import { summaryOf } from '../../payments/kinds.js';
 import { searchTerm } from '../../payments/search-terms.js';
 import { countsByLane } from '../../store/counters.js';
@@ -70,7 +72,7 @@ async function matchingEvents(
 }
 
 export async function resolveFilter(
-  reader: Reader,
+  { store: { reader }, tenantCache }: Pick<Context, 'store' | 'tenantCache'>,
   caller: Caller,
   asked: AskedFilter,
 ): Promise<Omit<DeliveryFilter, 'limit'>> {
@@ -80,7 +82,8 @@ export async function resolveFilter(
     const endpoint = await findEndpoint(reader, tenant, asked.endpointId);
     lanes = endpoint && (!lanes || lanes.includes(endpoint.key)) ? [endpoint.key] : [];
   }
-  const filter = { tenant, lanes, status: asked.status, name: asked.eventType, ...keyRangeOf(asked) };
+  const name = asked.eventType && spelled((await tenantCache.current(tenant)).brand, asked.eventType);
+  const filter = { tenant, lanes, status: asked.status, name, ...keyRangeOf(asked) };
   const events = await matchingEvents(reader, tenant, asked);
   // An order's own id can look like a delivery's, so it is taken for one only when it finds nothing else.
   const key = asked.q && events?.length === 0 ? keyOfDeliveryId(asked.q.toLowerCase()) : undefined;

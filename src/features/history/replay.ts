@@ -116,7 +116,7 @@ export async function replayMatching(
   const afterKey = requireCursor(cursor) ?? -1;
   const limit = Math.min(askedLimit, movableAtOnce(await tenantCache.current(caller.tenant)));
   const statuses = asked.status ? [asked.status] : USUAL;
-  const filter = await resolveFilter(store.reader, caller, asked);
+  const filter = await resolveFilter(context, caller, asked);
   const range = { fromKey: Math.max(filter.fromKey, afterKey + 1), oldestFirst: true, limit: limit + 1 };
   const withoutSuperseded = asked.endpointId ? undefined : true;
   // Searched for outside the lock, which a long search must not hold. Each is looked at again under it.

@@ -3,6 +3,7 @@ import { unique } from '../../core/collections.js';
 import { invalid } from '../../core/errors.js';
 import { isObject, type JsonObject, parseJson } from '../../core/json.js';
 import { cancelled } from '../../delivery/transitions.js';
+import { documentTermsOf, scrubbedRendering } from '../../dialects/scrub.js';
 import { bareDocument } from '../../payments/documents.js';
 import { searchTermsOf, withoutPersonalData } from '../../payments/kinds.js';
 import { documentTerm, searchTerm } from '../../payments/search-terms.js';
@@ -23,7 +24,6 @@ import {
   termTargets,
 } from '../../store/resources.js';
 import type { Transaction } from '../../store/transaction.js';
-import { documentTermsOf, scrubbedEvent } from './scrub.js';
 
 interface Erased {
   resources: number;
@@ -49,7 +49,10 @@ async function eraseEvents(
 ): Promise<Pick<Erased, 'events' | 'cancelledDeliveries'>> {
   const changedNames = new Map<number, string[]>();
   const changed = events.flatMap((event) => {
-    const scrubbed = scrubbedEvent(event);
+    const scrubbed = {
+      ...event,
+      renderings: event.renderings.map((each) => scrubbedRendering(each, event.resource === null)),
+    };
     const names = scrubbed.renderings
       .filter(({ body }, at) => body !== event.renderings[at]?.body)
       .map(({ name }) => name);

@@ -1,6 +1,7 @@
 import type { Context } from '../../context.js';
 import { firstKeyAt } from '../../core/ids.js';
 import { HOUR_MS } from '../../core/time.js';
+import { documentTermsOf } from '../../dialects/scrub.js';
 import { withoutPersonalData } from '../../payments/kinds.js';
 import { deleteOldActivity } from '../../store/counters.js';
 import { deleteExpiredCredentials } from '../../store/credentials.js';
@@ -17,7 +18,6 @@ import {
   withPersonalDataBefore,
 } from '../../store/resources.js';
 import type { Transaction } from '../../store/transaction.js';
-import { documentTermsOf } from './scrub.js';
 
 /** Bounds how long a report waits behind one batch. */
 const BATCH = 100;

@@ -1,12 +1,24 @@
 import type { Context } from '../../context.js';
 import { present } from '../../core/collections.js';
-import { ApiError } from '../../core/errors.js';
+import { ApiError, fieldError } from '../../core/errors.js';
 import { type JsonObject, parseJson } from '../../core/json.js';
 import type { ScenarioName } from '../../core/vocabulary.js';
+import { spelled } from '../../dialects/catalog.js';
 import type { ResourceKind } from '../../payments/facts.js';
-import type { MedCaseData, PublicCharge } from '../../payments/schemas.js';
+import type { PublicCharge } from '../../payments/schemas.js';
 import { readPayment } from '../../publishing/payment-reads.js';
-import { chargeCreated, chargePaid, chargeRefunded, dispute, payout, SCENARIOS, type Step } from './stories.js';
+import {
+  chargeCreated,
+  chargePaid,
+  chargeRefunded,
+  dispute,
+  disputeClosed,
+  type Outcome,
+  payout,
+  SCENARIOS,
+  type Step,
+  storyLike,
+} from './stories.js';
 
 const USUAL_AMOUNT = 9990;
 
@@ -17,7 +29,7 @@ const idOf = (steps: Step[]): string => present(steps[0], 'A step').data.id;
 /** One tenant's test payments. They are reports like any other, so they meet the same rules and get the same bodies. */
 export class Sandbox {
   constructor(
-    private readonly context: Context,
+    private readonly context: Pick<Context, 'clock' | 'store' | 'tenantCache' | 'publisher'>,
     private readonly tenant: number,
   ) {}
 
@@ -28,8 +40,8 @@ export class Sandbox {
   }
 
   async endCharge(id: string, type: 'charge.paid' | 'charge.expired' | 'charge.failed') {
-    await this.read('charge', id);
-    const [result] = await this.play([type === 'charge.paid' ? chargePaid(id, this.now) : { type, data: { id } }]);
+    const charge = await this.read('charge', id);
+    const [result] = await this.play([type === 'charge.paid' ? chargePaid(charge, this.now) : { type, data: { id } }]);
     if (result?.outcome === 'ignored') throw refused(result.reason ?? '');
     return this.read('charge', id);
   }
@@ -37,15 +49,12 @@ export class Sandbox {
   async refundCharge(id: string, { amount, reason }: { amount?: number; reason?: string }) {
     const charge = await this.paidCharge(id);
     await this.play([
-      chargeRefunded(id, this.now, { amount: amount ?? charge.amount - charge.amount_refunded, reason }),
+      chargeRefunded(charge, this.now, { amount: amount ?? charge.amount - charge.amount_refunded, reason }),
     ]);
     return this.read('charge', id);
   }
 
-  async disputeCharge(
-    id: string,
-    { outcome, ...details }: { reason?: string; outcome?: NonNullable<MedCaseData['money_outcome']> },
-  ) {
+  async disputeCharge(id: string, { outcome, ...details }: { reason?: string; outcome?: Outcome }) {
     const charge = await this.paidCharge(id);
     const charge_metadata = charge.metadata && (parseJson(charge.metadata.text) as JsonObject);
     const ofCharge = {
@@ -56,6 +65,26 @@ export class Sandbox {
     const steps = dispute(charge, this.now, outcome ? [outcome] : [], { ...ofCharge, ...details });
     await this.play(steps);
     return this.read('med_case', idOf(steps));
+  }
+
+  async closeDispute(id: string, outcome: Outcome) {
+    const { updated_at } = await this.read('med_case', id);
+    // The rules ignore an update that is not newer than the case.
+    await this.play([disputeClosed(id, outcome, Math.max(this.now, Date.parse(updated_at) + 1))]);
+    return this.read('med_case', id);
+  }
+
+  /** Makes an event by its name in the tenant's dialect, or by its report's, with the events that lead up to it. */
+  async trigger(typed: string, amount = USUAL_AMOUNT) {
+    const { brand } = await this.context.tenantCache.current(this.tenant);
+    const name = spelled(brand, typed);
+    const samples = [...brand.catalog.values()];
+    const sample = brand.catalog.get(name) ?? samples.find(({ reportType }) => reportType === name);
+    if (!sample) {
+      const names = samples.filter(({ retired }) => !retired).map((each) => each.name);
+      throw fieldError(400, 'UNKNOWN_EVENT_TYPE', 'type', `must be one of ${names.join(', ')}`);
+    }
+    return { type: name, ...(await this.tell(storyLike(sample.fact)(amount, this.now))) };
   }
 
   async simulatePayout({
@@ -69,8 +98,11 @@ export class Sandbox {
   }
 
   async runScenario(scenario: ScenarioName, amount = USUAL_AMOUNT) {
-    const steps = SCENARIOS[scenario].story(amount, this.now);
-    return { scenario, resourceId: idOf(steps), events: (await this.play(steps)).flatMap(({ events }) => events) };
+    return { scenario, ...(await this.tell(SCENARIOS[scenario].story(amount, this.now))) };
+  }
+
+  private async tell(steps: Step[]) {
+    return { resourceId: idOf(steps), events: (await this.play(steps)).flatMap(({ events }) => events) };
   }
 
   private get now(): number {

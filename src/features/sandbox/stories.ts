@@ -1,7 +1,10 @@
 import { createStaticPix, hasError } from 'pix-utils';
 import { randomHex } from '../../core/ids.js';
+import type { JsonObject } from '../../core/json.js';
 import { isoTime } from '../../core/time.js';
-import type { ScenarioName } from '../../core/vocabulary.js';
+import { PAYOUT_OUTCOMES, type ScenarioName } from '../../core/vocabulary.js';
+import { withRandomIds } from '../../dialects/samples.js';
+import { type ChargeFact, type Fact, isPassedOn } from '../../payments/facts.js';
 import type { ChargeData, MedCaseData, PayoutData } from '../../payments/schemas.js';
 import { WRONG_PAYER_ORIGIN } from '../../payments/schemas.js';
 
@@ -9,19 +12,24 @@ import { WRONG_PAYER_ORIGIN } from '../../payments/schemas.js';
 
 export interface Step {
   type: string;
-  data: { id: string };
+  data: JsonObject & { id: string };
 }
 
-type Outcome = NonNullable<MedCaseData['money_outcome']>;
-type Charge = { id: string; amount: number };
+export type Outcome = NonNullable<MedCaseData['money_outcome']>;
+type Charge = { id: string; amount: number; payment_method?: string };
 
 /** The .invalid domain cannot exist, so no bank can register this key. */
 const UNPAYABLE_KEY = 'sandbox@pix.invalid';
 
 const step = <Data extends { id: string }>(type: string, data: Data): Step & { data: Data } => ({ type, data });
 const newId = (prefix: string): string => `${prefix}_${crypto.randomUUID()}`;
-const endToEndId = (prefix: 'E' | 'D', now: number): string =>
-  `${prefix}00000000${isoTime(now).replace(/\D/g, '').slice(0, 12)}${randomHex(6).slice(1)}`;
+const isPix = ({ payment_method = 'pix' }: Pick<Charge, 'payment_method'>): boolean => payment_method === 'pix';
+
+/** The end-to-end id of a payment (E) or a refund (D). A boleto or a card has none. */
+function pixId(charge: Charge, prefix: 'E' | 'D', now: number): { end_to_end_id?: string } {
+  const minute = isoTime(now).replace(/\D/g, '').slice(0, 12);
+  return isPix(charge) ? { end_to_end_id: `${prefix}00000000${minute}${randomHex(6).slice(1)}` } : {};
+}
 
 function brCode(amount: number, txid: string): string {
   const pix = createStaticPix({
@@ -37,14 +45,24 @@ function brCode(amount: number, txid: string): string {
 
 export function chargeCreated(details: Omit<ChargeData, 'id'> & { amount: number }) {
   const txid = randomHex(12);
-  return step('charge.created', { ...details, id: newId('ch'), pix: { txid, qr_code: brCode(details.amount, txid) } });
+  const pix = isPix(details) && { pix: { txid, qr_code: brCode(details.amount, txid) } };
+  return step('charge.created', { ...details, id: newId('ch'), ...pix });
 }
 
-export const chargePaid = (id: string, now: number): Step =>
-  step('charge.paid', { id, end_to_end_id: endToEndId('E', now) });
+export const chargePaid = (charge: Charge, now: number): Step =>
+  step('charge.paid', { id: charge.id, ...pixId(charge, 'E', now) });
 
-export function chargeRefunded(id: string, now: number, refund: Omit<NonNullable<ChargeData['refund']>, 'id'>): Step {
-  return step('charge.refunded', { id, refund: { ...refund, id: newId('re'), end_to_end_id: endToEndId('D', now) } });
+export function chargeRefunded(
+  charge: Charge,
+  now: number,
+  refund: Omit<NonNullable<ChargeData['refund']>, 'id'>,
+): Step {
+  return step('charge.refunded', { id: charge.id, refund: { ...refund, id: newId('re'), ...pixId(charge, 'D', now) } });
+}
+
+export function disputeClosed(id: string, money_outcome: Outcome, atMs: number): Step {
+  const at = isoTime(atMs);
+  return step('med_case.updated', { id, status: 'closed', money_outcome, closed_at: at, updated_at: at });
 }
 
 /** A case that opens, and then closes with each outcome in turn. */
@@ -58,16 +76,15 @@ export function dispute(charge: Charge, now: number, outcomes: Outcome[], detail
     ...details,
     updated_at: isoTime(now),
   };
-  const closed = outcomes.map((money_outcome, index) => {
-    const at = isoTime(now + index + 1);
-    return step('med_case.updated', { id, status: 'closed', money_outcome, closed_at: at, updated_at: at });
-  });
+  const closed = outcomes.map((outcome, index) => disputeClosed(id, outcome, now + index + 1));
   return [step('med_case.created', opened), ...closed];
 }
 
-export function payout(details: Omit<PayoutData, 'id'>, outcome: 'paid' | 'failed' | 'cancelled'): Step[] {
+export function payout(details: Omit<PayoutData, 'id'>, outcome: (typeof PAYOUT_OUTCOMES)[number]): Step[] {
   const data = { failure_code: 'invalid_pix_key', ...details, id: newId('po') };
-  return ['created', 'approved', outcome].map((name) => step(`payout.${name}`, data));
+  return ['created', 'approved', ...(outcome === 'returned' ? ['paid'] : []), outcome].map((name) =>
+    step(`payout.${name}`, data),
+  );
 }
 
 type Story = (amount: number, now: number) => Step[];
@@ -80,28 +97,31 @@ function afterCreation(rest: (charge: Charge, now: number) => Step[], details: P
 }
 
 const disputed = (...outcomes: Outcome[]): Story =>
-  afterCreation((charge, now) => [chargePaid(charge.id, now), ...dispute(charge, now, outcomes)]);
+  afterCreation((charge, now) => [chargePaid(charge, now), ...dispute(charge, now, outcomes)]);
 
 export const SCENARIOS: Record<ScenarioName, { description: string; story: Story }> = {
   'late-payment': {
     description: 'A charge expires, and is paid afterwards.',
-    story: afterCreation(({ id }, now) => [step('charge.expired', { id }), chargePaid(id, now)]),
+    story: afterCreation((charge, now) => [step('charge.expired', { id: charge.id }), chargePaid(charge, now)]),
   },
   'partial-refunds': {
     description: 'A paid charge is refunded in two parts.',
-    story: afterCreation(({ id, amount }, now) => {
-      const part = Math.ceil(amount / 3);
+    story: afterCreation((charge, now) => {
+      const part = Math.ceil(charge.amount / 3);
       return [
-        chargePaid(id, now),
-        chargeRefunded(id, now, { amount: part }),
-        chargeRefunded(id, now, { amount: amount - part }),
+        chargePaid(charge, now),
+        chargeRefunded(charge, now, { amount: part }),
+        chargeRefunded(charge, now, { amount: charge.amount - part }),
       ];
     }),
   },
   'payer-mismatch': {
     description: 'The wrong person pays and is refunded. Then the right one pays.',
     story: afterCreation(
-      ({ id, amount }, now) => [chargeRefunded(id, now, { amount, origin: WRONG_PAYER_ORIGIN }), chargePaid(id, now)],
+      (charge, now) => [
+        chargeRefunded(charge, now, { amount: charge.amount, origin: WRONG_PAYER_ORIGIN }),
+        chargePaid(charge, now),
+      ],
       {
         expected_payer_document: '00000000191',
       },
@@ -121,3 +141,29 @@ export const SCENARIOS: Record<ScenarioName, { description: string; story: Story
     story: (amount) => payout({ amount }, 'failed'),
   },
 };
+
+function chargeStory({ type, resource, refund }: ChargeFact): Story {
+  return afterCreation(
+    (charge, now) => {
+      if (type === 'charge.created') return [];
+      if (type === 'charge.paid') return [chargePaid(charge, now)];
+      if (!refund) return [step(type, { id: charge.id })];
+      const amount = refund.amount < resource.amount ? Math.ceil(charge.amount / 2) : charge.amount;
+      return [chargePaid(charge, now), chargeRefunded(charge, now, { amount })];
+    },
+    { payment_method: resource.payment_method },
+  );
+}
+
+/** The story that leads up to an event like this sample. */
+export function storyLike(sample: Fact): Story {
+  if (isPassedOn(sample)) {
+    // A merchant cannot choose the data, because the event may be signed with a live endpoint's secret.
+    return () => [step(sample.type, { ...withRandomIds(sample.resource), id: crypto.randomUUID() })];
+  }
+  if (sample.kind === 'charge') return chargeStory(sample);
+  if (sample.kind === 'med_case')
+    return sample.type === 'med_case.created' ? disputed() : disputed('refunded_to_merchant');
+  const outcome = PAYOUT_OUTCOMES.find((each) => each === sample.resource.status) ?? 'paid';
+  return (amount) => payout({ amount }, outcome);
+}

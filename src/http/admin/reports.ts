@@ -67,7 +67,10 @@ export function reportRoutes(context: Context): Route[] {
         for (const sent of events) reports.push(await check(sent, mayBeLarge));
         const results = await Promise.all(reports.map(publish));
         // A sender that sees 202 may take a rejection as final. If nothing was stored, the status tells it to try again.
-        const fault = results.find((result) => result instanceof ApiError && result.statusCode >= 500);
+        // A dialect's failure is about its one report, and stays in that report's result.
+        const fault = results.find(
+          (result) => result instanceof ApiError && result.statusCode >= 500 && result.code !== 'DIALECT_FAILED',
+        );
         if (fault && results.every((result) => result instanceof ApiError)) throw fault;
         return {
           results: results.map((result) =>

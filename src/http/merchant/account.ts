@@ -1,7 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import type { Context } from '../../context.js';
-import { RawJson } from '../../core/json.js';
 import { isoTimeOrNull } from '../../core/time.js';
+import { payloadOf } from '../../dialects/brand.js';
 import { rotateTenantSecret } from '../../features/tenants/tenants.js';
 import { brandView } from '../brand-view.js';
 import { type Route, route } from '../route.js';
@@ -30,7 +30,7 @@ export const accountRoutes = (context: Context): Route[] => [
     async handle({ caller }) {
       const { brand } = await context.tenantCache.current(caller.tenant);
       const current = [...brand.catalog.values()].filter(({ retired }) => !retired);
-      return current.map(({ name, description, body }) => ({ name, description, example: new RawJson(body) }));
+      return current.map(({ name, description, body }) => ({ name, description, example: payloadOf(body) }));
     },
   }),
   route({

@@ -23,7 +23,7 @@ export function sandboxRoutes(context: Context): Route[] {
     route({
       ...at('/charges'),
       id: 'createTestCharge',
-      summary: 'Create a test charge, with a BR Code that cannot be paid',
+      summary: 'Create a test charge, with a BR Code that cannot be paid if it is a Pix',
       body: schemas.SandboxCharge,
       sizeLimit: 'reportBytes',
       status: 201,
@@ -53,6 +53,23 @@ export function sandboxRoutes(context: Context): Route[] {
       sizeLimit: 'reportBytes',
       answer: PublicMedCase,
       handle: ({ caller, params, body }) => sandboxOf(caller).disputeCharge(params.id, body),
+    }),
+    route({
+      ...at('/disputes/:id/close'),
+      id: 'closeTestDispute',
+      summary: 'Close a test MED case, or correct its outcome',
+      params: IdParams,
+      body: schemas.SandboxDisputeClosing,
+      answer: PublicMedCase,
+      handle: ({ caller, params, body }) => sandboxOf(caller).closeDispute(params.id, body.outcome),
+    }),
+    route({
+      ...at('/events'),
+      id: 'triggerTestEvent',
+      summary: 'Make any event of the catalog, with the events that lead up to it',
+      body: schemas.SandboxEvent,
+      answer: schemas.SandboxEventRun,
+      handle: ({ caller, body }) => sandboxOf(caller).trigger(body.type, body.amount),
     }),
     route({
       ...at('/payouts'),

@@ -26,7 +26,7 @@ export const TenantCreate = Type.Object(
     id: Optional(Token(1, 128)),
     name: Line(200),
     brand: Optional(Line(64, { 'x-case': 'lower' })),
-    webhookSecret: Optional(Token(8, 512)),
+    webhookSecret: Optional(Line(512)),
   },
   { title: 'TenantCreate' },
 );

@@ -31,11 +31,11 @@ export const Brand = Type.Object(
   {
     id: Text(),
     name: Text(),
-    dialect: Text(),
+    dialect: Text({ description: "`moonip`, `moneyfly`, `standard`, or `custom` for the gateway's own." }),
     color: Nullable(Text({ description: 'As #rrggbb.' })),
     logo: Nullable(Text({ description: 'A data: URL of an image.' })),
     signatureHeader: Text(),
-    testHeader: Text(),
+    testHeader: Text({ description: 'Empty if no header marks a test.' }),
     timeoutSeconds: Type.Number(),
     retryDelaysSeconds: Type.Array(Type.Number()),
     moveDeliveries: Type.Boolean(),

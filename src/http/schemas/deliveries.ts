@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { Choice, Line, Nullable, StoredObject, Time, Whole } from '../../core/schema.js';
+import { Choice, Line, Nullable, Payload, Time, Whole } from '../../core/schema.js';
 import { CANCEL_REASONS, DELIVERY_STATUSES, FAILURE_CODES } from '../../core/vocabulary.js';
 import { Count, Cursor, NextCursor } from './common.js';
 
@@ -15,7 +15,7 @@ const Warnings = Optional(Type.Array(Text(), { description: 'The filters that we
 
 const filters = {
   status: Optional(Status),
-  eventType: Optional(Line(128, { 'x-case': 'lower' })),
+  eventType: Optional(Line(128)),
   endpointId: Filter("The endpoint's id."),
   eventId: Filter("The event's id."),
   resourceId: Filter('The id of a charge, payout or MED case.'),
@@ -62,7 +62,7 @@ export const Delivery = Type.Object(
     cancelReason: Nullable(Choice(CANCEL_REASONS)),
     supersededById: Nullable(Text()),
     createdAt: Time(),
-    payload: StoredObject(),
+    payload: Payload(),
   },
   { title: 'Delivery' },
 );
@@ -118,9 +118,14 @@ export const FeedQuery = Type.Object({
   after: Optional(Line(200, { minLength: 0, description: 'A `nextCursor`, or `now` to start at the end.' })),
   limit: PageSize(50, 500),
   wait: Optional(Whole(0, 30, { 'x-clamp': true, description: 'Seconds to hold an empty answer.' })),
+  payload: Optional(
+    Choice(['json', 'text'], {
+      description: '`text` gives each payload as a string with the very bytes that are sent.',
+    }),
+  ),
 });
 const FeedEvent = Type.Object(
-  { id: Text(), type: Text(), test: Type.Boolean(), createdAt: Time(), payload: StoredObject() },
+  { id: Text(), type: Text(), test: Type.Boolean(), createdAt: Time(), payload: Payload() },
   { title: 'FeedEvent' },
 );
 export const FeedPage = Type.Object({ data: Type.Array(FeedEvent), nextCursor: Text() }, { title: 'FeedPage' });

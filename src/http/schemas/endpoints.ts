@@ -1,12 +1,13 @@
 import { Type } from '@sinclair/typebox';
-import { Choice, Line, Nullable, StoredObject, Time, Token, Whole } from '../../core/schema.js';
+import { Choice, Line, Nullable, Payload, Time, Token, Whole } from '../../core/schema.js';
 import { CHECK_CODES, ENDPOINT_MODES, FAILURE_CODES } from '../../core/vocabulary.js';
+import { SIGNATURE_SCHEMES } from '../../dialects/dialect.js';
 import { Brand, Count, Deleted } from './common.js';
 
 const { Optional, String: Text } = Type;
 
 const Status = Choice(['ACTIVE', 'INACTIVE']);
-const EventName = Line(128, { 'x-case': 'lower', examples: ['charge.paid'] });
+const EventName = Line(128, { examples: ['charge.paid'] });
 const settings = {
   url: Text({ 'x-trim': true, examples: ['https://shop.example/hooks'] }),
   events: Type.Array(EventName, { minItems: 1, maxItems: 500, 'x-expected': 'a list of 1 to 500 event names' }),
@@ -27,7 +28,7 @@ export const EndpointImport = Type.Object(
   {
     ...settings,
     id: Optional(Token(1, 128)),
-    secret: Optional(Token(8, 512)),
+    secret: Optional(Line(512)),
     status: Optional(Status),
     createdAt: Optional(Time()),
   },
@@ -94,7 +95,7 @@ export const CheckResult = Type.Object(
     checks: Type.Array(
       Type.Object({
         code: Choice(CHECK_CODES),
-        scheme: Choice(['timestamped', 'legacy', 'standard']),
+        scheme: Choice(SIGNATURE_SCHEMES),
         name: Text(),
         passed: Type.Boolean(),
         advice: Nullable(Text({ description: 'What to fix. Null when it passed.' })),
@@ -110,7 +111,7 @@ export const CheckResult = Type.Object(
 );
 
 export const CatalogEntry = Type.Object(
-  { name: Text(), description: Text(), example: StoredObject() },
+  { name: Text(), description: Text(), example: Payload() },
   { title: 'CatalogEntry' },
 );
 

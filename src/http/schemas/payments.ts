@@ -1,6 +1,6 @@
 import { Type } from '@sinclair/typebox';
 import { Cents, Choice, ForeignId, Line, ListOf, Time, Whole } from '../../core/schema.js';
-import { SCENARIO_NAMES } from '../../core/vocabulary.js';
+import { PAYOUT_OUTCOMES, SCENARIO_NAMES } from '../../core/vocabulary.js';
 import { ChargeData, MONEY_OUTCOMES, PayoutData, PublicMedCase } from '../../payments/schemas.js';
 import { Cursor, NextCursor, PublishedEvent } from './common.js';
 
@@ -20,14 +20,26 @@ export const MedCasePage = Type.Object(
   { title: 'MedCasePage' },
 );
 
-const { currency, customer, metadata, external_id, utm, expires_at, expected_payer_document } = ChargeData.properties;
+const { currency, payment_method, customer, metadata, external_id, utm, expires_at, expected_payer_document } =
+  ChargeData.properties;
 const { failure_code } = PayoutData.properties;
 const webhook_url = Optional(Text({ description: 'Refused: test resources go to endpoints only.' }));
 /** A BR Code holds at most ten digits before the decimal point. */
 const Amount = { ...Cents(1), maximum: 999_999_999_999 };
 
 export const SandboxCharge = Type.Object(
-  { amount: Amount, currency, customer, metadata, external_id, utm, expires_at, expected_payer_document, webhook_url },
+  {
+    amount: Amount,
+    currency,
+    payment_method,
+    customer,
+    metadata,
+    external_id,
+    utm,
+    expires_at,
+    expected_payer_document,
+    webhook_url,
+  },
   { title: 'SandboxCharge' },
 );
 export const SandboxRefund = Type.Object(
@@ -44,10 +56,14 @@ export const SandboxDispute = Type.Object(
   },
   { title: 'SandboxDispute' },
 );
+export const SandboxDisputeClosing = Type.Object(
+  { outcome: Choice(MONEY_OUTCOMES) },
+  { title: 'SandboxDisputeClosing' },
+);
 export const SandboxPayout = Type.Object(
   {
     amount: Optional(Amount),
-    outcome: Optional(Choice(['paid', 'failed', 'cancelled'], { default: 'paid' })),
+    outcome: Optional(Choice(PAYOUT_OUTCOMES, { default: 'paid' })),
     currency,
     external_id,
     utm,
@@ -70,4 +86,17 @@ export const ScenarioRun = Type.Object(
     events: Type.Array(PublishedEvent),
   },
   { title: 'ScenarioRun' },
+);
+
+export const SandboxEvent = Type.Object(
+  { type: Line(128, { description: "A name from the account's event catalog." }), amount: Optional(Amount) },
+  { title: 'SandboxEvent' },
+);
+export const SandboxEventRun = Type.Object(
+  {
+    type: Text(),
+    resourceId: Text({ description: "The charge or payout that was made, or the event's `data.id`." }),
+    events: Type.Array(PublishedEvent),
+  },
+  { title: 'SandboxEventRun' },
 );

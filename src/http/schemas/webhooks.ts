@@ -1,6 +1,5 @@
 import { type TSchema, Type } from '@sinclair/typebox';
 import { Cents, Choice, FreeObject, Nullable, Time } from '../../core/schema.js';
-import type { DialectName } from '../../dialects/brand.js';
 import type { SignatureScheme } from '../../dialects/dialect.js';
 import { PublicCharge, PublicMedCase, PublicPayout, PublicRefund } from '../../payments/schemas.js';
 
@@ -73,8 +72,9 @@ const StandardEvent = Type.Object(
   { title: 'StandardEvent' },
 );
 
-export function payloadSchema(dialect: DialectName, scheme: SignatureScheme, isCustom: boolean): TSchema {
-  if (dialect === 'moonip') return scheme === 'legacy' ? MoonipLegacyEvent : MoonipEvent;
-  if (dialect === 'moneyfly') return isCustom ? MoneyflyCustomEvent : MoneyflyEvent;
-  return StandardEvent;
-}
+/** By built-in dialect. Of the operator's own, only its examples are known. */
+export const PAYLOAD_SCHEMAS: Record<string, (scheme: SignatureScheme, isCustomType: boolean) => TSchema> = {
+  moonip: (scheme) => (scheme === 'legacy' ? MoonipLegacyEvent : MoonipEvent),
+  moneyfly: (_scheme, isCustomType) => (isCustomType ? MoneyflyCustomEvent : MoneyflyEvent),
+  standard: () => StandardEvent,
+};

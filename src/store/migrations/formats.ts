@@ -9,6 +9,7 @@ export const MIGRATIONS: Migration[] = [
       // Renames tables, so it comes first.
       sqlStep('2/names'),
       sqlStep('2/staff'),
+      sqlStep('2/formats'),
     ],
   },
 ];

@@ -14,7 +14,12 @@ export const events = tenantTable('events', {
   body: text(),
   /** JSON: the event under its other names. */
   otherBodies: nullable(text()),
+  /** JSON: what the operator's own dialect made the body from, so that an erasure can have it made again. */
+  source: nullable(text()),
 });
+
+/** Erased events that their dialect has failed to render again. A job keeps trying. */
+export const withheldEvents = table('withheld_events', { tenant: integer(), key: integer() }, ['tenant', 'key']);
 
 export const idempotencyKeys = table(
   'idempotency_keys',
