@@ -11,6 +11,7 @@ export const DEFAULT_LIMITS = {
   batchBytes: 8 * MIB,
   urlLength: 2048,
   endpointsPerTenant: 1000,
+  optionBytes: 8 * MIB,
   responseBodyBytes: 16 * KIB,
   requestsPerSecond: 100,
   testsPerMinute: 60,

@@ -1,5 +1,6 @@
 import { invalid } from '../core/errors.js';
 import type { Brand } from '../dialects/brand.js';
+import { parseTarget, type SendOptions, type Target, withSendOptions } from '../outbound/target.js';
 
 /** What is sealed in a tenant's row. */
 export interface Secrets {
@@ -11,7 +12,14 @@ export interface Secrets {
 /** What is sealed in an endpoint's row. */
 export interface EndpointSecrets extends Secrets {
   url: string;
+  options?: SendOptions;
 }
+
+/** Where and how an endpoint's requests go. */
+export const targetOf = (
+  { tenant, key }: { tenant: number; key: number },
+  { url, options }: EndpointSecrets,
+): Target => (options ? withSendOptions(parseTarget(url), `${tenant}:${key}`, options) : parseTarget(url));
 
 export const signingSecrets = ({ secret, old }: Secrets, now: number): { secret: string; oldSecret?: string } => ({
   secret,

@@ -3,17 +3,22 @@ import { groupBy, unique } from '../core/collections.js';
 import { ApiError } from '../core/errors.js';
 import type { Keyring } from '../core/keyring.js';
 import { type EndpointMode, OPERATOR_TENANT } from '../core/vocabulary.js';
-import { parseTarget, type Target } from '../outbound/target.js';
+import type { Target } from '../outbound/target.js';
 import type { Reader } from '../store/driver.js';
 import { type EndpointRow, endpointsOfTenants } from '../store/endpoints.js';
 import { type TenantRow, tenantStates, tenantsById, tenantsByKey } from '../store/tenants.js';
 import { type TenantState, Transaction } from '../store/transaction.js';
-import type { EndpointSecrets, Secrets } from './secrets.js';
+import { type EndpointOptions, parseOptions } from './endpoint-options.js';
+import { type EndpointSecrets, type Secrets, targetOf } from './secrets.js';
 
 export interface Endpoint
   extends Pick<EndpointRow, 'key' | 'id' | 'mode' | 'urlVersion' | 'adoptVersion' | 'adoptsFrom'> {
   active: boolean;
   events: ReadonlySet<string>;
+  /** With *** for each secret value. The real ones are in the target that `open` gives. */
+  options: EndpointOptions;
+  /** The size of its stored options and secrets. */
+  storedBytes: number;
   /** Decrypts on first use. */
   open(): Secrets & { target: Target };
 }
@@ -136,8 +141,8 @@ export class TenantCache {
   private assembleEndpoint(row: EndpointRow): Endpoint {
     const { key, id, mode, urlVersion, adoptVersion, adoptsFrom, status, events, sealed } = row;
     const open = once(() => {
-      const { url, ...secrets } = this.keyring.open<EndpointSecrets>(sealed);
-      return { ...secrets, target: parseTarget(url) };
+      const secrets = this.keyring.open<EndpointSecrets>(sealed);
+      return { secret: secrets.secret, old: secrets.old, target: targetOf(row, secrets) };
     });
     return {
       key,
@@ -148,6 +153,8 @@ export class TenantCache {
       adoptsFrom,
       active: status === 'ACTIVE',
       events: new Set(JSON.parse(events)),
+      options: parseOptions(row.options),
+      storedBytes: sealed.length + (row.options?.length ?? 0),
       open,
     };
   }

@@ -47,7 +47,7 @@ onBothDatabases('the store', (database) => {
     const endpoint = {
       ...{ key: Number.MAX_SAFE_INTEGER, tenant, id: ODD_TEXT, url: 'u', sealed: 's', events: '[]', status: 'ACTIVE' },
       ...{ mode: 'all', description: '', urlVersion: 1, adoptVersion: 0, adoptsFrom: 'all', settlement: null },
-      ...{ createdAt: 1, updatedAt: 2 },
+      ...{ options: null, createdAt: 1, updatedAt: 2 },
     };
     await write((transaction) => saveEndpoints(transaction, [endpoint]));
     expect(await endpointsOfTenants(suite.reader, [tenant])).toEqual([endpoint]);

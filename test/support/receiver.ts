@@ -28,7 +28,13 @@ export async function startReceiver(answer = 200, { host = '127.0.0.1', tls = un
   const server = (tls ? createSecureServer(tls) : createServer()).on('request', async (request, response) => {
     const body = await text(request).catch(() => undefined);
     if (body === undefined) return;
-    const received = { url: request.url, headers: request.headers, body, json: JSON.parse(body || 'null') };
+    const isForm = request.headers['content-type'] === 'application/x-www-form-urlencoded';
+    const received = {
+      url: request.url,
+      headers: request.headers,
+      body,
+      json: JSON.parse((!isForm && body) || 'null'),
+    };
     receiver.requests.push(received);
     if (typeof receiver.answer === 'number') response.writeHead(receiver.answer).end();
     else receiver.answer(response, received);

@@ -3,9 +3,8 @@ import type { Caller } from '../../core/caller.js';
 import { ApiError } from '../../core/errors.js';
 import { RateLimiter } from '../../core/rate-limiter.js';
 import { MINUTE_MS } from '../../core/time.js';
-import { type EndpointSecrets, signingSecrets } from '../../delivery/secrets.js';
 import { spelled } from '../../dialects/catalog.js';
-import { parseTarget } from '../../outbound/target.js';
+import { type EndpointSecrets, signingSecrets, targetOf } from '../../delivery/secrets.js';
 import { checkReceiver } from './check-up.js';
 import { visibleEndpoint } from './endpoints.js';
 import { defaultName, type ProbeReceiver, sampleProbe, sendProbe } from './probe.js';
@@ -53,7 +52,7 @@ export class Diagnostics {
     const sealed = keyring.open<EndpointSecrets>(endpoint.sealed);
     const receiver = {
       brand,
-      target: parseTarget(sealed.url),
+      target: targetOf(endpoint, sealed),
       secrets: signingSecrets(sealed, clock.now()),
       sender,
       clock,

@@ -11,10 +11,12 @@ import type { Reader } from '../../store/driver.js';
 import { type EndpointRow, endpointsOfTenants, findEndpoint, saveEndpoints } from '../../store/endpoints.js';
 import type { Transaction } from '../../store/transaction.js';
 import { auditEndpoint } from './audit.js';
+import { type SentOptions, shownOptions } from './options/table.js';
 import { type Settlement, settle, WALK_FAILING, WALK_OWN } from './settling.js';
 import { checkedSubscriptions } from './subscriptions.js';
+import { setUrlAndOptions } from './url-and-options.js';
 
-interface Settings {
+interface Settings extends SentOptions {
   url: string;
   events: string[];
   description?: string | null;
@@ -29,7 +31,8 @@ export interface Imported extends Settings {
   createdAt?: string;
 }
 
-export function toView({ id, url, events, status, description, mode, settlement, createdAt, updatedAt }: EndpointRow) {
+export function toView(endpoint: EndpointRow) {
+  const { id, url, events, status, description, mode, settlement, createdAt, updatedAt } = endpoint;
   return {
     id,
     url,
@@ -37,6 +40,7 @@ export function toView({ id, url, events, status, description, mode, settlement,
     status: status === 'ACTIVE' ? status : ('INACTIVE' as const),
     description,
     mode,
+    ...shownOptions(endpoint.options),
     settling: settlement !== null,
     createdAt: isoTime(createdAt),
     updatedAt: isoTime(updatedAt),
@@ -88,6 +92,7 @@ export async function addEndpoint(
     id: asked.id ?? crypto.randomUUID(),
     url: withoutPassword(url),
     sealed: keyring.seal({ url, secret } satisfies EndpointSecrets),
+    options: null,
     events,
     status: asked.status ?? 'ACTIVE',
     mode: asked.mode ?? tenant.brand.defaultMode,
@@ -99,6 +104,7 @@ export async function addEndpoint(
     createdAt,
     updatedAt: createdAt,
   };
+  setUrlAndOptions(context, tenant, endpoint, asked);
   saveEndpoints(transaction, [endpoint]);
   auditEndpoint(keyring, transaction, caller, undefined, endpoint);
   const settled = await settle(transaction, tenantCache, endpoint, movableAtOnce(tenant), adopts ? WALK_FAILING : {});
@@ -146,31 +152,16 @@ export async function editEndpoint(
 const change = (context: Context, caller: Caller, id: string, edit: Edit): Promise<EndpointRow> =>
   context.store.write((transaction) => editEndpoint(context, transaction, caller, id, edit));
 
-function changeUrl(
-  { guard, keyring }: Pick<Context, 'guard' | 'keyring'>,
-  endpoint: EndpointRow,
-  typed: string,
-  version: number,
-): void {
-  // The URL as it is listed, with its password hidden, stands for the stored one.
-  if (typed === endpoint.url) return;
-  const secrets = keyring.open<EndpointSecrets>(endpoint.sealed);
-  const url = guard.checkUrl(typed, 'url');
-  if (url === secrets.url) return;
-  endpoint.url = withoutPassword(url);
-  endpoint.sealed = keyring.seal({ ...secrets, url });
-  endpoint.urlVersion = version;
-}
-
 export function settingsEdit(
   context: Context,
   caller: Caller,
   asked: Partial<Settings>,
   { isImport = false } = {},
 ): Edit {
-  return (endpoint, { brand }, version) => {
+  return (endpoint, tenant, version) => {
+    const { brand } = tenant;
     const before = { ...endpoint };
-    const { url, events, description, mode = before.mode, status = before.status } = asked;
+    const { events, description, mode = before.mode, status = before.status } = asked;
     if ((mode === 'test') !== (before.mode === 'test'))
       throw invalid('mode', 'never changes to or from test: create another endpoint');
     const had: string[] = JSON.parse(before.events);
@@ -178,7 +169,7 @@ export function settingsEdit(
       endpoint.events = checkedSubscriptions(brand, events, (name) =>
         isImport ? brand.catalog.has(name) : had.includes(name),
       );
-    if (url !== undefined) changeUrl(context, endpoint, url, version);
+    if (setUrlAndOptions(context, tenant, endpoint, asked)) endpoint.urlVersion = version;
     if (description !== undefined) endpoint.description = description || null;
     Object.assign(endpoint, { mode, status });
 
@@ -198,8 +189,12 @@ export const updateEndpoint = async (context: Context, caller: Caller, id: strin
   toView(await change(context, caller, id, settingsEdit(context, caller, asked)));
 
 export async function deleteEndpoint(context: Context, caller: Caller, id: string) {
+  const { keyring } = context;
   const { settlement } = await change(context, caller, id, (endpoint) => {
     endpoint.status = 'DELETED';
+    // The row stays for its deliveries' history, which needs none of the merchant's own credentials.
+    endpoint.sealed = keyring.seal({ ...keyring.open<EndpointSecrets>(endpoint.sealed), options: undefined });
+    endpoint.options = null;
     return WALK_OWN;
   });
   return { id, deleted: true, ...(settlement !== null && { settling: true }) };
@@ -214,7 +209,7 @@ export async function rotateEndpointSecret(
   const { keyring } = context;
   const { sealed } = await change(context, caller, id, (endpoint, { brand }, _version, now) => {
     const secrets = keyring.open<EndpointSecrets>(endpoint.sealed);
-    endpoint.sealed = keyring.seal({ url: secrets.url, ...rotated(brand, secrets, graceSeconds, now) });
+    endpoint.sealed = keyring.seal({ ...secrets, ...rotated(brand, secrets, graceSeconds, now) });
     return {};
   });
   return { id, secret: keyring.open<EndpointSecrets>(sealed).secret };

@@ -2,6 +2,7 @@ import { Type } from '@sinclair/typebox';
 import { Choice, Line, Nullable, Payload, Time, Token, Whole } from '../../core/schema.js';
 import { CHECK_CODES, ENDPOINT_MODES, FAILURE_CODES } from '../../core/vocabulary.js';
 import { SIGNATURE_SCHEMES } from '../../dialects/dialect.js';
+import { SENT_OPTION_SCHEMAS, SHOWN_OPTION_SCHEMAS } from '../../features/endpoints/options/table.js';
 import { Brand, Count, Deleted } from './common.js';
 
 const { Optional, String: Text } = Type;
@@ -13,6 +14,7 @@ const settings = {
   events: Type.Array(EventName, { minItems: 1, maxItems: 500, 'x-expected': 'a list of 1 to 500 event names' }),
   description: Optional(Nullable(Line(500, { minLength: 0 }))),
   mode: Optional(Choice(ENDPOINT_MODES, { description: 'Which events it takes. Never changes to or from `test`.' })),
+  ...SENT_OPTION_SCHEMAS,
 };
 const adoptFailing = Optional(
   Type.Boolean({ description: "False leaves other endpoints' FAILED deliveries where they are." }),
@@ -43,6 +45,7 @@ export const Endpoint = Type.Object(
     status: Status,
     description: Nullable(Text()),
     mode: Choice(ENDPOINT_MODES),
+    ...SHOWN_OPTION_SCHEMAS,
     settling: Type.Boolean({ description: 'Queued deliveries are still following a change.' }),
     createdAt: Time(),
     updatedAt: Time(),

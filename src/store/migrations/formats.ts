@@ -10,6 +10,7 @@ export const MIGRATIONS: Migration[] = [
       sqlStep('2/names'),
       sqlStep('2/staff'),
       sqlStep('2/formats'),
+      sqlStep('2/sending'),
     ],
   },
 ];

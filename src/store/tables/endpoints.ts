@@ -6,8 +6,10 @@ export const endpoints = tenantTable('endpoints', {
   id: text(),
   /** Without its password. */
   url: text(),
-  /** Its whole URL and its signing secrets, encrypted. */
+  /** Its whole URL, its signing secrets and its secret options, encrypted. */
   sealed: text(),
+  /** JSON: its options, with *** for each secret value. Null when it has none. */
+  options: nullable(text()),
   /** A JSON list of names. */
   events: text(),
   status: text<'ACTIVE' | 'INACTIVE' | 'DELETED'>(),

@@ -16,6 +16,8 @@ export const events = tenantTable('events', {
   otherBodies: nullable(text()),
   /** JSON: what the operator's own dialect made the body from, so that an erasure can have it made again. */
   source: nullable(text()),
+  /** The span of the commit that made it, in W3C's format. Null unless traces are on. */
+  traceparent: nullable(text()),
 });
 
 /** Erased events that their dialect has failed to render again. A job keeps trying. */
