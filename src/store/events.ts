@@ -17,7 +17,9 @@ export type StoredBodies = Pick<EventRow, 'name' | 'body' | 'otherBodies'>;
 
 export type UnsentReason = NonNullable<EventRow['unsentReason']>;
 
-export interface StoredEvent extends Omit<EventRow, keyof StoredBodies | 'idHash' | 'source'> {
+export interface StoredEvent extends Omit<EventRow, keyof StoredBodies | 'idHash' | 'source' | 'traceparent'> {
+  /** Only written here. `traceparentOfEvent` reads it. */
+  traceparent?: string;
   /** Rendered once, so that no upgrade changes the bytes of a retry. The main name comes first. */
   renderings: Rendering[];
 }
@@ -41,15 +43,22 @@ export function bodyUnderName({ name, body, otherBodies }: StoredBodies): string
   return (JSON.parse(otherBodies) as Rendering[]).find((rendering) => rendering.name === name)?.body ?? body;
 }
 
-function decode({ name, body, otherBodies, source, idHash, ...event }: EventRow): StoredEvent {
+function decode({ name, body, otherBodies, source, idHash, traceparent, ...event }: EventRow): StoredEvent {
   const main = source === null ? { name, body } : { name, body, source };
   return { ...event, renderings: [main, ...(otherBodies ? JSON.parse(otherBodies) : [])] };
 }
 
-function encode({ renderings, ...event }: StoredEvent): EventRow {
+function encode({ renderings, traceparent, ...event }: StoredEvent): EventRow {
   const { name, body, source = null } = present(renderings[0], "An event's body");
   const otherBodies = renderings.length > 1 ? JSON.stringify(renderings.slice(1)) : null;
-  return Object.assign(event, { idHash: crc32(event.id), name, body, otherBodies, source });
+  return Object.assign(event, {
+    idHash: crc32(event.id),
+    name,
+    body,
+    otherBodies,
+    source,
+    traceparent: traceparent ?? null,
+  });
 }
 
 export function insertEvents(transaction: Transaction, added: StoredEvent[]): void {
@@ -64,6 +73,11 @@ export function replaceBodies(transaction: Transaction, changed: StoredEvent[]):
 
 export async function eventsByKey(reader: Reader, refs: RowRef[]): Promise<StoredEvent[]> {
   return (await reader.each(BY_KEY, refs)).map(decode);
+}
+
+export async function traceparentOfEvent(reader: Reader, { tenant, key }: RowRef): Promise<string | undefined> {
+  const query = db.selectFrom('events').select('traceparent').where('tenant', '=', tenant).where('key', '=', key);
+  return (await first(reader, query))?.traceparent ?? undefined;
 }
 
 export function eventsById(

@@ -17,6 +17,7 @@ withArauto('endpoints', (arauto) => {
     expect(endpoint).toEqual({
       id: expect.stringMatching(/^[0-9a-f-]{36}$/),
       url,
+      ...{ headers: null, oauth2: null, tls: null },
       events: ['charge.expired', 'charge.failed', 'charge.paid'],
       status: 'ACTIVE',
       description: null,

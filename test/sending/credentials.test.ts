@@ -80,6 +80,9 @@ describeWith({ openssl: 'apt-get install openssl' }, "an endpoint's credentials"
       answers.push(await ok(arauto.admin('POST', `/admin/v1/tenants/${shop.id}/endpoints`, imported)));
       expect(answers.slice(-2)).toMatchObject([{ tls: { key: '***' } }, { tls: { key: '***' } }]);
       answers.push(await ok(shop.live('GET', '/v1/webhooks/endpoints')));
+      await ok(shop.patch({ headers: { 'X-Api-Key': `${API_KEY}2` } }));
+      const [{ changes }] = await arauto.sql('SELECT changes FROM audit_entries ORDER BY key DESC LIMIT 1');
+      expect(JSON.parse(changes)).toEqual({ headers: { old: '***', new: '***' } });
       const everything = JSON.stringify([answers, arauto.logs, await storedText(arauto)]);
       for (const secret of [API_KEY, CLIENT_SECRET, 'token-1', 'PRIVATE KEY']) expect(everything).not.toContain(secret);
     });

@@ -7,13 +7,15 @@ import { withoutQueryValues } from '../../outbound/target.js';
 import { recordAudit } from '../../store/audit.js';
 import type { EndpointRow } from '../../store/endpoints.js';
 import type { Transaction } from '../../store/transaction.js';
+import { auditedOptions, changedSecretOptions } from './options/table.js';
 
-const settingsOf = ({ url, events, status, mode, description }: EndpointRow) => ({
+const settingsOf = ({ url, events, status, mode, description, options }: EndpointRow) => ({
   url: withoutQueryValues(url),
   events: JSON.parse(events) as string[],
   status,
   mode,
   description,
+  ...auditedOptions(options),
 });
 
 function changesOf(keyring: Keyring, before: EndpointRow, after: EndpointRow): AuditChanges {
@@ -21,6 +23,7 @@ function changesOf(keyring: Keyring, before: EndpointRow, after: EndpointRow): A
   const changes = changesBetween(settingsOf(before), settingsOf(after));
   // The two may look the same, if only a password or a query's value changed.
   if (old.url !== current.url) changes.url = { old: settingsOf(before).url, new: settingsOf(after).url };
+  for (const name of changedSecretOptions(old, current)) changes[name] ??= SECRET_CHANGED;
   if (old.secret !== current.secret) {
     changes.secret = SECRET_CHANGED;
     if (current.old) changes.secretGraceUntil = { old: null, new: isoTime(current.old.until) };

@@ -1,9 +1,10 @@
 import { type TOptional, type TUnsafe, Type } from '@sinclair/typebox';
+import { changesBetween } from '../../../core/audit.js';
 import { invalid } from '../../../core/errors.js';
 import { Nullable } from '../../../core/schema.js';
 import { type EndpointOptions, parseOptions } from '../../../delivery/endpoint-options.js';
 import type { EndpointSecrets } from '../../../delivery/secrets.js';
-import { parseTarget } from '../../../outbound/target.js';
+import { HIDDEN, parseTarget } from '../../../outbound/target.js';
 import { headers } from './headers.js';
 import { oauth2 } from './oauth2.js';
 import type { EndpointOption, OptionParts } from './option.js';
@@ -36,6 +37,15 @@ export function shownOptions(stored: string | null): ShownOptions {
   const options = parseOptions(stored);
   return mapOptions(({ off }, name) => options[name] ?? off ?? null);
 }
+
+/** The options that are on. A secret one is only named, since even its shown parts can be long or hold a token. */
+export function auditedOptions(stored: string | null): Record<string, unknown> {
+  const options = parseOptions(stored);
+  return mapOptions(({ hide }, name) => (hide && options[name] ? HIDDEN : options[name]));
+}
+
+export const changedSecretOptions = (before: EndpointSecrets, after: EndpointSecrets): string[] =>
+  Object.keys(changesBetween(before.options ?? {}, after.options ?? {}));
 
 /** An endpoint's `options` column, and what its `sealed` column holds. */
 export interface StoredOptions {
