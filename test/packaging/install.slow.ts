@@ -9,7 +9,9 @@ import { withSqliteBinary } from './sqlite-binary.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'arauto-install-'));
 const repository = join(scratch, 'arauto');
-const env = { npm_config_prefer_offline: 'true' };
+const env = { npm_config_prefer_offline: 'true', npm_config_engine_strict: 'true' };
+/** The warnings that come with better-sqlite3: its installer is deprecated, and new npms name its install script. */
+const NOT_OURS = /deprecated prebuild-install@|allow-scripts|install-scripts/;
 
 /** A repository of the checkout as it stands, uncommitted changes included. */
 async function commitCheckout() {
@@ -38,7 +40,8 @@ describe(`on Node ${process.versions.node}`, () => {
   it.each(Object.keys(SOURCES))('installs into a project from %s', async (source) => {
     const project = newFolder();
     writeFileSync(join(project, 'package.json'), '{}');
-    await run(project, ['npm', 'install', await SOURCES[source]()], env);
+    const { stderr } = await run(project, ['npm', 'install', await SOURCES[source]()], env);
+    expect(stderr.split('\n').filter((line) => line.startsWith('npm warn') && !NOT_OURS.test(line))).toEqual([]);
     await expectWorkingDemo(startDemo(project, join(project, 'node_modules/.bin/arauto')));
   });
 
@@ -58,15 +61,15 @@ describe(`on Node ${process.versions.node}`, () => {
     await expectWorkingDemo(startDemo(prefix, join(prefix, 'bin/arauto')));
   });
 
-  it('starts in a fresh clone, installing and building once', async () => {
+  it('starts in a fresh clone, installing and building once, and stops at SIGTERM', async () => {
     const clone = newFolder();
     await run(clone, ['git', 'clone', repository, '.']);
     const steps = async () => {
-      const options = { cwd: clone, command: ['setsid', 'npm'], env: { ...env, ARAUTO_DATA_DIR: newFolder() } };
+      const options = { cwd: clone, command: ['npm'], env: { ...env, ARAUTO_DATA_DIR: newFolder() } };
       const server = spawnArauto(['start', '--', '--port', '0'], options);
-      // As Ctrl-C does, this reaches the whole group: the shell under npm passes no signal on.
-      await expectWorkingDemo(server).finally(() => process.kill(-server.child.pid, 'SIGINT'));
-      await server.exited;
+      await expectWorkingDemo(server).finally(() => server.child.kill('SIGTERM'));
+      // This waits for the output to close, which a server that outlived npm would hold open.
+      expect(await server.exited).toBe(0);
       return server.lines.flatMap((line) => /^Installing|^Building|EBADENGINE/.exec(line) ?? []);
     };
     expect(await steps()).toEqual(['Installing', 'Building']);

@@ -12,7 +12,9 @@ it('runs from its packed file, with only the dependencies that it declares', asy
   expect(
     files.filter(
       ({ path }) =>
-        !/^(bin\/|dist\/|docs\/|src\/dialects\/module-types\.d\.ts$|package\.json$|LICENSE$|README)/.test(path),
+        !/^(bin\/|dist\/|docs\/|src\/dialects\/module-types\.d\.ts$|package\.json$|sdks\/|LICENSE$|[A-Z]+\.md$)/.test(
+          path,
+        ),
     ),
   ).toEqual([]);
   await run(folder, ['tar', '-xzf', filename]);
