@@ -1,10 +1,27 @@
 import { isObject, type JsonObject, parseJson, toJson } from '../core/json.js';
 import { bareDocument, looksLikeDocument } from './documents.js';
 
+/** Each term is a row to write, so a payment is indexed by at most this many `metadata` values, and as many documents. */
+const MAX_METADATA_TERMS = 100;
+
 /** Search ignores letter case and outer spaces. */
 export const searchTerm = (text: string): string => text.trim().toLowerCase();
 
-export const documentTerm = (document: string): string => `document:${bareDocument(document)}`;
+const DOCUMENT = 'document:';
+
+export const documentTerm = (document: string): string => DOCUMENT + bareDocument(document);
+
+/** Stands in the index for the documents of a row that has too many. An erasure must read each row that has it. */
+export const MANY_DOCUMENTS = documentTerm('*');
+
+/** The terms to write to the index, each once. */
+export function indexedTerms(terms: string[]): string[] {
+  const distinct = [...new Set(terms)];
+  const isDocument = (term: string) => term.startsWith(DOCUMENT);
+  const documents = distinct.filter(isDocument);
+  if (documents.length <= MAX_METADATA_TERMS) return distinct;
+  return [...distinct.filter((term) => !isDocument(term)), ...documents.slice(0, MAX_METADATA_TERMS), MANY_DOCUMENTS];
+}
 
 /** The term of each CPF or CNPJ anywhere in a JSON value. */
 export function documentTermsIn(value: unknown): string[] {
@@ -22,7 +39,10 @@ function topLevelValues(metadata: JsonObject): string[] {
 export function metadataTerms(text: string | null | undefined): string[] {
   if (!text) return [];
   const metadata = parseJson(text) as JsonObject;
-  return [...topLevelValues(metadata).filter(Boolean).map(searchTerm), ...documentTermsIn(metadata)];
+  return [
+    ...topLevelValues(metadata).filter(Boolean).slice(0, MAX_METADATA_TERMS).map(searchTerm),
+    ...documentTermsIn(metadata),
+  ];
 }
 
 /** Some systems use a person's document as an `external_id`, so an erasure must find it there too. */

@@ -2,6 +2,7 @@ import { crc32 } from 'node:zlib';
 import { sql } from 'kysely';
 import type { ResourceKind } from '../payments/facts.js';
 import { hasPersonalData, type Payment, searchTermsOf, statusOf } from '../payments/resource.js';
+import { indexedTerms } from '../payments/search-terms.js';
 import type { Reader } from './driver.js';
 import { insertNewInto, upsertInto } from './sql/bulk.js';
 import { db, indexedBy, unindexed } from './sql/query.js';
@@ -178,7 +179,7 @@ export function resourcesWithOldPersonalData(reader: Reader, before: number, lim
 export function addTerms(transaction: Transaction, targets: (RowRef & { terms: string[] })[]): void {
   const rows: RowOf<typeof searchTerms>[] = [];
   for (const { tenant, key, terms } of targets)
-    for (const term of new Set(terms)) rows.push({ tenant, target: key, hash: crc32(term) });
+    for (const term of indexedTerms(terms)) rows.push({ tenant, target: key, hash: crc32(term) });
   transaction.write(ADD_TERM, rows);
 }
 

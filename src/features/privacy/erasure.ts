@@ -6,7 +6,7 @@ import { cancelled } from '../../delivery/transitions.js';
 import { documentTermsOf, scrubbedRendering } from '../../dialects/scrub.js';
 import { bareDocument } from '../../payments/documents.js';
 import { searchTermsOf, withoutPersonalData } from '../../payments/kinds.js';
-import { documentTerm, searchTerm } from '../../payments/search-terms.js';
+import { documentTerm, MANY_DOCUMENTS, searchTerm } from '../../payments/search-terms.js';
 import { eraseResponses } from '../../store/attempts.js';
 import { changeDeliveries, deliveriesOfEvents, lockDeliveries } from '../../store/deliveries.js';
 import { eventsByKey, replaceBodies, type StoredEvent } from '../../store/events.js';
@@ -147,9 +147,14 @@ export async function erase(
     }));
   }
   for (const term of document === undefined ? resourceIds.map(searchTerm) : [documentTerm(document)]) {
-    let targets = await termTargets(store.reader, tenant, term, CHUNK);
-    for (; targets.length > 0; targets = await termTargets(store.reader, tenant, term, CHUNK, targets.at(-1)?.key)) {
-      await run((transaction) => (document === undefined ? findPassedOn : findByDocument)(transaction, targets, term));
+    const find = document === undefined ? findPassedOn : findByDocument;
+    const entries = new Map([[term, CHUNK]]);
+    // Rows with more documents than the index holds are slow to read, so each has a transaction to itself.
+    if (document !== undefined) entries.set(MANY_DOCUMENTS, 1);
+    for (const [entry, chunk] of entries) {
+      let targets = await termTargets(store.reader, tenant, entry, chunk);
+      for (; targets.length > 0; targets = await termTargets(store.reader, tenant, entry, chunk, targets.at(-1)?.key))
+        await run((transaction) => find(transaction, targets, term));
     }
   }
   if (document !== undefined) {
