@@ -25,13 +25,14 @@ export function insertAttempts(transaction: Transaction, rows: AttemptRow[]): vo
   transaction.write(INSERT, rows);
 }
 
-export function attemptsOf(reader: Reader, { tenant, key }: RowRef): Promise<AttemptRow[]> {
+export function attemptsOf(reader: Reader, { tenant, key }: RowRef, positions: number[]): Promise<AttemptRow[]> {
   return reader.all(
     db
       .selectFrom('attempts')
       .select(attempts.fields)
       .where('tenant', '=', tenant)
       .where('delivery', '=', key)
+      .where('position', 'in', positions)
       .orderBy('position'),
   );
 }

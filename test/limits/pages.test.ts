@@ -1,5 +1,6 @@
 import { beforeAll, expect, it } from 'vitest';
-import { suiteServer } from '../support/merchants.js';
+import { ok } from '../support/arauto.js';
+import { merchantWithReceiver, suiteServer } from '../support/merchants.js';
 import { onBothDatabases } from '../support/programs.js';
 
 const PAGE_BYTES = 100_000;
@@ -41,5 +42,53 @@ onBothDatabases('a page', (database) => {
     const pages = await pagesOf(shop.live, `/v1/webhooks/${name}?limit=100`, next);
     expect(pages.flatMap(({ data }) => data.map(({ payload }) => payload.data.n))).toEqual(order);
     expect(pages.length).toBeLessThan(7);
+  });
+
+  it("of a timeline cuts one payment's deliveries, and then goes on to the other payments", async () => {
+    const { id, addEndpoint, publish } = await arauto.createTenant({ brand: 'standard' });
+    for (let n = 0; n < 5; n++) await addEndpoint(`http://127.0.0.1:1/${n}`, ['charge.created', 'charge.paid']);
+    for (const [charge, size] of [
+      ['ch_1', 10],
+      ['ch_2', 25_000],
+      ['ch_3', 10],
+    ])
+      for (const type of ['charge.created', 'charge.paid'])
+        await publish(type, { id: charge, amount: 100, metadata: { order: 'o1', text: 'x'.repeat(size) } });
+    const eventsOf = ({ data }) => data.flatMap(({ events }) => events);
+    const deliveriesOf = (page) => eventsOf(page).flatMap(({ deliveries }) => deliveries);
+    const pages = await pagesOf(arauto.admin, `/admin/v1/tenants/${id}/timeline?q=o1`, byCursor, deliveriesOf);
+    const ids = pages.flatMap(deliveriesOf).map((delivery) => delivery.id);
+    expect([ids.length, new Set(ids).size]).toEqual([30, 30]);
+    for (const { deliveries, moreDeliveries } of pages.flatMap(eventsOf))
+      expect(moreDeliveries).toBe(deliveries.length < 5);
+    expect((await arauto.admin('GET', `/admin/v1/tenants/${id}/timeline?q=o1&cursor=nonsense`)).status).toBe(400);
+  });
+
+  it('of MED cases ends at its size', async () => {
+    const { live, publish } = await arauto.createTenant();
+    for (const id of ['m1', 'm2', 'm3'])
+      await publish('med_case.created', {
+        id,
+        amount: 100,
+        status: 'open',
+        charge_metadata: { text: 'x'.repeat(40_000) },
+      });
+    const pages = await pagesOf(live, '/v1/med/cases?limit=100', byCursor);
+    expect(pages.map(({ data }) => data.map(({ id }) => id))).toEqual([['m3', 'm2'], ['m1']]);
+  });
+});
+
+onBothDatabases("a delivery's logs", (database) => {
+  const arauto = suiteServer({ database, config: { limits: { pageBytes: PAGE_BYTES } } });
+
+  it('are the newest that fit, and go on to the older ones', async () => {
+    const shop = await merchantWithReceiver(arauto, { answer: 500, events: ['kyc.approved'] });
+    await shop.publish('kyc.approved', { text: 'x'.repeat(30_000) });
+    const { id } = await shop.lastDelivery();
+    for (let replays = 0; replays < 4; replays++)
+      await ok(shop.live('POST', `/v1/webhooks/deliveries/${id}/replay`)).then(arauto.idle);
+    const next = ({ nextLogsBefore }) => nextLogsBefore && `logsBefore=${nextLogsBefore}`;
+    const pages = await pagesOf(shop.live, `/v1/webhooks/deliveries/${id}?`, next, ({ logs }) => logs);
+    expect(pages.map(({ logs }) => logs.map((log) => log.id.split('.')[1]).join())).toEqual(['4,5', '2,3', '1']);
   });
 });

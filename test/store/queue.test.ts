@@ -102,8 +102,8 @@ onBothDatabases('the queue', (database) => {
       responseBody: position === 1 ? '' : null,
     }));
     await suite.store.write((transaction) => insertAttempts(transaction, attempts));
-    expect(await attemptsOf(suite.reader, queued[0])).toEqual(attempts.toReversed());
+    expect(await attemptsOf(suite.reader, queued[0], [1, 2])).toEqual(attempts.toReversed());
     await suite.store.write((transaction) => deleteDeliveries(transaction, queued));
-    expect(await attemptsOf(suite.reader, queued[0])).toEqual([]);
+    expect(await attemptsOf(suite.reader, queued[0], [1, 2])).toEqual([]);
   });
 });

@@ -10,7 +10,7 @@ import { isExhausted } from '../../delivery/transitions.js';
 import { type Brand, bodyOfAttempt, maxAttempts, payloadOf } from '../../dialects/brand.js';
 import { withoutPassword } from '../../outbound/target.js';
 import { type Payment, summaryOf } from '../../payments/kinds.js';
-import { attemptsOf } from '../../store/attempts.js';
+import { type AttemptRow, attemptsOf } from '../../store/attempts.js';
 import { publicStatus } from '../../store/deliveries.js';
 import { type ListedDelivery, listedDeliveries } from '../../store/delivery-listing.js';
 import type { Reader } from '../../store/driver.js';
@@ -121,43 +121,52 @@ export async function pageByCursor(
   return { data: items, nextCursor: pageOf(refs, count).nextCursor };
 }
 
+const attemptView = (brand: Brand, delivery: ListedDelivery, attempt: AttemptRow) => ({
+  id: `${delivery.id}.${attempt.position}`,
+  deliveryId: delivery.id,
+  attempt: attempt.attempt,
+  statusCode: attempt.statusCode,
+  error: attempt.error,
+  errorCode: attempt.errorCode,
+  responseBody: attempt.responseBody,
+  duration: attempt.durationMs,
+  url: attempt.url,
+  requestHeaders: JSON.parse(attempt.requestHeaders) as Record<string, string>,
+  requestBody: bodyOfAttempt(brand, bodyUnderName(delivery), attempt.attempt),
+  createdAt: isoTime(attempt.createdAt),
+});
+
+/** Each replay adds logs, and each log repeats the body, so an answer holds the newest logs that fit in a page. */
 export async function readDelivery(
-  { store: { reader }, tenantCache }: Pick<Context, 'store' | 'tenantCache'>,
+  { store: { reader }, tenantCache, config }: Pick<Context, 'store' | 'tenantCache' | 'config'>,
   caller: Caller,
   id: string,
+  logsBefore = Infinity,
 ) {
   const delivery = await visibleDelivery(reader, caller, id);
-  const [{ brand }, payments, attempts] = await Promise.all([
+  const [{ brand }, payments, [last]] = await Promise.all([
     tenantCache.current(caller.tenant),
     paymentsOf(reader, caller.tenant, [delivery]),
-    attemptsOf(reader, delivery),
+    attemptsOf(reader, delivery, [delivery.logged]),
   ]);
   const payment = payments.get(delivery.resource);
   const view = deliveryView(brand, delivery, payment);
-  const logs = attempts
-    // An attempt may have been recorded since the delivery was read.
-    .filter(({ position }) => position <= delivery.logged)
-    .map((attempt) => ({
-      id: `${delivery.id}.${attempt.position}`,
-      deliveryId: delivery.id,
-      attempt: attempt.attempt,
-      statusCode: attempt.statusCode,
-      error: attempt.error,
-      errorCode: attempt.errorCode,
-      responseBody: attempt.responseBody,
-      duration: attempt.durationMs,
-      url: attempt.url,
-      requestHeaders: JSON.parse(attempt.requestHeaders) as Record<string, string>,
-      requestBody: bodyOfAttempt(brand, bodyUnderName(delivery), attempt.attempt),
-      createdAt: isoTime(attempt.createdAt),
-    }));
-  return {
+  const detail = {
     ...view,
-    lastResponseBody: logs.at(-1)?.responseBody ?? null,
+    lastResponseBody: last?.responseBody ?? null,
     paymentMethod: (payment && summaryOf(payment).paymentMethod) ?? null,
-    logs,
     endpoint: { url: view.url, status: delivery.endpointStatus ?? ('ACTIVE' as const) },
   };
+  const budget = new PageBudget(config.limits.pageBytes);
+  budget.reserve(detail);
+  const newest = Math.min(delivery.logged, logsBefore - 1);
+  const positions = Array.from({ length: newest }, (_, at) => newest - at);
+  const { items, count } = await fillPage(budget, positions, async (step) => {
+    const attempts = await attemptsOf(reader, delivery, step);
+    const inOrder = step.map((position) => attempts.find((each) => each.position === position));
+    return inOrder.map((attempt) => attempt && attemptView(brand, delivery, attempt));
+  });
+  return { ...detail, logs: items.reverse(), nextLogsBefore: count < newest ? newest - count + 1 : null };
 }
 
 export async function readDeliveryView(reader: Reader, brand: Brand, ref: RowRef) {

@@ -1,59 +1,41 @@
 import type { Context } from '../../context.js';
-import { timeOfKey } from '../../core/ids.js';
+import { encodeCursor, requireCursor } from '../../core/cursor.js';
+import { invalid } from '../../core/errors.js';
 import { RawJson, toJson } from '../../core/json.js';
-import { isoTime } from '../../core/time.js';
+import { PageBudget } from '../../core/page.js';
 import type { Tenant } from '../../delivery/tenant-cache.js';
 import { paymentView } from '../../publishing/payment-reads.js';
 import { pixView } from '../../publishing/pix-view.js';
-import { deliveriesOfEvents } from '../../store/deliveries.js';
-import { listedDeliveries } from '../../store/delivery-listing.js';
 import type { Reader } from '../../store/driver.js';
-import { eventsByKey, type UnsentReason } from '../../store/events.js';
 import { findPix, pixOfTxids } from '../../store/pix.js';
-import { eventRefsOf, findResources, liveTxidsOf, medCasesOfCharges, type Resource } from '../../store/resources.js';
-import { deliveryView } from './deliveries.js';
+import { findResources, liveTxidsOf, medCasesOfCharges, type Resource } from '../../store/resources.js';
 import { searchPayments } from './filter.js';
+import { addDeliveries, type DeliveryPlace, eventsOf } from './timeline-events.js';
 
-const UNSENT: Record<UnsentReason, string> = {
-  no_endpoint: 'The account had no endpoint',
-  not_subscribed: 'No endpoint subscribed to this event',
-  inactive: 'The endpoints that subscribed to it were inactive',
-  other_mode: 'The endpoints that subscribed to it took only events of the other mode (test or live)',
-};
-
-async function eventsOf(reader: Reader, { brand }: Tenant, resource: Resource) {
-  const refs = eventRefsOf(resource);
-  const [stored, found] = await Promise.all([eventsByKey(reader, refs), deliveriesOfEvents(reader, refs)]);
-  const deliveries = await listedDeliveries(
-    reader,
-    found.sort((a, b) => a.key - b.key),
-  );
-  return Object.values(resource.events).map(({ id, type, key }) => {
-    const event = stored.find((each) => each.key === key);
-    const own = deliveries.filter((delivery) => delivery.event === key);
-    let reason = own.length === 0 && event?.unsentReason ? UNSENT[event.unsentReason] : null;
-    if (!event)
-      reason =
-        key === undefined
-          ? 'It was reported as silent: announced before the cut-over'
-          : 'Its deliveries have passed retention';
-    const createdAt = isoTime(timeOfKey(key ?? resource.key));
-    return {
-      id,
-      type,
-      createdAt,
-      deliveries: own.map((delivery) => deliveryView(brand, delivery, resource.payment)),
-      reason,
-    };
-  });
+/** Where a page starts: at a payment, by its key, and perhaps among its deliveries. */
+interface Place extends DeliveryPlace {
+  resource: number;
 }
 
-async function entryOf(reader: Reader, tenant: Tenant, resource: Resource, medCases: Resource[]) {
+const FIRST_DELIVERY: DeliveryPlace = { event: 0, delivery: 0 };
+
+const cursorOf = ({ resource, event, delivery }: Place): string =>
+  [resource, event, delivery].map(encodeCursor).join('.');
+
+function placeOf(cursor: string): Place {
+  const [resource = 0, event = 0, delivery = 0] = cursor.split('.').map((part) => requireCursor(part));
+  return { resource, event, delivery };
+}
+
+async function entryOf<Event>(
+  reader: Reader,
+  tenant: Tenant,
+  resource: Resource,
+  medCases: Resource[],
+  events: Event[],
+) {
   const { payment, test, ignored = {} } = resource;
-  const [events, pix] = await Promise.all([
-    eventsOf(reader, tenant, resource),
-    pixOfTxids(reader, liveTxidsOf(resource)),
-  ]);
+  const pix = await pixOfTxids(reader, liveTxidsOf(resource));
   return {
     kind: payment.kind,
     id: payment.state.id,
@@ -73,23 +55,52 @@ async function chargeOfPix(reader: Reader, tenant: number, endToEndId: string): 
     : [];
 }
 
-/** All that happened to the payments that match, each charge followed by its MED cases. */
-export async function timeline(
-  { store: { reader }, tenantCache }: Pick<Context, 'store' | 'tenantCache'>,
-  tenantKey: number,
-  q: string,
-) {
-  const [tenant, ...found] = await Promise.all([
-    tenantCache.current(tenantKey),
-    searchPayments(reader, tenantKey, q),
-    chargeOfPix(reader, tenantKey, q),
-  ]);
-  const entries = new Map<number, Awaited<ReturnType<typeof entryOf>>>();
-  for (const resource of found.flat()) {
-    const medCases = await medCasesOfCharges(reader, [resource]);
-    for (const each of [resource, ...medCases]) {
-      if (!entries.has(each.key)) entries.set(each.key, await entryOf(reader, tenant, each, medCases));
+/** The payments that match, each once, and each charge followed by its MED cases. */
+async function* paymentsMatching(reader: Reader, tenant: number, q: string) {
+  const found = await Promise.all([searchPayments(reader, tenant, q), chargeOfPix(reader, tenant, q)]);
+  const seen = new Set<number>();
+  for (const match of found.flat()) {
+    const medCases = await medCasesOfCharges(reader, [match]);
+    for (const resource of [match, ...medCases]) {
+      if (!seen.has(resource.key)) yield { resource, medCases };
+      seen.add(resource.key);
     }
   }
-  return [...entries.values()];
+}
+
+/**
+ * All that happened to the payments that match. A payment that does not fit starts the next page. One that fills a page
+ * by itself comes again on the next, with the deliveries that were left out.
+ */
+export async function timeline(
+  { store: { reader }, tenantCache, config }: Pick<Context, 'store' | 'tenantCache' | 'config'>,
+  tenantKey: number,
+  q: string,
+  cursor?: string,
+) {
+  const start = cursor ? placeOf(cursor) : undefined;
+  const tenant = await tenantCache.current(tenantKey);
+  const budget = new PageBudget(config.limits.pageBytes);
+  const data = [];
+  for await (const { resource, medCases } of paymentsMatching(reader, tenantKey, q)) {
+    const isFirst = data.length === 0;
+    if (isFirst && start && start.resource !== resource.key) continue;
+    const events = await eventsOf(reader, resource);
+    const entry = await entryOf(
+      reader,
+      tenant,
+      resource,
+      medCases,
+      events.map(({ view }) => view),
+    );
+    budget.reserve(entry);
+    const next = await addDeliveries(reader, tenant.brand, events, budget, (isFirst && start) || FIRST_DELIVERY);
+    if (!isFirst && (next || budget.isOver))
+      return { data, nextCursor: cursorOf({ resource: resource.key, ...FIRST_DELIVERY }) };
+    data.push(entry);
+    if (next) return { data, nextCursor: cursorOf({ resource: resource.key, ...next }) };
+  }
+  if (start && data.length === 0)
+    throw invalid('cursor', 'is at a payment that no longer matches: search again without it');
+  return { data, nextCursor: null };
 }

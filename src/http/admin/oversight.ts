@@ -20,9 +20,8 @@ export const oversightRoutes = (context: Context): Route[] => [
     params: IdParams,
     query: admin.TimelineQuery,
     answer: admin.Timeline,
-    handle: async ({ params, query }) => ({
-      data: await timeline(context, await keyOfTenant(context, params.id), query.q),
-    }),
+    handle: async ({ params, query }) =>
+      timeline(context, await keyOfTenant(context, params.id), query.q, query.cursor),
   }),
   route({
     id: 'erasePersonalData',

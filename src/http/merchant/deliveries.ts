@@ -31,8 +31,9 @@ export function deliveryRoutes(context: Context): Route[] {
       id: 'getDelivery',
       summary: 'Read a delivery with its attempts',
       params: IdParams,
+      query: schemas.DeliveryDetailQuery,
       answer: schemas.DeliveryDetail,
-      handle: ({ caller, params }) => readDelivery(context, caller, params.id),
+      handle: ({ caller, params, query }) => readDelivery(context, caller, params.id, query.logsBefore),
     }),
     route({
       ...at('POST', '/deliveries/:id/replay'),

@@ -147,7 +147,7 @@ export const Pix = Type.Object(
 export const PixQuery = Type.Object({ status: Optional(Choice(PIX_STATUSES)), ...paging });
 export const PixPage = Type.Object({ data: Type.Array(Pix), nextCursor: NextCursor }, { title: 'PixPage' });
 
-export const TimelineQuery = Type.Object({ q: Line(2048) });
+export const TimelineQuery = Type.Object({ q: Line(2048), cursor: Optional(Cursor) });
 export const TimelineEntry = Type.Object(
   {
     kind: Choice(['charge', 'payout', 'med_case']),
@@ -161,6 +161,7 @@ export const TimelineEntry = Type.Object(
         type: Text(),
         createdAt: Time(),
         deliveries: Type.Array(Delivery),
+        moreDeliveries: Type.Boolean({ description: 'Some of its deliveries are on another page.' }),
         reason: Nullable(Text({ description: 'Why it had no delivery.' })),
       }),
     ),
@@ -168,7 +169,7 @@ export const TimelineEntry = Type.Object(
   },
   { title: 'TimelineEntry' },
 );
-export const Timeline = ListOf(TimelineEntry, 'Timeline');
+export const Timeline = Type.Object({ data: Type.Array(TimelineEntry), nextCursor: NextCursor }, { title: 'Timeline' });
 
 export const Erasure = Type.Object(
   {

@@ -85,12 +85,16 @@ const Attempt = Type.Object(
   { title: 'Attempt' },
 );
 
+export const DeliveryDetailQuery = Type.Object({
+  logsBefore: Optional(Whole(1, 2 ** 31 - 1, { description: 'A `nextLogsBefore`, for older logs.' })),
+});
 export const DeliveryDetail = Type.Object(
   {
     ...Delivery.properties,
     lastResponseBody: Nullable(Text()),
     paymentMethod: Nullable(Text()),
     logs: Type.Array(Attempt),
+    nextLogsBefore: Nullable(Type.Integer({ description: 'Set when older logs did not fit in the answer.' })),
     endpoint: Type.Object({ url: Text(), status: Choice(['ACTIVE', 'INACTIVE', 'DELETED']) }),
   },
   { title: 'DeliveryDetail' },

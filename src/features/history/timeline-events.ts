@@ -1,0 +1,70 @@
+import { timeOfKey } from '../../core/ids.js';
+import { fillPage, type PageBudget } from '../../core/page.js';
+import { isoTime } from '../../core/time.js';
+import type { Brand } from '../../dialects/brand.js';
+import { deliveriesOfEvents } from '../../store/deliveries.js';
+import type { Reader } from '../../store/driver.js';
+import { eventsByKey, type UnsentReason } from '../../store/events.js';
+import type { Resource, RowRef } from '../../store/resources.js';
+import { deliveryViews } from './deliveries.js';
+
+const UNSENT: Record<UnsentReason, string> = {
+  no_endpoint: 'The account had no endpoint',
+  not_subscribed: 'No endpoint subscribed to this event',
+  inactive: 'The endpoints that subscribed to it were inactive',
+  other_mode: 'The endpoints that subscribed to it took only events of the other mode (test or live)',
+};
+
+/** A place among one payment's deliveries: the event's number in the payment, and the delivery's key. */
+export interface DeliveryPlace {
+  event: number;
+  delivery: number;
+}
+
+type DeliveryView = NonNullable<Awaited<ReturnType<typeof deliveryViews>>[number]>;
+
+async function whyUnsent(reader: Reader, tenant: number, key: number | undefined): Promise<string | null> {
+  if (key === undefined) return 'It was reported as silent: announced before the cut-over';
+  const [event] = await eventsByKey(reader, [{ tenant, key }]);
+  if (!event) return 'Its deliveries have passed retention';
+  return event.unsentReason && UNSENT[event.unsentReason];
+}
+
+/** A payment's events, as yet without their deliveries. They are read one by one, because each may have a thousand. */
+export async function eventsOf(reader: Reader, { tenant, key: resourceKey, events }: Resource) {
+  const found = [];
+  for (const { id, type, key } of Object.values(events)) {
+    const own = key === undefined ? [] : await deliveriesOfEvents(reader, [{ tenant, key }]);
+    const view = {
+      id,
+      type,
+      createdAt: isoTime(timeOfKey(key ?? resourceKey)),
+      deliveries: [] as DeliveryView[],
+      moreDeliveries: false,
+      reason: own.length === 0 ? await whyUnsent(reader, tenant, key) : null,
+    };
+    found.push({ view, refs: own.map(({ key }): RowRef => ({ tenant, key })).sort((a, b) => a.key - b.key) });
+  }
+  return found;
+}
+
+/** Gives the events their deliveries, from a place on, until the page is full. Gives the first place left out. */
+export async function addDeliveries(
+  reader: Reader,
+  brand: Brand,
+  events: Awaited<ReturnType<typeof eventsOf>>,
+  budget: PageBudget,
+  from: DeliveryPlace,
+): Promise<DeliveryPlace | undefined> {
+  let next: DeliveryPlace | undefined;
+  for (const [event, { view, refs }] of events.entries()) {
+    const wanted =
+      next || event < from.event ? [] : refs.filter(({ key }) => event > from.event || key >= from.delivery);
+    const { items, count } = await fillPage(budget, wanted, (step) => deliveryViews(reader, brand, step));
+    view.deliveries = items;
+    view.moreDeliveries = count < refs.length;
+    const leftOut = wanted[count];
+    if (leftOut) next = { event, delivery: leftOut.key };
+  }
+  return next;
+}
