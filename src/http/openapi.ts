@@ -1,5 +1,6 @@
 import { type TSchema, Type } from '@sinclair/typebox';
 import type { Config } from '../config/config.js';
+import { isAllowed, STAFF_ROLES } from '../core/actor.js';
 import { VERSION } from '../core/installation.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import { isJsonBody } from '../dialects/brand.js';
@@ -17,13 +18,15 @@ const TAG_ORDER = [
   'Sandbox',
   'Reports',
   'Tenants',
+  'Staff',
   'Pix providers',
   'Operation',
 ] as const;
 const TAGS: [pattern: RegExp, tag: (typeof TAG_ORDER)[number]][] = [
   [/^\/v1\/webhooks\/endpoints/, 'Endpoints'],
   [/^\/v1\/webhooks\/inbound|providers/, 'Pix providers'],
-  [/rotate-secret|event-catalog|account/, 'Account'],
+  [/^\/admin\/v1\/(keys|me|audit)/, 'Staff'],
+  [/rotate-secret|event-catalog|account|audit/, 'Account'],
   [/^\/v1\/webhooks/, 'Deliveries'],
   [/^\/v1\/sandbox/, 'Sandbox'],
   [/^\/v1/, 'Payments'],
@@ -36,10 +39,14 @@ const SECURITY_SCHEMES = {
   merchantKey: {
     type: 'http',
     scheme: 'bearer',
-    description: "A tenant's key or portal token, or the admin key with X-Arauto-Tenant.",
+    description: "A tenant's key or portal token, or an operator key with X-Arauto-Tenant.",
   },
   merchantKeyHeader: { type: 'apiKey', in: 'header', name: 'apikey' },
-  adminKey: { type: 'http', scheme: 'bearer' },
+  adminKey: {
+    type: 'http',
+    scheme: 'bearer',
+    description: 'ARAUTO_ADMIN_KEY or a staff key. X-Arauto-Actor may name the person behind a call.',
+  },
 };
 
 const templated = (path: string): string => path.replace(/:(\w+)/g, '{$1}');
@@ -90,6 +97,16 @@ class Components {
   }
 }
 
+function descriptionOf({ access, roles, operatorTenantRoles, aliases }: Route): string | undefined {
+  const named = (allowed: Route['roles']) => STAFF_ROLES.filter((role) => isAllowed(role, allowed)).join(', ');
+  const sentences = [
+    aliases && `Also at ${aliases.map(templated).join(', ')}.`,
+    access !== 'open' && `Staff roles: ${named(roles)}.`,
+    operatorTenantRoles && `For the operator tenant: ${named([...(roles ?? []), ...operatorTenantRoles])}.`,
+  ];
+  return sentences.filter(Boolean).join(' ') || undefined;
+}
+
 function operationOf(route: Route, components: Components): object {
   const { access, body, status = 200, repeatAnswer } = route;
   const isMerchants = access !== 'open' && access !== 'admin';
@@ -99,7 +116,7 @@ function operationOf(route: Route, components: Components): object {
   return {
     operationId: route.id,
     summary: route.summary,
-    description: route.aliases && `Also at ${route.aliases.map(templated).join(', ')}.`,
+    description: descriptionOf(route),
     tags: [TAGS.find(([pattern]) => pattern.test(route.path))?.[1]],
     security: isMerchants
       ? [{ merchantKey: [] }, { merchantKeyHeader: [] }]

@@ -6,6 +6,7 @@ import { queueState } from '../features/history/statistics.js';
 import { oversightRoutes } from './admin/oversight.js';
 import { providerRoutes } from './admin/providers.js';
 import { reportRoutes } from './admin/reports.js';
+import { staffRoutes } from './admin/staff.js';
 import { tenantRoutes } from './admin/tenants.js';
 import { callbackRoutes } from './inbound/callbacks.js';
 import { accountRoutes } from './merchant/account.js';
@@ -25,6 +26,7 @@ export const apiRoutes = (context: Context): Route[] =>
     sandboxRoutes,
     reportRoutes,
     tenantRoutes,
+    staffRoutes,
     oversightRoutes,
     providerRoutes,
     callbackRoutes,

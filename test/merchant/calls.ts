@@ -48,6 +48,7 @@ export function callsOn(world = {}) {
     ['GET /v1/webhooks/deliveries/{id}', READ_LIVE, { id: delivery }],
     ['GET /v1/webhooks/events', READ],
     ['GET /v1/webhooks/feed', READ],
+    ['GET /v1/webhooks/audit', READ],
     ['GET /v1/webhooks/stats', READ],
     ['GET /v1/webhooks/overview', READ],
     ['POST /v1/webhooks/deliveries/{id}/replay', change(WRITE_LIVE, 'delivery.replayed', SUPPORT), { id: delivery }],
@@ -78,6 +79,11 @@ export function callsOn(world = {}) {
     ['POST /v1/sandbox/scenarios/{name}', SANDBOX, { name: 'med-corrected' }],
     ['POST /admin/v1/events', REPORT, {}, report],
     ['POST /admin/v1/events/batch', REPORT, {}, { events: [report, {}] }],
+    ['GET /admin/v1/me', { ...ADMIN, roles: [...SUPPORT, ...PUBLISHER, 'metrics'] }],
+    ['POST /admin/v1/keys', change(ADMIN, 'staff_key.created'), {}, { name: 'Prometheus', role: 'metrics' }],
+    ['GET /admin/v1/keys', ADMIN],
+    ['DELETE /admin/v1/keys/{id}', change(ADMIN, 'staff_key.revoked'), { id: world.staffKey }],
+    ['GET /admin/v1/audit', ADMIN],
     ['GET /admin/v1/brands', { ...ADMIN, roles: [...SUPPORT, 'backend'] }],
     ['GET /admin/v1/overview', { ...ADMIN, roles: ['metrics'] }],
     ['POST /admin/v1/tenants', change(ADMIN, 'tenant.created', ['backend']), {}, { name: 'Outra Loja' }],
@@ -136,6 +142,7 @@ export async function furnish(arauto) {
     delivery: (await shop.deliveries())[0].id,
     provider: provider.id,
     token: provider.url.split('/').at(-1),
+    staffKey: (await ok(arauto.admin('POST', '/admin/v1/keys', { name: 'Spare', role: 'support' }))).id,
     spareKey: await ok(shop.operate('POST', '/keys', { mode: 'live' })),
   };
   for (const name of ['toPay', 'toExpire', 'toFail', 'toRefund', 'toDispute'])

@@ -2,10 +2,12 @@ import { Type } from '@sinclair/typebox';
 import type { Context } from '../../context.js';
 import { isoTimeOrNull } from '../../core/time.js';
 import { payloadOf } from '../../dialects/brand.js';
+import { merchantAuditScope, pageOfAudit } from '../../features/history/audit-trail.js';
 import { rotateTenantSecret } from '../../features/tenants/tenants.js';
 import { brandView } from '../brand-view.js';
 import { type Route, route } from '../route.js';
 import { Account, CatalogEntry, RotatedSecret, SecretRotation } from '../schemas/endpoints.js';
+import { AuditPage, AuditQuery } from '../schemas/staff.js';
 
 export const accountRoutes = (context: Context): Route[] => [
   route({
@@ -17,6 +19,17 @@ export const accountRoutes = (context: Context): Route[] => [
     body: SecretRotation,
     answer: RotatedSecret,
     handle: ({ caller, body }) => rotateTenantSecret(context, caller, body.graceSeconds),
+  }),
+  route({
+    id: 'listAuditEntries',
+    method: 'GET',
+    path: '/v1/webhooks/audit',
+    access: 'merchant',
+    roles: ['support'],
+    summary: "Read who changed the account's endpoints and secrets, or replayed, newest first",
+    query: AuditQuery,
+    answer: AuditPage,
+    handle: ({ caller, query }) => pageOfAudit(context, merchantAuditScope(caller), query),
   }),
   route({
     id: 'getEventCatalog',

@@ -79,7 +79,12 @@ export const EndpointParams = Type.Object({ id: Text(), endpointId: Token(1, 128
 
 export const PortalLinkCreate = Type.Object(
   {
-    canManage: Optional(Type.Boolean({ default: true })),
+    canManage: Optional(
+      Type.Boolean({ default: true, description: 'Always false from the roles `support` and `finance`.' }),
+    ),
+    label: Optional(
+      Line(200, { minLength: 0, description: "Whom it is for. The audit trail shows it as the actor's `onBehalfOf`." }),
+    ),
     expiresInSeconds: Optional(Whole(1, 30 * 86_400, { default: 3600 })),
   },
   { title: 'PortalLinkCreate' },

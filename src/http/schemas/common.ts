@@ -1,5 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import { Choice, Line, Nullable } from '../../core/schema.js';
+import { Choice, Line, Nullable, Time, Whole } from '../../core/schema.js';
 
 const { Optional, String: Text } = Type;
 
@@ -7,6 +7,10 @@ export const Count = Type.Integer({ minimum: 0 });
 export const IdParams = Type.Object({ id: Text() });
 export const Cursor = Line(200, { minLength: 0, description: "An earlier answer's `nextCursor`." });
 export const NextCursor = Nullable(Text({ description: 'Null on the last page.' }));
+export const Bound = (description: string) =>
+  Optional(Time({ description: `${description} A bare date, or a time without an offset, is UTC.`, 'x-utc': true }));
+export const PageSize = (usual: number, most: number) =>
+  Optional(Whole(1, most, { default: usual, 'x-clamp': true, description: 'A larger one is lowered to the maximum.' }));
 export const Deleted = Type.Object({ id: Text(), deleted: Type.Boolean() }, { title: 'Deleted' });
 
 export const ErrorBody = Type.Object(

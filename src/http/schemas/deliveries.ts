@@ -1,16 +1,12 @@
 import { Type } from '@sinclair/typebox';
 import { Choice, Line, Nullable, Payload, Time, Whole } from '../../core/schema.js';
 import { CANCEL_REASONS, DELIVERY_STATUSES, FAILURE_CODES } from '../../core/vocabulary.js';
-import { Count, Cursor, NextCursor } from './common.js';
+import { Bound, Count, Cursor, NextCursor, PageSize } from './common.js';
 
 const { Optional, String: Text } = Type;
 
 const Status = Choice(DELIVERY_STATUSES);
 const Filter = (description: string) => Optional(Line(2048, { description }));
-const Bound = (description: string) =>
-  Optional(Time({ description: `${description} A bare date, or a time without an offset, is UTC.`, 'x-utc': true }));
-const PageSize = (usual: number, most: number) =>
-  Optional(Whole(1, most, { default: usual, 'x-clamp': true, description: 'A larger one is lowered to the maximum.' }));
 const Warnings = Optional(Type.Array(Text(), { description: 'The filters that were invalid, and so ignored.' }));
 
 const filters = {
