@@ -36,12 +36,16 @@ export interface ExchangeParts {
 /** The status line has decided the outcome, so a slow body may not hold it back for long. */
 const BODY_WAIT_MS = 2000;
 
-function decoderFor(contentType: string | undefined): TextDecoder {
+const UTF8 = new TextDecoder();
+const LINE_BREAK = /[\r\n\0]/;
+
+function decoderFor(contentType = ''): TextDecoder {
+  const charset = /charset=["']?(?!utf-8)([\w:.-]+)/i.exec(contentType)?.[1];
   try {
-    return new TextDecoder(/charset=["']?([\w:.-]+)/i.exec(contentType ?? '')?.[1]);
+    return charset ? new TextDecoder(charset) : UTF8;
   } catch {
     // The receiver named a charset that does not exist.
-    return new TextDecoder();
+    return UTF8;
   }
 }
 
@@ -58,10 +62,11 @@ function requestText({ target, headers, body }: Post): string {
   let text = `POST ${target.path} HTTP/1.1\r\nHost: ${target.hostHeader}\r\n`;
   let hasAccept = false;
   for (const name in headers) {
-    const line = `${name}: ${headers[name]}`;
-    if (/[\r\n\0]/.test(line)) throw new SendFailure('SENDER_FAULT', 'A header of the request has a line break.');
+    const value = headers[name] as string;
+    if (LINE_BREAK.test(name) || LINE_BREAK.test(value))
+      throw new SendFailure('SENDER_FAULT', 'A header of the request has a line break.');
     hasAccept ||= name.length === 6 && name.toLowerCase() === 'accept';
-    text += `${line}\r\n`;
+    text += `${name}: ${value}\r\n`;
   }
   // Some hosts' firewalls refuse a request without Accept.
   if (!hasAccept) text += 'Accept: */*\r\n';

@@ -15,6 +15,8 @@ interface Token {
 export type PostForToken = (post: Post) => Promise<Answer>;
 
 const MAX_TOKEN_BYTES = 16 * 1024 * 1024;
+/** A request may join a fetch just before its own deadline, and must still end within its delivery's lease. */
+const MAX_FETCH_MS = 10_000;
 /** For a token that comes without `expires_in`. A 401 ends it sooner. */
 const DEFAULT_LIFE_MS = HOUR_MS;
 /** A token is renewed a little early, so that it does not expire on its way. */
@@ -73,7 +75,7 @@ export class AccessTokens {
 
   private async fetch({ tls, scope }: Target, settings: OAuth2Settings, timeoutMs: number): Promise<Token> {
     const startedAt = this.clock.monotonic();
-    const deadline = startedAt + timeoutMs;
+    const deadline = startedAt + Math.min(timeoutMs, MAX_FETCH_MS);
     const server = { ...parseTarget(settings.tokenUrl), tls, scope };
     let answer = await this.ask(server, settings, deadline);
     // The endpoint's private authority may vouch for the receiver only, and a public one for the token server.
