@@ -6,6 +6,8 @@ import { printable } from './terminal.js';
 const COMMANDS: Record<string, () => Promise<Command>> = {
   serve: async () => (await import('./serve.js')).serveCommand(),
   backup: async () => (await import('./maintenance.js')).backupCommand(),
+  migrate: async () => (await import('./database.js')).migrateCommand(),
+  copy: async () => (await import('./database.js')).copyCommand(),
   reencrypt: async () => (await import('./maintenance.js')).reencryptCommand(),
   relay: async () => (await import('./relay/command.js')).relayCommand(),
   listen: async () => (await import('./listen/command.js')).listenCommand(),
@@ -14,9 +16,10 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   check: async () => (await import('./check.js')).checkCommand(),
 };
 
-// An empty variable, as Compose passes one that is not set, counts as absent.
+// An empty variable, as Compose passes one that is not set, counts as absent. So does what Kubernetes sets for a
+// Service named arauto, such as ARAUTO_PORT=tcp://10.96.0.7:8470.
 for (const [name, value] of Object.entries(process.env))
-  if (name.startsWith('ARAUTO_') && !value?.trim()) delete process.env[name];
+  if (name.startsWith('ARAUTO_') && /^\s*$|^tcp:\/\//.test(value ?? '')) delete process.env[name];
 
 const program = new Command('arauto').description('Webhooks for payment gateways').version(VERSION);
 // Only the command that is asked for is loaded, so that a merchant's tools start quickly. Help needs them all.

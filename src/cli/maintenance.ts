@@ -1,11 +1,10 @@
-import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { loadKeys } from '../config/keys.js';
 import { SystemClock } from '../core/clock.js';
 import { SetupError } from '../core/errors.js';
 import { Keyring } from '../core/keyring.js';
 import { reencrypt } from '../features/tenants/encryption.js';
-import { backUp, databasePath } from '../store/sqlite/files.js';
+import { backUp, requireDatabase } from '../store/sqlite/files.js';
 import { openDriver, Store } from '../store/store.js';
 import { databaseUrlOption, dataDirOption, locationOf, type StoreFlags } from './options.js';
 
@@ -36,8 +35,7 @@ export const reencryptCommand = (): Command =>
     .action(async (flags: StoreFlags) => {
       const location = locationOf(flags);
       const dataDir = 'dataDir' in location ? location.dataDir : undefined;
-      if (dataDir && !existsSync(databasePath(dataDir)))
-        throw new SetupError(`There is no database in ${dataDir}. Pass its --data-dir.`);
+      if (dataDir) requireDatabase(dataDir);
       const keyring = new Keyring(loadKeys('encryption', process.env, dataDir));
       const store = await Store.open(openDriver(location), { clock: new SystemClock(), keyring });
       const changed = await reencrypt(store, keyring).finally(() => store.close());

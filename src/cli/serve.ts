@@ -7,6 +7,7 @@ import { SetupError } from '../core/errors.js';
 import { LOOPBACK } from '../outbound/guard.js';
 import { parseProxy } from '../outbound/proxy.js';
 import type { ServerOptions } from '../server.js';
+import { prepareDataDir } from '../store/sqlite/files.js';
 import { openDriver } from '../store/store.js';
 import { createLog, LOG_LEVELS } from './log.js';
 import {
@@ -47,9 +48,11 @@ async function serverOptions(flags: ServeFlags, dev: boolean): Promise<ServerOpt
   if (dataDir && role !== 'all') throw new SetupError(`--role ${role} needs PostgreSQL: pass --database-url`);
   if (port !== 0 && adminPort === port) throw new SetupError('--admin-port must differ from --port');
   const allowTargets = (flags.allowTargets ?? '').split(',').filter((range) => range.trim());
+  const config = await loadConfig(flags.config);
+  if (dataDir) prepareDataDir(dataDir);
   return {
     openDriver: () => openDriver(location),
-    config: await loadConfig(flags.config),
+    config,
     adminKeys: loadKeys('admin', process.env, dataDir),
     encryptionKeys: loadKeys('encryption', process.env, dataDir),
     log: createLog(flags.logLevel),
@@ -78,11 +81,18 @@ async function serve(flags: ServeFlags): Promise<void> {
       { url: server.url, adminUrl: server.adminUrl, database: server.context.store.engine, role, paused },
       'listening',
     );
+    const links = server.context.publicUrl();
+    if (!options.publicUrl && links !== server.url)
+      log.warn(
+        `Portal links and provider URLs begin with ${links}, which opens on this machine only. Pass --public-url.`,
+      );
     const demo = dev ? await (await import('./demo.js')).startDemo(server, options.adminKeys) : undefined;
     log.info({ signal: await signalled }, 'stopping: finishing what is in flight');
     await server.stop();
     demo?.close();
     log.info('stopped');
+    // Log lines that nobody reads would keep the process alive.
+    setTimeout(() => process.exit(), 1000).unref();
   } catch (error) {
     await server.stop();
     throw error;

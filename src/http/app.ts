@@ -11,13 +11,14 @@ import { ApiError } from '../core/errors.js';
 import { toJson } from '../core/json.js';
 import { SECOND_MS } from '../core/time.js';
 import { requireMerchant, requireOperator } from './access.js';
+import { healthRoutes } from './health.js';
 import { discardBody } from './incoming.js';
 import { inputReader } from './input.js';
 import { servePages } from './pages.js';
 import { oneAtATime } from './pipelining.js';
 import { refuse, refuseConnection } from './refusals.js';
 import type { Route } from './route.js';
-import { apiRoutes, operationRoutes } from './routes.js';
+import { apiRoutes } from './routes.js';
 import { Shares } from './shares.js';
 import type { StepAside } from './turns.js';
 
@@ -118,7 +119,7 @@ export interface AppOptions {
 
 export async function createApp(context: Context, { withApi, forOperator }: AppOptions): Promise<FastifyInstance> {
   const app = createFastify(context).decorate('takesOperatorKeys', forOperator);
-  const routes = [...operationRoutes(context), ...(withApi ? apiRoutes(context) : [])].filter(
+  const routes = [...healthRoutes(context), ...(withApi ? apiRoutes(context) : [])].filter(
     ({ access }) => forOperator || access !== 'admin',
   );
   if (!forOperator)

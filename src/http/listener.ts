@@ -38,6 +38,10 @@ function idleCloserOf(server: HttpServer): () => void {
   };
 }
 
+/** 0.0.0.0 and :: mean every address to a server, and nothing to a browser. */
+export const linkBase = (url: string): string =>
+  url.replace('//0.0.0.0:', '//127.0.0.1:').replace('//[::]:', '//[::1]:');
+
 export async function listen(context: Context, address: Address, options: AppOptions): Promise<Listener> {
   const { host, port } = address;
   const app = await createApp(context, options);

@@ -36,18 +36,18 @@ export class Scheduler {
 
   private async run(job: Job, tookBeforeMs: number): Promise<void> {
     const { clock } = this.context;
-    const startedAt = clock.now();
+    const startedAt = clock.monotonic();
     const began = performance.now();
     let tookMs = 0;
     try {
       while ((await job.step()) && !this.stopped);
-      tookMs = Math.min(performance.now() - began, clock.now() - startedAt);
+      tookMs = Math.min(performance.now() - began, clock.monotonic() - startedAt);
     } catch (error) {
       reportError(this.context, job.name, error);
     }
     // One slow run is a hiccup. Only two in a row show a slow query.
     const restMs = Math.min(tookMs, tookBeforeMs) * (job.restFactor ?? 0);
-    const waitMs = Math.max(0, startedAt + job.everyMs - clock.now(), Math.min(restMs, 10 * job.everyMs));
+    const waitMs = Math.max(0, startedAt + job.everyMs - clock.monotonic(), Math.min(restMs, 10 * job.everyMs));
     if (!this.stopped)
       this.timers.set(
         job,

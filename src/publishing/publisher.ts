@@ -1,19 +1,34 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { ApiError, StoreUnavailable } from '../core/errors.js';
+import { toJson } from '../core/json.js';
 import { reportError, type Telemetry } from '../core/report-error.js';
 import type { Dispatcher } from '../delivery/dispatcher.js';
 import type { Store } from '../store/store.js';
-import { type Command, type CommandResult, type ReportResult, reportCommand } from './commands.js';
+import { type Command, type CommandResult, type ReportResult, reportCommand, resourceOf } from './commands.js';
+import { FairQueue } from './fair-queue.js';
 import { publishIn } from './plan.js';
 import { type ReportParts, readReport } from './report.js';
 
 interface Waiting {
   command: Command;
+  /** An estimate of the work that it takes. A small report to one endpoint weighs 2. */
+  weight: number;
   resolve(result: CommandResult): void;
 }
 
-const MAX_COMMANDS = 1000;
-const MAX_DELIVERIES = 5000;
+/** A group holds the thread while it is planned, so it must be small enough for other tenants not to notice. */
+const GROUP_WEIGHT = 1000;
+const BYTES_PER_WEIGHT = 2048;
+/** For a tenant whose endpoints have not been read yet. */
+const GUESSED_ENDPOINTS = 10;
+/** What one tenant's sandbox may take of `limits.waitingReports`. */
+const SANDBOX_PART = 0.1;
+
+/** Test and live payments share no state, so neither has to wait for the other. */
+const shareOf = (tenant: number, test: boolean): string => `${tenant}:${test}`;
+
+const isTest = (command: Command): boolean =>
+  'report' in command ? command.report.test : Boolean(resourceOf(command)?.test);
 
 export const overloaded = (): ApiError =>
   new ApiError(
@@ -22,9 +37,10 @@ export const overloaded = (): ApiError =>
     'Reports are arriving faster than they can be stored (limits.waitingReports, limits.waitingBytes). Try again shortly.',
   );
 
-/** Commits commands in the order in which they came, as many at a time as gathered during the commit before. */
+/** Commits the commands that gathered during the commit before. Tenants take turns, and each one's keep their order. */
 export class Publisher {
-  private readonly waiting: Waiting[] = [];
+  private readonly waiting = new FairQueue<Waiting>();
+  private waitingLive = 0;
   private flushing: Promise<void> | undefined;
 
   constructor(
@@ -33,16 +49,20 @@ export class Publisher {
   ) {}
 
   /** Resolves once the command is on disk, or with the reason why it is not. It never rejects. */
-  submit(command: Command): Promise<CommandResult> {
+  submit(command: Command, bytes = 0): Promise<CommandResult> {
+    const endpoints = this.context.tenantCache.lastSeen(command.tenant)?.endpoints.size ?? GUESSED_ENDPOINTS;
+    const weight = 1 + endpoints + Math.floor(bytes / BYTES_PER_WEIGHT);
+    const test = isTest(command);
+    if (!test) this.waitingLive++;
     return new Promise((resolve) => {
-      this.waiting.push({ command, resolve });
+      this.waiting.add(shareOf(command.tenant, test), { command, weight, resolve });
       this.flushing ??= this.flush();
     });
   }
 
   /** Throws the first refusal. */
-  async submitAll(commands: Command[]): Promise<ReportResult[]> {
-    const results = await Promise.all(commands.map((command) => this.submit(command)));
+  async submitAll(commands: Command[], bytesOfEach = 0): Promise<ReportResult[]> {
+    const results = await Promise.all(commands.map((command) => this.submit(command, bytesOfEach)));
     return results.map((result) => {
       if (result instanceof ApiError) throw result;
       return result;
@@ -52,11 +72,16 @@ export class Publisher {
   /** Checks and publishes reports as an operator sends them. Throws the first refusal. */
   async report(...sent: unknown[]): Promise<ReportResult[]> {
     const reports = await Promise.all(sent.map((each) => readReport(this.context, each)));
-    return this.submitAll(reports.map(reportCommand));
+    return this.submitAll(reports.map(reportCommand), toJson(sent).length / sent.length);
   }
 
   refuseIfFull(): void {
-    if (this.waiting.length >= this.context.config.limits.waitingReports) throw overloaded();
+    if (this.waitingLive >= this.context.config.limits.waitingReports) throw overloaded();
+  }
+
+  refuseIfSandboxFull(tenant: number): void {
+    const waiting = this.waiting.lengthOf(shareOf(tenant, true));
+    if (waiting >= this.context.config.limits.waitingReports * SANDBOX_PART) throw overloaded();
   }
 
   async idle(): Promise<void> {
@@ -67,19 +92,14 @@ export class Publisher {
     // A timer would add latency, and a microtask would make groups of one.
     await nextTurn();
     // The next group starts at once, so that the database reads for it while the last one's answers are written.
-    while (this.waiting.length > 0) await this.commit(this.takeGroup());
+    while (!this.waiting.isEmpty) await this.commit(this.takeGroup());
     this.flushing = undefined;
   }
 
   private takeGroup(): Waiting[] {
-    let deliveries = 0;
-    let count = 0;
-    for (const { command } of this.waiting) {
-      if (count === MAX_COMMANDS || deliveries >= MAX_DELIVERIES) break;
-      deliveries += this.context.tenantCache.lastSeen(command.tenant)?.endpoints.size ?? MAX_DELIVERIES / 100;
-      count++;
-    }
-    return this.waiting.splice(0, count);
+    const group = this.waiting.take(GROUP_WEIGHT);
+    for (const { command } of group) if (!isTest(command)) this.waitingLive--;
+    return group;
   }
 
   private async commit(group: Waiting[]): Promise<void> {
@@ -95,10 +115,13 @@ export class Publisher {
     } catch (error) {
       if (!(error instanceof StoreUnavailable) && group.length > 1) {
         // One report has hit a fault of ours. The others must not fail with it.
-        for (const one of group) await this.commit([one]);
-        return;
+        const half = Math.ceil(group.length / 2);
+        await this.commit(group.slice(0, half));
+        return this.commit(group.slice(half));
       }
-      reportError(this.context, 'publisher', error);
+      const [only] = error instanceof StoreUnavailable ? [] : commands;
+      const about = only && { tenant: tenantCache.lastSeen(only.tenant)?.id, resource: resourceOf(only)?.id };
+      reportError(this.context, 'publisher', error, about);
       const refusal =
         error instanceof ApiError ? error : new ApiError(500, 'INTERNAL_ERROR', 'The report could not be stored');
       for (const { resolve } of group) resolve(refusal);

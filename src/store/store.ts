@@ -9,6 +9,7 @@ import { migrate } from './migrations/migrate.js';
 import { openFailure } from './open-failure.js';
 import { db, perEngine } from './sql/query.js';
 import type { Engine } from './sql/table.js';
+import { StorageFaults } from './storage-faults.js';
 import { type KeySource, Transaction } from './transaction.js';
 
 export type StoreLocation = { databaseUrl: string } | { dataDir: string };
@@ -26,6 +27,7 @@ export class Store {
   readonly reader: Reader;
   /** Only for look-ups that are sure to be short, such as a key's or a tenant's. No listing can hold it up. */
   readonly quickReader: Reader;
+  readonly faults: StorageFaults;
   private readonly listeners = new Set<(hints: CommitHint[]) => void>();
 
   private constructor(
@@ -34,8 +36,9 @@ export class Store {
     private readonly keys: KeySource,
   ) {
     this.engine = driver.engine;
-    this.reader = driver.reader;
-    this.quickReader = driver.quickReader;
+    this.faults = new StorageFaults(clock);
+    this.reader = this.faults.watch(driver.reader);
+    this.quickReader = this.faults.watch(driver.quickReader);
     driver.listen((hints) => this.tell(hints));
   }
 
@@ -74,6 +77,7 @@ export class Store {
         }
         return result;
       } catch (error) {
+        this.faults.note(error);
         transaction.tellEnd(false);
         await connection.rollback();
         if (!this.driver.isRace(error)) throw error;

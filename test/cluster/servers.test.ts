@@ -26,7 +26,9 @@ async function behindPgBouncer({ databaseUrl }) {
 listen_addr = 127.0.0.1\nlisten_port = ${port}\nunix_socket_dir =\nauth_type = any
 pool_mode = transaction\ndefault_pool_size = 4\nserver_round_robin = 1\n`;
   writeFileSync(join(folder, 'pgbouncer.ini'), settings);
-  const child = spawn(findProgram('pgbouncer'), ['pgbouncer.ini'], { ...options, stdio: 'ignore' });
+  const child = spawn(findProgram('pgbouncer'), ['pgbouncer.ini'], { ...options, stdio: ['ignore', 'ignore', 'pipe'] });
+  const log = [];
+  child.stderr.on('data', (bytes) => log.push(bytes));
   const exited = once(child, 'exit');
   onTestFinished(async () => {
     child.kill('SIGKILL');
@@ -35,7 +37,7 @@ pool_mode = transaction\ndefault_pool_size = 4\nserver_round_robin = 1\n`;
   });
   url.port = `${port}`;
   expect(await until(() => query(url.href, 'SELECT 1').catch(() => false))).toBe(true);
-  return { databaseUrl: url.href };
+  return { location: { databaseUrl: url.href }, log };
 }
 
 describeWith(POSTGRES, 'several servers on one PostgreSQL', () => {
@@ -106,7 +108,7 @@ describeWith(POSTGRES, 'several servers on one PostgreSQL', () => {
 
 describeWith({ ...POSTGRES, pgbouncer: 'apt-get install pgbouncer' }, 'PgBouncer in transaction mode', () => {
   it('carries the migration, the reports and the workers', async () => {
-    const location = await behindPgBouncer(await locationForTest('postgres'));
+    const { location, log } = await behindPgBouncer(await locationForTest('postgres'));
     const servers = await Promise.all(['api', 'worker', 'worker'].map((role) => startForTest({ location, role })));
     const load = loadForTest();
     await load.start(servers[0].url);
@@ -114,5 +116,6 @@ describeWith({ ...POSTGRES, pgbouncer: 'apt-get install pgbouncer' }, 'PgBouncer
     await expectEachOnce(load, servers[0].url);
     expect(Object.keys(load.answers)).toEqual(['202']);
     expect(servers.flatMap(({ logs }) => logs).filter((line) => line.includes('"level":50'))).toEqual([]);
+    expect(log.join('')).not.toContain('WARNING');
   });
 });

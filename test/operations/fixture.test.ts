@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { MIGRATIONS } from '../../src/store/migrations/formats.js';
 import { clientOf, ok, openStore } from '../support/arauto.js';
@@ -8,7 +7,7 @@ import { startReceiver } from '../support/receiver.js';
 import { readOn } from '../support/tables.js';
 import { makeFixture } from './make-fixture.js';
 import { isSignedWith } from './signatures.js';
-import { countRows, fixtureFile, loadDump, startPaused, startSendingTo } from './stored.js';
+import { countRows, loadDump, recordOf, startPaused, startSendingTo } from './stored.js';
 
 // Each format has a stored database that every later release must open. `npm run fixtures` writes the newest format's.
 // Once a format is released its files never change: if this test fails, the code is wrong.
@@ -16,12 +15,6 @@ import { countRows, fixtureFile, loadDump, startPaused, startSendingTo } from '.
 const FORMATS = [1];
 /** The tables of earlier formats that have another name now. */
 const RENAMED = { tenant_state: 'tenant_states', setbacks: 'failed_deliveries', terms: 'search_terms' };
-
-function recordOf(database, format) {
-  const lines = readFileSync(fixtureFile(database, format, 'jsonl'), 'utf8').trim();
-  const [head, ...calls] = lines.split('\n').map((line) => JSON.parse(line));
-  return { ...head, calls };
-}
 
 async function inStore(location, read) {
   const store = await openStore(location);

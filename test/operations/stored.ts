@@ -15,6 +15,13 @@ export const CONFIG = {
 export const fixtureFile = (database, format, extension) =>
   new URL(`fixtures/format-${format}.${database}.${extension}`, import.meta.url);
 
+/** What a fixture holds: its time, row counts and secrets, and calls with their answers. */
+export function recordOf(database, format) {
+  const lines = readFileSync(fixtureFile(database, format, 'jsonl'), 'utf8').trim();
+  const [head, ...calls] = lines.split('\n').map((line) => JSON.parse(line));
+  return { ...head, calls };
+}
+
 /** A new database that holds what the dump does. */
 export async function loadDump(database, format) {
   const dump = readFileSync(fixtureFile(database, format, 'sql'), 'utf8');

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, mkdtempSync, rmSync } from 'node:fs';
+import { chownSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -39,8 +39,8 @@ export async function createDatabase(serverUrl) {
   return serverUrl.replace(/\/postgres$/, `/${name}`);
 }
 
-/** A throwaway PostgreSQL on loopback, from the installed binaries. */
-export async function startPostgres(settings = {}) {
+/** A throwaway PostgreSQL on loopback, from the installed binaries. It may follow another as its standby. */
+export async function startPostgres(settings = {}, { standbyOf } = {}) {
   const { folder, options } = unprivilegedFolder('postgres');
   const data = join(folder, 'data');
   const port = await freePort();
@@ -55,7 +55,9 @@ export async function startPostgres(settings = {}) {
   const flags = Object.entries(all).map(([name, value]) => `-c ${name}=${value}`);
   const start = () => run('pg_ctl', '-w', '-l', join(folder, 'log'), '-o', flags.join(' '), 'start');
   const halt = (mode = 'immediate') => run('pg_ctl', '-w', '-m', mode, 'stop');
-  await run('initdb', '-U', 'arauto', '-A', 'trust', '-E', 'UTF8', '--locale=C', '--no-sync');
+  if (standbyOf)
+    await run('pg_basebackup', '-d', standbyOf.url, '--write-recovery-conf', '--checkpoint=fast', '--no-sync');
+  else await run('initdb', '-U', 'arauto', '-A', 'trust', '-E', 'UTF8', '--locale=C', '--no-sync');
   await start();
   return {
     url: `postgres://arauto@127.0.0.1:${port}/postgres`,
@@ -63,6 +65,9 @@ export async function startPostgres(settings = {}) {
     folder,
     start,
     halt,
-    stop: () => halt().finally(() => rmSync(folder, { recursive: true, force: true })),
+    async stop() {
+      if (existsSync(join(data, 'postmaster.pid'))) await halt();
+      rmSync(folder, { recursive: true, force: true });
+    },
   };
 }

@@ -123,7 +123,7 @@ export class Sandbox {
 
   private async play(steps: Step[]) {
     const { id } = await this.context.tenantCache.current(this.tenant);
-    this.context.publisher.refuseIfFull();
+    this.context.publisher.refuseIfSandboxFull(this.tenant);
     return this.context.publisher.report(...steps.map((step) => ({ ...step, tenant: id, test: true })));
   }
 }

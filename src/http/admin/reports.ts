@@ -21,8 +21,8 @@ export function reportRoutes(context: Context): Route[] {
     }
   }
 
-  async function publish(report: Report | ApiError): Promise<CommandResult> {
-    const result = report instanceof ApiError ? report : await context.publisher.submit(reportCommand(report));
+  async function publish(report: Report | ApiError, bytes: number): Promise<CommandResult> {
+    const result = report instanceof ApiError ? report : await context.publisher.submit(reportCommand(report), bytes);
     context.metrics.reports.inc({ outcome: result instanceof ApiError ? 'rejected' : result.outcome });
     return result;
   }
@@ -41,8 +41,8 @@ export function reportRoutes(context: Context): Route[] {
       sizeLimit: 'reportBytes',
       status: 202,
       answer: ReportResult,
-      async handle({ body }) {
-        const result = await publish(await check(body));
+      async handle({ body, request }) {
+        const result = await publish(await check(body), (request.body as Buffer).length);
         if (result instanceof ApiError) throw result;
         return result;
       },
@@ -62,10 +62,10 @@ export function reportRoutes(context: Context): Route[] {
       async handle({ body: { events }, request }) {
         if (events.length > batchReports)
           throw pastLimit('events', `has more than the limit of ${batchReports} reports`);
-        const mayBeLarge = (request.body as Buffer).length > reportBytes;
+        const bytes = (request.body as Buffer).length;
         const reports: (Report | ApiError)[] = [];
-        for (const sent of events) reports.push(await check(sent, mayBeLarge));
-        const results = await Promise.all(reports.map(publish));
+        for (const sent of events) reports.push(await check(sent, bytes > reportBytes));
+        const results = await Promise.all(reports.map((report) => publish(report, bytes / events.length)));
         // A sender that sees 202 may take a rejection as final. If nothing was stored, the status tells it to try again.
         // A dialect's failure is about its one report, and stays in that report's result.
         const fault = results.find(

@@ -84,6 +84,7 @@ function parametersOf(url: string): Parameters {
     const [name = '', ...value] = pair.split('=').map(decoded);
     if (pair === 'ssl=true') given.sslmode = 'require';
     else if (name in VARIABLES) given[name] = value.join('=');
+    else if (name.includes('@')) unencoded();
     else if (!IGNORED.test(name))
       refuse(`has the unknown parameter "${name}". Arauto reads ${Object.keys(VARIABLES).join(', ')}.`);
   }

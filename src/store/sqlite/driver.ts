@@ -67,6 +67,12 @@ const readerOn = (thread: SqliteThread): Reader => ({
   each: async (statement, rows) => (rows.length === 0 ? [] : thread.run(stepsForRows(statement, rows))),
 });
 
+/** For a look at a database that a server may be using. */
+export async function readSqlite(dataDir: string): Promise<Pick<Driver, 'reader' | 'close'>> {
+  const thread = new SqliteThread({ path: databasePath(dataDir), role: 'reader' });
+  return { reader: readerOn(thread), close: () => thread.close() };
+}
+
 /** One writer behind a first-in, first-out queue, and two readers: one for listings, and one for look-ups. */
 export async function openSqlite(dataDir: string): Promise<Driver> {
   const unlock = lockDataDir(dataDir);
