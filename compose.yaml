@@ -1,5 +1,5 @@
 # Arauto on PostgreSQL. Make the three secrets once, keep the file, and start:
-#   for name in ARAUTO_ADMIN_KEY ARAUTO_ENCRYPTION_KEY POSTGRES_PASSWORD; do echo "$name=$(openssl rand -hex 32)"; done > .env
+#   (umask 077; for name in ARAUTO_ADMIN_KEY ARAUTO_ENCRYPTION_KEY POSTGRES_PASSWORD; do echo "$name=$(openssl rand -hex 32)"; done > .env)
 #   docker compose up --wait
 services:
   arauto:

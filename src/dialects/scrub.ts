@@ -63,12 +63,30 @@ export function renderedAgain(dialect: Dialect, rendering: Rendering): Rendering
   return { ...rendering, body: again?.body ?? '{}' };
 }
 
-/** The data of a passed-on event. */
-export function passedOnData({ body, source }: Rendering): JsonObject {
+interface Stored {
+  /** Null for a passed-on event. */
+  resource: number | null;
+  renderings: Rendering[];
+}
+
+/** Passed-on data as an erasure leaves it. */
+export const scrubbedData = (data: JsonObject): JsonObject => filtered(data, isHarmless);
+
+/** Whether the event holds nothing that an erasure would take out. */
+export const isScrubbed = ({ resource, renderings }: Stored): boolean =>
+  renderings.every((rendering) => {
+    const { body, source } = scrubbedRendering(rendering, resource === null);
+    return body === rendering.body && source === rendering.source;
+  });
+
+/** The `data` of a passed-on event. A payment's event has none. */
+export function passedOnData({ resource, renderings: [main] }: Stored): JsonObject | undefined {
+  if (resource !== null || !main) return undefined;
+  const { body, source } = main;
   const data = source ? (parseJson(source) as Announcement).fact.resource : (parseJson(body) as JsonObject).data;
   return isObject(data) ? data : {};
 }
 
 /** The search term of each CPF or CNPJ that an event holds. */
-export const documentTermsOf = ({ renderings }: { renderings: Rendering[] }): string[] =>
+export const documentTermsOf = ({ renderings }: Stored): string[] =>
   renderings.flatMap(({ body, source }) => documentTermsIn(parseJson(source ?? body)));

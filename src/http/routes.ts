@@ -1,5 +1,6 @@
 import type { Context } from '../context.js';
 import { oversightRoutes } from './admin/oversight.js';
+import { privacyRoutes } from './admin/privacy.js';
 import { providerRoutes } from './admin/providers.js';
 import { reportRoutes } from './admin/reports.js';
 import { staffRoutes } from './admin/staff.js';
@@ -23,6 +24,7 @@ export const apiRoutes = (context: Context): Route[] =>
     tenantRoutes,
     staffRoutes,
     oversightRoutes,
+    privacyRoutes,
     providerRoutes,
     callbackRoutes,
   ].flatMap((routesOf) => routesOf(context));

@@ -1,11 +1,12 @@
 import type { Context } from '../context.js';
 import type { SystemClock } from '../core/clock.js';
-import { MINUTE_MS, SECOND_MS } from '../core/time.js';
+import { DAY_MS, MINUTE_MS, SECOND_MS } from '../core/time.js';
 import type { Dispatcher } from '../delivery/dispatcher.js';
 import { DialectFailures } from '../features/alerts/dialect-failures.js';
 import { foldAndAlert } from '../features/alerts/lane-health.js';
 import { settleInBackground } from '../features/endpoints/settling.js';
 import { checkDuePix } from '../features/pix/matching.js';
+import { renderWithheld } from '../features/privacy/erase-events.js';
 import { sweep } from '../features/privacy/retention.js';
 import { chargesToExpire } from '../store/resources.js';
 import type { Job } from './scheduler.js';
@@ -20,19 +21,35 @@ async function expireCharges({ store, clock, publisher }: Context): Promise<bool
   return due.length === EXPIRY_BATCH;
 }
 
+/** A job's step that runs a generator to its next yield, and starts a new one after it has ended or thrown. */
+function stepThrough(start: () => AsyncGenerator<void>): Job['step'] {
+  let running: AsyncGenerator<void> | undefined;
+  return async () => {
+    const current = running ?? start();
+    running = undefined;
+    if (!(await current.next()).done) running = current;
+    return running !== undefined;
+  };
+}
+
 function retention(context: Context): Job {
-  let sweeping: AsyncGenerator<void> | undefined;
-  const step = async () => {
-    const current = sweeping ?? sweep(context);
-    sweeping = undefined;
-    if (!(await current.next()).done) sweeping = current;
-    return sweeping !== undefined;
-  };
-  return {
-    name: 'retention',
-    everyMs: Math.max(SECOND_MS, Math.min(MINUTE_MS, context.config.retentionMs / 10)),
-    step,
-  };
+  const { store, clock, config } = context;
+  // A purge reads the whole of a SQLite file, so retention asks for one far less often than it sweeps.
+  const purgeEveryMs = Math.min(DAY_MS, config.retentionMs / 10);
+  let purgedAt = -Infinity;
+  let isPurgeDue = false;
+  async function* sweepAndPurge() {
+    for await (const _batch of sweep(context)) {
+      isPurgeDue = true;
+      yield;
+    }
+    if (!isPurgeDue || clock.monotonic() < purgedAt + purgeEveryMs) return;
+    isPurgeDue = false;
+    purgedAt = clock.monotonic();
+    await store.purge();
+  }
+  const everyMs = Math.max(SECOND_MS, Math.min(MINUTE_MS, config.retentionMs / 10));
+  return { name: 'retention', everyMs, step: stepThrough(sweepAndPurge) };
 }
 
 /** The periodic work of a worker. A paused one expires nothing: no charge, and nothing that has passed retention. */
@@ -40,6 +57,7 @@ export function workerJobs(context: Context): Job[] {
   const everyMs = SECOND_MS;
   const always: Job[] = [
     { name: 'settling', everyMs, step: () => settleInBackground(context) },
+    { name: 'withheld', everyMs: 5 * SECOND_MS, restFactor: 10, step: stepThrough(() => renderWithheld(context)) },
     { name: 'counters', everyMs, step: () => foldAndAlert(context) },
     { name: 'pix', everyMs, step: () => checkDuePix(context) },
   ];

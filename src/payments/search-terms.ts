@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, parseJson, toJson } from '../core/json.js';
+import { isObject, type JsonObject, parseJson, RawJson, toJson } from '../core/json.js';
 import { bareDocument, looksLikeDocument } from './documents.js';
 
 /** Each term is a row to write, so a payment is indexed by at most this many `metadata` values, and as many documents. */
@@ -49,8 +49,18 @@ export function metadataTerms(text: string | null | undefined): string[] {
 export const externalIdTerms = (externalId: string | undefined): string[] =>
   externalId ? [searchTerm(externalId), ...documentTermsIn(externalId)] : [];
 
-/** What passed-on data can be found by for an erasure: its `id`, and each CPF or CNPJ anywhere in it. */
-export const erasureTermsOf = (data: JsonObject): string[] => [
-  ...(typeof data.id === 'string' ? [searchTerm(data.id)] : []),
+/** Finds the passed-on events whose `data.charge_id` names this charge. */
+export const chargeTerm = (id: string): string => `charge:${id}`;
+
+/** An id in passed-on data, which may be text or a number. */
+export function idText(value: unknown): string | undefined {
+  if (typeof value === 'number' || value instanceof RawJson) return toJson(value);
+  return typeof value === 'string' && value ? value : undefined;
+}
+
+/** What passed-on data can be found by: its `id`, `external_id` and `charge_id`, and each CPF or CNPJ anywhere in it. */
+export const passedOnTerms = (data: JsonObject): string[] => [
+  ...[data.id, data.external_id].flatMap((value) => idText(value) ?? []).map(searchTerm),
+  ...[idText(data.charge_id) ?? []].flat().map(chargeTerm),
   ...documentTermsIn(data),
 ];

@@ -5,7 +5,7 @@ import { isoTime } from '../core/time.js';
 import type { Dispatcher } from '../delivery/dispatcher.js';
 import { requireTenant, type Tenant, type TenantCache } from '../delivery/tenant-cache.js';
 import { renderEvent } from '../dialects/brand.js';
-import { erasureTermsOf } from '../payments/search-terms.js';
+import { passedOnTerms } from '../payments/search-terms.js';
 import type { Transaction } from '../store/transaction.js';
 import { Changes } from './changes.js';
 import { type Command, type CommandResult, idempotencyNames, type ReportResult, scopedName } from './commands.js';
@@ -45,7 +45,7 @@ function planPassedOn(
   );
   if (renderings.length === 0) return ignored(noEventIn(tenant));
   const { event, published } = addEvent(context, tenant, { id, resource: null, test, renderings });
-  context.changes.terms.push({ tenant: tenant.key, key: event.key, terms: erasureTermsOf(data) });
+  context.changes.terms.push({ tenant: tenant.key, key: event.key, terms: passedOnTerms(data) });
   return { outcome: 'published', events: [published] };
 }
 

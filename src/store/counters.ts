@@ -1,5 +1,6 @@
 import { type Expression, sql } from 'kysely';
 import { getOrAdd } from '../core/collections.js';
+import { HOUR_MS } from '../core/time.js';
 import type { Connection, Reader, Writer } from './driver.js';
 import { addInto, deleteFrom, selectFrom, upsertInto } from './sql/bulk.js';
 import { db } from './sql/query.js';
@@ -27,8 +28,15 @@ const ADD_CHANGES = addInto(counterChanges);
 const DELETE_CHANGES = deleteFrom(counterChanges, counterChanges.key);
 const ADD_COUNTS = addInto(counters);
 const ADD_ACTIVITY = addInto(activity);
-const DELETE_OLD_ACTIVITY = perRow({ tenant: integer(), beforeHour: integer() }, ({ tenant, beforeHour }) =>
-  db.deleteFrom('activity').where('tenant', '=', tenant).where('hour', '<', beforeHour),
+const DELETE_ACTIVITY = deleteFrom(activity, activity.key);
+const isEmpty = sql<boolean>`pending = 0 AND processing = 0 AND delivered = 0 AND failed = 0 AND cancelled = 0`;
+const DELETE_COUNTS = deleteFrom(counters, counters.key);
+const DELETE_HEALTH = perRow({ tenant: integer(), lane: integer() }, ({ tenant, lane }) =>
+  db
+    .deleteFrom('lane_health')
+    .where('tenant', '=', tenant)
+    .where('lane', '=', lane)
+    .where('exhausted', '=', sql.lit(0)),
 );
 const SAVE_HEALTH = upsertInto(laneHealth);
 const HEALTH_OF_LANE = selectFrom(laneHealth, laneHealth.key);
@@ -149,8 +157,45 @@ export function activityBy<Group extends 'hour' | 'lane'>(
   return reader.all(query.select(column).select(totals(OF_ATTEMPTS)).groupBy(column));
 }
 
-export function deleteOldActivity(writer: Writer, tenant: number, beforeHour: number): void {
-  writer.write(DELETE_OLD_ACTIVITY, [{ tenant, beforeHour }]);
+/** Gives how many rows it deleted. */
+export async function deleteOldActivity(writer: Writer, before: number, limit: number): Promise<number> {
+  const rows = await writer.all(
+    db
+      .selectFrom('tenant_states as s')
+      .crossJoin('activity as a')
+      .select(['a.tenant', 'a.hour', 'a.lane'])
+      .whereRef('a.tenant', '=', 's.tenant')
+      .where('a.hour', '<', Math.floor(before / HOUR_MS))
+      .limit(limit),
+  );
+  writer.write(DELETE_ACTIVITY, rows);
+  return rows.length;
+}
+
+/**
+ * Forgets the `webhook_url` origins that have no delivery left. A tenant's payments can name any number of them.
+ * Their lanes are negative. Gives how many it forgot.
+ */
+export async function deleteEmptyOrigins(writer: Writer, before: number, limit: number): Promise<number> {
+  const lanes = await writer.all(
+    db
+      .selectFrom('counters')
+      .select(['tenant', 'lane'])
+      .where('lane', '<', sql.lit(0))
+      .where(isEmpty)
+      .limit(limit)
+      .forUpdate()
+      .skipLocked(),
+  );
+  writer.write(DELETE_COUNTS, lanes);
+  writer.write(DELETE_HEALTH, lanes);
+  // `deleteOldActivity` takes the earlier hours, and leaves the one that retention is passing through.
+  const hour = Math.floor(before / HOUR_MS);
+  writer.write(
+    DELETE_ACTIVITY,
+    lanes.map((lane) => ({ ...lane, hour })),
+  );
+  return lanes.length;
 }
 
 export function healthOf(reader: Reader, lanes: LaneRef[]): Promise<LaneHealth[]> {

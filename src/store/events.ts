@@ -1,14 +1,15 @@
 import { crc32 } from 'node:zlib';
 import { sql } from 'kysely';
 import { present } from '../core/collections.js';
+import { WITHHELD_BODY } from '../dialects/brand.js';
 import type { Rendering } from '../dialects/dialect.js';
 import { first, type Reader } from './driver.js';
-import type { RowRef } from './resources.js';
-import { deleteFrom, insertInto, selectFrom, updateOf } from './sql/bulk.js';
+import { ROW_REF, type RowRef } from './resources.js';
+import { deleteFrom, insertInto, insertNewInto, selectFrom, updateOf } from './sql/bulk.js';
 import { db, indexedBy, unindexed } from './sql/query.js';
 import { perRow } from './sql/statement.js';
 import { pick, type RowOf } from './sql/table.js';
-import { events } from './tables/index.js';
+import { events, withheldEvents } from './tables/index.js';
 import type { Transaction } from './transaction.js';
 
 type EventRow = RowOf<typeof events>;
@@ -24,10 +25,27 @@ export interface StoredEvent extends Omit<EventRow, keyof StoredBodies | 'idHash
   renderings: Rendering[];
 }
 
+const BATCH_BYTES = 512 * 1024;
+const BATCH_EVENTS = 100;
+
 const INSERT = insertInto(events);
 const REPLACE_BODIES = updateOf(events, ['body', 'otherBodies', 'source']);
 const DELETE = deleteFrom(events, events.key);
 const BY_KEY = selectFrom(events, events.key);
+const WITHHOLD = insertNewInto(withheldEvents);
+const RELEASE = deleteFrom(withheldEvents, withheldEvents.key);
+const SIZE = perRow(ROW_REF, ({ tenant, key }) =>
+  db
+    .selectFrom('events')
+    .select(['tenant', 'key'])
+    .select(
+      sql<number>`octet_length(body) + COALESCE(octet_length(other_bodies), 0) + COALESCE(octet_length(source), 0)`.as(
+        'bytes',
+      ),
+    )
+    .where('tenant', '=', tenant)
+    .where('key', '=', key),
+);
 const BY_ID = perRow(pick(events.columns, ['tenant', 'id', 'idHash']), (row) =>
   db
     .selectFrom('events')
@@ -69,6 +87,41 @@ export function insertEvents(transaction: Transaction, added: StoredEvent[]): vo
 /** Only an erasure changes a body. */
 export function replaceBodies(transaction: Transaction, changed: StoredEvent[]): void {
   transaction.write(REPLACE_BODIES, changed.map(encode));
+  const isWithheld = ({ renderings }: StoredEvent) => renderings[0]?.body === WITHHELD_BODY;
+  transaction.write(WITHHOLD, changed.filter(isWithheld));
+  transaction.write(
+    RELEASE,
+    changed.filter((event) => !isWithheld(event)),
+  );
+}
+
+export function withheldAfter(reader: Reader, { tenant, key }: RowRef, limit: number): Promise<RowRef[]> {
+  return reader.all(
+    db
+      .selectFrom('withheld_events')
+      .select(['tenant', 'key'])
+      .where(({ eb, refTuple, tuple }) => eb(refTuple('tenant', 'key'), '>', tuple(tenant, key)))
+      .orderBy('tenant')
+      .orderBy('key')
+      .limit(limit),
+  );
+}
+
+/** Reads any number of events, in batches that are small in bytes too. */
+export async function* eventsInBatches(reader: Reader, refs: RowRef[]): AsyncGenerator<StoredEvent[]> {
+  for (let at = 0; at < refs.length; at += BATCH_EVENTS) {
+    const sized = await reader.each(SIZE, refs.slice(at, at + BATCH_EVENTS));
+    let batch: RowRef[] = [];
+    let bytes = 0;
+    for (const event of sized) {
+      batch.push(event);
+      bytes += event.bytes;
+      if (bytes < BATCH_BYTES && event !== sized.at(-1)) continue;
+      yield await eventsByKey(reader, batch);
+      batch = [];
+      bytes = 0;
+    }
+  }
 }
 
 export async function eventsByKey(reader: Reader, refs: RowRef[]): Promise<StoredEvent[]> {
@@ -169,4 +222,5 @@ export async function tenantsWithEventsUntil(reader: Reader, untilKey: number): 
 export function deleteEvents(transaction: Transaction, refs: RowRef[]): void {
   for (const { tenant, key } of refs) transaction.raiseFeedFloor(tenant, key);
   transaction.write(DELETE, refs);
+  transaction.write(RELEASE, refs);
 }

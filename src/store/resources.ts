@@ -187,6 +187,11 @@ export function deleteTerms(transaction: Transaction, targets: RowRef[]): void {
   transaction.write(DELETE_TERMS, targets);
 }
 
+export async function tenantsWithTerm(reader: Reader, term: string): Promise<number[]> {
+  const query = db.selectFrom('search_terms').select('tenant').distinct().where('hash', '=', crc32(term));
+  return (await reader.all(query.orderBy('tenant'))).map(({ tenant }) => tenant);
+}
+
 /** Newest first. */
 export function termTargets(
   reader: Reader,

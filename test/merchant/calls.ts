@@ -111,6 +111,7 @@ export function callsOn(world = {}) {
       { id: tenant },
     ],
     ['DELETE /admin/v1/tenants/{id}/portal-links', change(ADMIN, 'portal_links.ended'), { id: tenant }],
+    ['POST /admin/v1/exports', change(ADMIN, 'personal_data.exported'), {}, { document: '12345678909' }],
     ['POST /admin/v1/erasures', change(ADMIN, 'personal_data.erased'), {}, { tenant, resourceIds: ['ch_live'] }],
     ['POST /admin/v1/providers', change(ADMIN, 'provider.created'), {}, { name: 'Banco Dois' }],
     ['GET /admin/v1/providers', ADMIN],

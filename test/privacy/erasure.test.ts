@@ -1,4 +1,6 @@
 import { expect, it } from 'vitest';
+import { SYSTEM_ACTOR } from '../../src/core/actor.js';
+import { erase as eraseDirectly } from '../../src/features/privacy/erasure.js';
 import { ok } from '../support/arauto.js';
 import { addProvider, DAY_MS, feedOf, newId, sharedArauto } from '../support/payments.js';
 import { onBothDatabases } from '../support/programs.js';
@@ -83,7 +85,7 @@ onBothDatabases('an erasure', (database) => {
     expect(await tablesWith(arauto, pattern)).toEqual([]);
   });
 
-  it('cancels the queued deliveries that held the data, in flight or not, and no other', async () => {
+  it('sends queued deliveries scrubbed, and lets one in flight finish without keeping its answer', async () => {
     const { name, document, pattern } = newPerson();
     const held = [];
     const [tenant, failing, slow] = await Promise.all([
@@ -97,22 +99,24 @@ onBothDatabases('an erasure', (database) => {
     const charge = { id: 'ch_01JABCDEFGHJ42', amount: 1 };
     await tenant.publish('charge.paid', charge);
     await arauto.idle();
-    await tenant.addEndpoint(slow.url, ['charge.created']);
+    await tenant.addEndpoint(slow.url, ['charge.created'], { adoptFailing: false });
     await tenant.publish('charge.created', { ...charge, customer: { name, document } });
     await Promise.all([slow.received(1), failing.received(3)]);
-    expect((await ok(erase(tenant, { document }))).cancelledDeliveries).toBe(2);
+    expect((await ok(erase(tenant, { document }))).cancelledDeliveries).toBe(0);
     echo(200)(...held[0]);
     failing.answer = echo(200);
     await arauto.advance(5000);
     const outcomes = (await tenant.deliveries()).map((each) => `${each.eventType} ${each.cancelReason ?? each.status}`);
     expect(outcomes.sort()).toEqual([
-      'charge.created DATA_ERASED',
-      'charge.created DATA_ERASED',
+      'charge.created DELIVERED',
+      'charge.created DELIVERED',
       'charge.paid DELIVERED',
       'payment.completed DELIVERED',
     ]);
     expect(await tablesWith(arauto, pattern)).toEqual([]);
-    expect(await tenant.stats()).toMatchObject({ CANCELLED: 2, DELIVERED: 2, total: 4 });
+    expect(await tenant.stats()).toMatchObject({ DELIVERED: 4, total: 4 });
+    expect(slow.requests).toHaveLength(1);
+    expect(failing.requests.slice(3).filter(({ body }) => pattern.test(body))).toEqual([]);
   });
 
   it('finds a document wherever it was given', async () => {
@@ -157,6 +161,128 @@ onBothDatabases('an erasure', (database) => {
       expect((await erase(tenant, target)).status).toBe(400);
     expect((await erase({ id: 'nobody' }, { document })).status).toBe(404);
     expect(await tablesWith(arauto, pattern)).toEqual(['events', 'resources']);
+  });
+
+  it('counts on a dry run, and then erases from all tenants', async () => {
+    const { name, document, pattern } = newPerson();
+    const [one, two, provider] = await Promise.all([
+      arauto.createTenant(),
+      arauto.createTenant({ brand: 'standard' }),
+      addProvider(arauto),
+    ]);
+    for (const tenant of [one, two])
+      await tenant.publish('charge.created', { id: 'ch_1', amount: 1, customer: { name, document } });
+    await provider.send({ endToEndId: newId('E'), valor: '1.00', pagador: { cpf: document } });
+    const eraseAll = (more) => arauto.admin('POST', '/admin/v1/erasures', { document, allTenants: true, ...more });
+    const counts = { resources: 2, events: 2, pix: 1 };
+    expect(await ok(eraseAll({ dryRun: true }))).toMatchObject({ ...counts, dryRun: true });
+    for (const unclear of [
+      { dry_run: true },
+      { tenant: one.id },
+      { allTenants: false },
+      { document: undefined, resourceIds: ['ch_1'] },
+    ])
+      expect((await eraseAll(unclear)).status).toBe(400);
+    expect(await tablesWith(arauto, pattern)).toEqual(['events', 'pix', 'resources']);
+    expect(await ok(eraseAll())).toMatchObject(counts);
+    expect(await tracesOf(arauto, pattern)).toEqual([]);
+    expect(await ok(eraseAll())).toMatchObject({ resources: 0, events: 0, pix: 0 });
+  });
+
+  it('is finished by a repeat, wherever it was cut off', async () => {
+    const { context } = arauto.server;
+    const [tenant, receiver] = await Promise.all([
+      arauto.createTenant({ brand: 'standard' }),
+      startReceiver(echo(200)),
+    ]);
+    await tenant.addEndpoint(receiver.url, ['charge.paid', 'kyc.approved']);
+    const key = await context.tenantCache.keyOf(tenant.id);
+    let commits = 0;
+    for (let isCutOff = true; isCutOff; commits++) {
+      const { name, document, pattern } = newPerson();
+      await tenant.publish('charge.paid', { id: `ch_${commits}`, amount: 1, customer: { name, document } });
+      await tenant.publish('kyc.approved', { name, document });
+      await arauto.idle();
+      let left = commits;
+      const write = (work) => (left-- > 0 ? context.store.write(work) : Promise.reject(new Error('Cut off')));
+      const store = Object.assign(Object.create(context.store), { write });
+      isCutOff = await eraseDirectly({ ...context, store }, SYSTEM_ACTOR, { tenant: key, document }).then(
+        () => false,
+        () => true,
+      );
+      await ok(erase(tenant, { document }));
+      expect(await tablesWith(arauto, pattern), `after ${commits} commits`).toEqual([]);
+    }
+    expect(commits).toBeGreaterThan(5);
+  });
+
+  it('takes a payment that went to many endpoints in short steps', async () => {
+    const { name, document, pattern } = newPerson();
+    const { context } = arauto.server;
+    const [tenant, receiver] = await Promise.all([
+      arauto.createTenant({ brand: 'standard' }),
+      startReceiver(echo(200)),
+    ]);
+    for (let at = 0; at < 60; at++)
+      await tenant.addEndpoint(`${receiver.url}/${at}`, ['charge.created', 'charge.paid']);
+    for (const type of ['charge.created', 'charge.paid'])
+      await tenant.publish(type, { id: 'ch_1', amount: 1, customer: { name, document } });
+    await arauto.idle();
+    const answersLeft = async () =>
+      (await arauto.sql(`SELECT position FROM attempts WHERE response_body LIKE '%${name}%'`)).length;
+    const left = new Set([await answersLeft()]);
+    const write = (work) => context.store.write(work).finally(async () => left.add(await answersLeft()));
+    const store = Object.assign(Object.create(context.store), { write });
+    await eraseDirectly({ ...context, store }, SYSTEM_ACTOR, {
+      tenant: await context.tenantCache.keyOf(tenant.id),
+      document,
+    });
+    expect([...left]).toEqual([120, 70, 20, 0]);
+    expect(await tablesWith(arauto, pattern)).toEqual([]);
+  });
+
+  it("exports all of one person's data, in pages, and nobody else's", async () => {
+    const [{ name, document, bare }, other] = [newPerson(), newPerson()];
+    const [one, two, provider, receiver] = await Promise.all([
+      arauto.createTenant({ brand: 'standard' }),
+      arauto.createTenant({ brand: 'standard' }),
+      addProvider(arauto),
+      startReceiver(echo(200)),
+    ]);
+    await one.addEndpoint(receiver.url, ['charge.paid']);
+    await one.publish('charge.paid', { id: 'ch_1', amount: 1, customer: { name, document } });
+    await one.publish('med_case.created', { id: 'med_1', amount: 1, charge_id: 'ch_1' });
+    await one.publish('charge.created', { id: 'changed', amount: 1, customer: { name, document } });
+    await one.publish('charge.paid', { id: 'changed', customer: { name: other.name, document: other.document } });
+    await provider.send({ endToEndId: newId('E'), valor: '1.00', pagador: { cpf: bare } });
+    for (let at = 0; at < 10; at++)
+      await two.publish('charge.created', {
+        id: `ch_${at}`,
+        amount: 1,
+        metadata: { bare, filler: 'x'.repeat(240_000) },
+      });
+    await arauto.idle();
+    const exported = (more) => ok(arauto.admin('POST', '/admin/v1/exports', { document, ...more }));
+
+    const ofOne = await exported({ tenant: one.id });
+    expect(ofOne.data.map(({ kind }) => kind).sort()).toEqual([
+      'answer',
+      'charge',
+      'event',
+      'event',
+      'event',
+      'med_case',
+      'pix',
+    ]);
+    expect(ofOne.data.find(({ kind }) => kind === 'charge')).toMatchObject({
+      tenant: one.id,
+      content: { customer: { name } },
+    });
+    expect(JSON.stringify(ofOne)).not.toMatch(other.pattern);
+    const first = await exported();
+    const second = await exported({ cursor: first.nextCursor });
+    const items = [...first.data, ...second.data].map(({ kind, tenant, id }) => `${kind} ${tenant} ${id}`);
+    expect([items.length, new Set(items).size, second.nextCursor]).toEqual([27, 27, null]);
   });
 
   it("reaches an event that has outlived its payment's personal fields", async () => {

@@ -61,6 +61,25 @@ onBothDatabases('retention', (database) => {
     ]);
   });
 
+  it("forgets the counters of a webhook_url's origin with its last delivery", async () => {
+    const [tenant, ...receivers] = await Promise.all([arauto.createTenant(), startReceiver(), startReceiver()]);
+    const pay = (at) => tenant.publish('charge.paid', { id: `ch_${at}`, amount: 1, webhook_url: receivers[at].url });
+    const lanesIn = async (table) => (await arauto.sql(`SELECT DISTINCT lane FROM ${table} WHERE lane < 0`)).length;
+    receivers[0].answer = 500;
+    await pay(0);
+    await arauto.advance(1000);
+    receivers[0].answer = 200;
+    await passDays(5);
+    await passDays(2);
+    await pay(1);
+    await passDays(1);
+    expect([await lanesIn('counters'), await lanesIn('activity')]).toEqual([2, 2]);
+    for (const days of [7.1, 0.1, 0.1]) await passDays(days);
+    expect([await lanesIn('counters'), await lanesIn('activity')]).toEqual([1, 1]);
+    for (const days of [2, 0.1, 0.1]) await passDays(days);
+    expect(await Promise.all(['counters', 'activity', 'lane_health'].map(lanesIn))).toEqual([0, 0, 0]);
+  });
+
   it('keeps an idempotency key for retentionDays', async () => {
     const tenant = await arauto.createTenant();
     const statusOf = async (version) =>

@@ -1,9 +1,8 @@
 import type { Context } from '../../context.js';
 import { firstKeyAt } from '../../core/ids.js';
-import { HOUR_MS } from '../../core/time.js';
 import { documentTermsOf } from '../../dialects/scrub.js';
 import { withoutPersonalData } from '../../payments/kinds.js';
-import { deleteOldActivity } from '../../store/counters.js';
+import { deleteEmptyOrigins, deleteOldActivity } from '../../store/counters.js';
 import { deleteExpiredCredentials } from '../../store/credentials.js';
 import { deleteDeliveries, deliveriesOfEvents } from '../../store/deliveries.js';
 import { deleteEvents, eventsByKey, oldEvents, tenantsWithEventsUntil } from '../../store/events.js';
@@ -21,10 +20,13 @@ import type { Transaction } from '../../store/transaction.js';
 
 /** Bounds how long a report waits behind one batch. */
 const BATCH = 100;
-/** An event takes a delivery for each endpoint with it. */
+/** Deleting an event deletes a delivery for each endpoint, so a tenant with many endpoints gets smaller batches. */
 const DELIVERIES_IN_BATCH = 400;
 
-/** Deletes the tenant's next old events whose deliveries all finished before `before`. Gives where to go on, if anywhere. */
+/**
+ * Looks at the tenant's next old events, and deletes those whose deliveries all finished before `before`. Gives the
+ * key to go on after, or nothing at the end.
+ */
 async function deleteOldEvents(
   transaction: Transaction,
   { tenant, afterKey, limit }: { tenant: number; afterKey: number; limit: number },
@@ -43,7 +45,6 @@ async function deleteOldEvents(
   );
   deleteEvents(transaction, gone);
   deleteTerms(transaction, gone);
-  if (afterKey === 0) deleteOldActivity(transaction, tenant, Math.floor(before / HOUR_MS));
   return events[limit - 1]?.key;
 }
 
@@ -51,7 +52,7 @@ async function scrubOldPayments(transaction: Transaction, before: number, limit:
   const refs = await resourcesWithOldPersonalData(transaction, before, limit);
   await transaction.lockTenants(refs.map(({ tenant }) => tenant));
   const resources = await withPersonalDataBefore(transaction, refs, before);
-  // An event that is still kept must stay within an erasure's reach.
+  // An event may outlive its payment's personal fields. It gets search terms of its own, so that an erasure finds it.
   const events = await eventsByKey(transaction, resources.flatMap(eventRefsOf));
   addTerms(
     transaction,
@@ -81,7 +82,17 @@ export async function* sweep({
       yield;
     }
   }
-  for (const step of [scrubOldPayments, eraseOldPix, deleteOldIdempotencyKeys, deleteExpiredCredentials]) {
-    while ((await store.write((transaction) => step(transaction, before, BATCH))) === BATCH) yield;
+  for (const step of [
+    scrubOldPayments,
+    eraseOldPix,
+    deleteOldIdempotencyKeys,
+    deleteExpiredCredentials,
+    deleteOldActivity,
+    deleteEmptyOrigins,
+  ]) {
+    for (let count = BATCH; count === BATCH; ) {
+      count = await store.write((transaction) => step(transaction, before, BATCH));
+      if (count > 0) yield;
+    }
   }
 }

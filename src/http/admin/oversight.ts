@@ -1,7 +1,6 @@
 import type { Context } from '../../context.js';
 import { operatorOverview } from '../../features/history/statistics.js';
 import { timeline } from '../../features/history/timeline.js';
-import { erase } from '../../features/privacy/erasure.js';
 import { keyOfTenant } from '../../features/tenants/tenants.js';
 import { brandView } from '../brand-view.js';
 import { type Route, route } from '../route.js';
@@ -22,17 +21,6 @@ export const oversightRoutes = (context: Context): Route[] => [
     answer: admin.Timeline,
     handle: async ({ params, query }) =>
       timeline(context, await keyOfTenant(context, params.id), query.q, query.cursor),
-  }),
-  route({
-    id: 'erasePersonalData',
-    unknownFields: 'ignore',
-    method: 'POST',
-    path: '/admin/v1/erasures',
-    access: 'admin',
-    summary: "Erase a person's data from every copy",
-    body: admin.Erasure,
-    answer: admin.ErasureResult,
-    handle: async ({ body }) => erase(context, await keyOfTenant(context, body.tenant), body),
   }),
   route({
     id: 'listBrands',

@@ -1,16 +1,5 @@
 import { Type } from '@sinclair/typebox';
-import {
-  Cents,
-  Choice,
-  ForeignId,
-  Line,
-  ListOf,
-  Nullable,
-  StoredObject,
-  Time,
-  Token,
-  Whole,
-} from '../../core/schema.js';
+import { Cents, Choice, Line, ListOf, Nullable, StoredObject, Time, Token, Whole } from '../../core/schema.js';
 import { PIX_STATUSES } from '../../core/vocabulary.js';
 import { Brand, Count, Cursor, ErrorBody, NextCursor, PublishedEvent } from './common.js';
 import { Delivery, Stats } from './deliveries.js';
@@ -175,19 +164,6 @@ export const TimelineEntry = Type.Object(
   { title: 'TimelineEntry' },
 );
 export const Timeline = Type.Object({ data: Type.Array(TimelineEntry), nextCursor: NextCursor }, { title: 'Timeline' });
-
-export const Erasure = Type.Object(
-  {
-    tenant: Line(128),
-    document: Optional(Line(64, { description: 'A CPF or CNPJ, with or without punctuation.' })),
-    resourceIds: Optional(Type.Array(ForeignId(), { minItems: 1, maxItems: 1000 })),
-  },
-  { title: 'Erasure' },
-);
-export const ErasureResult = Type.Object(
-  { resources: Count, events: Count, cancelledDeliveries: Count, pix: Count },
-  { title: 'ErasureResult' },
-);
 
 export const BrandList = Type.Object({ data: Type.Array(Brand), defaultBrand: Text() }, { title: 'BrandList' });
 

@@ -58,8 +58,12 @@ export async function beginMaintenance(driver: Driver): Promise<Connection> {
   return connection;
 }
 
-/** Runs the migrations that are due, in the caller's transaction. */
-export async function migrateIn(connection: Connection, parts: MigrationParts, migrations = MIGRATIONS): Promise<void> {
+/** Runs the migrations that are due, in the caller's transaction. Gives the format that it found. */
+export async function migrateIn(
+  connection: Connection,
+  parts: MigrationParts,
+  migrations = MIGRATIONS,
+): Promise<number> {
   const stored = await storedFormat(connection, migrations);
   // A new database has nothing that takes time.
   const log = stored > 0 ? parts.log : undefined;
@@ -84,6 +88,7 @@ export async function migrateIn(connection: Connection, parts: MigrationParts, m
     await connection.all(sql`INSERT INTO migrations (format, oldest_usable) VALUES (${format}, ${oldestUsable})`);
     log?.info({ format, seconds: Math.round(performance.now() - startedAt) / 1000 }, 'migrated');
   }
+  return stored;
 }
 
 function throttled(report: (rows: number) => void): (rows: number) => void {
@@ -104,8 +109,10 @@ export async function migrate(
   const connection = await beginMaintenance(driver);
   try {
     await refuseUnfinishedCopy(connection);
-    await migrateIn(connection, { ...parts, engine: driver.engine }, migrations);
+    const stored = await migrateIn(connection, { ...parts, engine: driver.engine }, migrations);
     await connection.commit();
+    // Old bytes may lie in the file: of what the last release erased, and of what a step has just encrypted.
+    if (stored > 0 && stored < migrations.length) await driver.purge();
   } catch (error) {
     await connection.rollback();
     // It can meet a running server's transaction that takes the same tables in another order.

@@ -1,7 +1,10 @@
+import { present } from '../../core/collections.js';
 import { stepForText } from './compile.js';
 import { SqliteThread } from './thread.js';
 
 interface Progress {
+  /** 1 if a reader kept the checkpoint from finishing. */
+  busy: number;
   /** Pages in the log. */
   log: number;
   checkpointed: number;
@@ -24,7 +27,7 @@ export class Checkpointer {
 
   constructor(
     path: string,
-    private readonly withoutWriter: (work: () => Promise<unknown>) => Promise<unknown>,
+    private readonly withoutWriter: <Result>(work: () => Promise<Result>) => Promise<Result>,
   ) {
     this.thread = new SqliteThread({ path, role: 'checkpointer' });
   }
@@ -40,9 +43,30 @@ export class Checkpointer {
       });
   }
 
-  /** Also empties the log, and with it the old copies of changed rows. */
-  async purge(): Promise<void> {
-    await this.withoutWriter(() => this.checkpoint('TRUNCATE'));
+  /** Empties the log, and with it the old copies of changed rows. False if a reader still needs it. */
+  emptyLog(): Promise<boolean> {
+    return this.whenCaughtUp(async () => (await this.checkpoint('TRUNCATE')).busy === 0);
+  }
+
+  /**
+   * Copies the log while the writer runs, and then pauses the writer for `work`, which has few pages left to copy.
+   * Gives false, and pauses nothing, while a long read keeps the log from being copied.
+   */
+  async whenCaughtUp(work: () => Promise<boolean>): Promise<boolean> {
+    return (await this.copyAll()) && this.withoutWriter(work);
+  }
+
+  /** Whether all that the log held at the start is in the database. */
+  async copyAll(): Promise<boolean> {
+    const { busy, log, checkpointed } = await this.checkpoint('PASSIVE');
+    return busy === 0 && checkpointed === log;
+  }
+
+  async pageSize(): Promise<number> {
+    const [row] = await this.thread.run<{ size: number }>([
+      stepForText('SELECT page_size AS size FROM pragma_page_size'),
+    ]);
+    return present(row, 'The page size').size;
   }
 
   async close(): Promise<void> {
@@ -61,7 +85,7 @@ export class Checkpointer {
   }
 
   private async checkpoint(mode: 'NOOP' | 'PASSIVE' | 'TRUNCATE'): Promise<Progress> {
-    const [progress = { log: 0, checkpointed: 0 }] = await this.thread.run<Progress>([
+    const [progress = { busy: 0, log: 0, checkpointed: 0 }] = await this.thread.run<Progress>([
       stepForText(`PRAGMA wal_checkpoint(${mode})`),
     ]);
     return progress;

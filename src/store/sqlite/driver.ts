@@ -5,6 +5,7 @@ import { Checkpointer } from './checkpointer.js';
 import { stepForQuery, stepForText, stepsForRows } from './compile.js';
 import { databasePath, lockDataDir } from './files.js';
 import type { Step } from './protocol.js';
+import { Purger } from './purger.js';
 import { SqliteThread } from './thread.js';
 
 class SqliteConnection implements Connection {
@@ -99,6 +100,8 @@ export async function openSqlite(dataDir: string): Promise<Driver> {
     return writer.run([]).then(work).finally(release);
   });
 
+  const purger = new Purger(path, writer, checkpointer);
+
   return {
     engine: 'sqlite',
     reader: readerOn(listings),
@@ -110,12 +113,14 @@ export async function openSqlite(dataDir: string): Promise<Driver> {
     isRace: () => false,
     broadcast() {},
     listen() {},
-    purge: () => checkpointer.purge(),
+    purge: () => purger.purge(),
     async close() {
+      await purger.stop();
       await checkpointer.close();
       const release = await takeTurn();
       await Promise.all([listings.close(), lookUps.close()]);
       await writer.close();
+      await purger.close();
       unlock();
       release();
     },

@@ -15,8 +15,10 @@ function configure(): void {
   if (role === 'writer') database.pragma('journal_mode = WAL');
   database.pragma('synchronous = FULL');
   database.pragma(`cache_size = ${role === 'writer' ? -32_768 : -4096}`);
+  // The writer is paused while a checkpoint waits for readers, so that wait is short.
+  if (role === 'checkpointer') database.pragma('busy_timeout = 25');
   if (role !== 'writer') return;
-  // Erased data must not linger in free pages.
+  // Zeroes deleted rows and freed pages. The purger clears what that misses.
   database.pragma('secure_delete = ON');
   database.pragma('wal_autocheckpoint = 0');
   database.pragma('journal_size_limit = 134217728');
