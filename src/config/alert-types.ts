@@ -37,10 +37,30 @@ const ALERTS = {
     },
   },
   'pix.held': {
-    description: 'A Pix reached a charge that it cannot pay.',
+    description: 'A Pix needs a decision at the desk: it cannot pay its charge, pays two, or has a MED without a case.',
     example: { ...pix, tenant: 'shop', chargeId: 'ch_01JEXAMPLE', reason: 'wrong_amount' },
   },
   'pix.unmatched': { description: 'A Pix matches no charge.', example: pix },
+  'pix.invalid': {
+    description: 'An item of a callback could not be read or applied.',
+    example: {
+      ...pix,
+      id: `${'0'.repeat(32)} ${pix.endToEndId}`,
+      amount: null,
+      reason: 'valor must be an amount such as "19.99"',
+    },
+  },
+  'payment.changed': {
+    description: 'A live payment changed, and the gateway did not report it: a provider, the desk or an expiry did.',
+    example: {
+      tenant: 'shop',
+      type: 'charge.paid',
+      eventId: 'evt_0f6a1e7b445b0e7c1a8f0d4f5e9d530c',
+      source: 'provider',
+      resource: { id: 'ch_01JEXAMPLE', object: 'charge', status: 'paid', amount: 9990, amount_paid: 9990 },
+      pix: { ...pix, status: 'applied' },
+    },
+  },
 };
 
 export type AlertType = keyof typeof ALERTS;

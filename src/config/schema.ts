@@ -10,6 +10,7 @@ export const DEFAULT_LIMITS = {
   batchReports: 500,
   batchBytes: 8 * MIB,
   urlLength: 2048,
+  refunds: 500,
   endpointsPerTenant: 1000,
   optionBytes: 8 * MIB,
   responseBodyBytes: 16 * KIB,

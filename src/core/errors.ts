@@ -31,6 +31,9 @@ export class StoreUnavailable extends ApiError {
   }
 }
 
+/** Ends a transaction that has found that it must start again. `Store.write` then runs it once more. */
+export class LostRace extends Error {}
+
 /** A mistake in the flags, variables, config or database that whoever runs a command must mend. */
 export class SetupError extends Error {}
 

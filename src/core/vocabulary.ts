@@ -12,6 +12,25 @@ export type EndpointMode = (typeof ENDPOINT_MODES)[number];
 export const PIX_STATUSES = ['applied', 'unmatched', 'held', 'invalid'] as const;
 export type PixStatus = (typeof PIX_STATUSES)[number];
 
+/** Why a Pix that is linked to a charge does not pay it. */
+export const HOLD_REASONS = [
+  'wrong_amount',
+  'wrong_payer',
+  'wrong_receiver',
+  'provider_revoked',
+  'charge_refunded',
+  'paid_by_another_pix',
+  'taken_by_med',
+  'dismissed',
+] as const;
+export type HoldReason = (typeof HOLD_REASONS)[number];
+
+/** The reasons that open a Pix even if it pays a charge or has gone back. */
+export const ALARM_REASONS = ['pays_two_charges', 'med_without_case'] as const;
+
+export const DESK_ACTIONS = ['accept', 'dismiss', 'reopen'] as const;
+export type DeskAction = (typeof DESK_ACTIONS)[number];
+
 export const FAILURE_CODES = [
   'HTTP_STATUS',
   'REDIRECT',

@@ -73,7 +73,7 @@ export class TenantCache {
 
   constructor(
     private readonly reader: Reader,
-    private readonly config: Config,
+    readonly config: Config,
     private readonly keyring: Keyring,
   ) {}
 

@@ -30,6 +30,7 @@ const SAMPLE_TIME = '2026-07-23T14:31:00.000Z';
 
 const DESCRIPTIONS: Record<string, string> = {
   'charge.created': 'A charge was created.',
+  'charge.updated': "A pending charge's amount, expiry or Pix code was revised. The highest revision stands.",
   'charge.paid': 'A charge was paid. It can follow an expiry, a failure or a cancellation.',
   'charge.failed': 'A pending charge ended unpaid. Its status says how.',
   'charge.cancelled': 'A pending charge was cancelled.',

@@ -5,7 +5,7 @@ import type { Dialect } from './dialect.js';
 import { brandedHeaders, timestampedSignature } from './signatures.js';
 import { withTestMetadata } from './test-marker.js';
 
-const NAMES: Record<ChargeFact['type'] | PayoutFact['type'], string> = {
+const NAMES: Record<Exclude<ChargeFact['type'], 'charge.updated'> | PayoutFact['type'], string> = {
   'charge.created': 'deposit.pending',
   'charge.paid': 'deposit.paid',
   'charge.failed': 'deposit.cancelled',
@@ -44,6 +44,7 @@ export const moneyfly: Dialect = {
       return [{ name: fact.type, body: toJson({ event: fact.type, event_id: id, data: fact.resource, ...ending }) }];
     }
     if (fact.kind !== 'payout' && !(fact.kind === 'charge' && isSent(fact))) return [];
+    if (fact.type === 'charge.updated') return [];
     const name = NAMES[fact.type];
     const body = JSON.stringify({
       event: name,

@@ -61,6 +61,7 @@ function chargeObject({ type, resource: charge, refund }: ChargeFact): object {
 }
 
 function renderCharge(announcement: Announcement, fact: ChargeFact): Rendering[] {
+  if (fact.type === 'charge.updated') return [];
   const names = fact.type === 'charge.expired' ? [fact.type, 'charge.failed'] : [fact.type];
   const object = chargeObject(fact);
   return names.map((name) => enveloped(name === 'charge.cancelled' ? 'charge.failed' : name, announcement, object));

@@ -36,7 +36,11 @@ function chargeFacts(seed: string, at: string, changes: Partial<ChargeData> = {}
   };
   const paid = { end_to_end_id: `E00000000${digest.slice(-23)}` };
   const refund = { id: `re_${seed}`, amount: refunded, reason: 'Returned goods' };
-  const details: Record<string, Partial<ChargeData>> = { 'charge.paid': paid, 'charge.refunded': { ...paid, refund } };
+  const details: Record<string, Partial<ChargeData>> = {
+    'charge.updated': { revision: 1 },
+    'charge.paid': paid,
+    'charge.refunded': { ...paid, refund },
+  };
   return CHARGE_TYPES.flatMap(
     (type) => decideCharge(undefined, { type, data: { ...charge, ...details[type] }, at }).facts,
   );

@@ -17,7 +17,7 @@ import { inputReader } from './input.js';
 import { servePages } from './pages.js';
 import { oneAtATime } from './pipelining.js';
 import { refuse, refuseConnection } from './refusals.js';
-import type { Route } from './route.js';
+import { Download, type Route } from './route.js';
 import { apiRoutes } from './routes.js';
 import { Shares } from './shares.js';
 import type { StepAside } from './turns.js';
@@ -59,6 +59,11 @@ function addRoute(app: FastifyInstance, context: Context, route: Route, shares: 
     reply.header('content-type', contentType).header('cache-control', 'no-store');
     // A stopping server waits for its connections, so none may stay open for a next request.
     if (!app.server.listening) reply.header('connection', 'close');
+    if (answer instanceof Download) {
+      reply.header('content-type', `${route.download}; charset=utf-8`);
+      reply.header('content-disposition', `attachment; filename="${answer.fileName}"`);
+      return answer.stream;
+    }
     return route.contentType ? answer : toJson(answer);
   };
   const handler = (request: FastifyRequest, reply: FastifyReply) =>

@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type { Static, TNever, TSchema } from '@sinclair/typebox';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Operator, StaffRole } from '../core/actor.js';
@@ -21,6 +22,14 @@ export interface Call<Params = unknown, Query = unknown, Body = unknown> {
   reply: FastifyReply;
   /** A GET that waits, as a long poll does, waits through this, so that its tenant's other reads go on. */
   stepAside: StepAside;
+}
+
+/** A file that is written while it is sent, so that its size does not matter. */
+export class Download {
+  constructor(
+    readonly fileName: string,
+    readonly stream: Readable,
+  ) {}
 }
 
 /** One description of a route, from which come its access check, its validation and its entry in the OpenAPI document. */
@@ -70,9 +79,11 @@ export interface Route<
   repeatAnswer?: Repeat;
   /** For an answer that is not JSON. */
   contentType?: string;
+  /** The type of the `Download` that the handler may give in place of `answer`. */
+  download?: string;
   handle(
     call: Call<Static<Params>, Static<Query>, Static<Body>>,
-  ): NoInfer<Static<Answer> | Promise<Static<Answer> | Static<Repeat>>>;
+  ): NoInfer<Static<Answer> | Promise<Static<Answer> | Static<Repeat> | Download>>;
 }
 
 /** Checks a handler's types against its schemas. */

@@ -1,4 +1,5 @@
 import type { Context } from '../context.js';
+import { deskRoutes } from './admin/desk.js';
 import { oversightRoutes } from './admin/oversight.js';
 import { privacyRoutes } from './admin/privacy.js';
 import { providerRoutes } from './admin/providers.js';
@@ -26,5 +27,6 @@ export const apiRoutes = (context: Context): Route[] =>
     oversightRoutes,
     privacyRoutes,
     providerRoutes,
+    deskRoutes,
     callbackRoutes,
   ].flatMap((routesOf) => routesOf(context));

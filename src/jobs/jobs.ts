@@ -5,13 +5,15 @@ import type { Dispatcher } from '../delivery/dispatcher.js';
 import { DialectFailures } from '../features/alerts/dialect-failures.js';
 import { foldAndAlert } from '../features/alerts/lane-health.js';
 import { settleInBackground } from '../features/endpoints/settling.js';
-import { checkDuePix } from '../features/pix/matching.js';
+import { publishOutbox, recheckDuePix } from '../features/pix/upkeep.js';
 import { renderWithheld } from '../features/privacy/erase-events.js';
 import { sweep } from '../features/privacy/retention.js';
 import { chargesToExpire } from '../store/resources.js';
 import type { Job } from './scheduler.js';
 
 const EXPIRY_BATCH = 500;
+/** `payment.changed` is promised within a second of its commit. */
+const OUTBOX_MS = 400;
 /** A smaller difference cannot be told from the time that asking takes. */
 const NOTICEABLE_DRIFT_MS = 100;
 
@@ -19,6 +21,12 @@ async function expireCharges({ store, clock, publisher }: Context): Promise<bool
   const due = await chargesToExpire(store.reader, clock.now(), EXPIRY_BATCH);
   await publisher.submitAll(due.map((charge) => ({ action: 'expire', tenant: charge.tenant, charge })));
   return due.length === EXPIRY_BATCH;
+}
+
+/** The outbox comes second, so that it takes the alerts of the Pix that were just judged. */
+async function tendLedger(context: Context): Promise<boolean> {
+  const isMoreDue = await recheckDuePix(context);
+  return (await publishOutbox(context)) || isMoreDue;
 }
 
 /** A job's step that runs a generator to its next yield, and starts a new one after it has ended or thrown. */
@@ -59,7 +67,7 @@ export function workerJobs(context: Context): Job[] {
     { name: 'settling', everyMs, step: () => settleInBackground(context) },
     { name: 'withheld', everyMs: 5 * SECOND_MS, restFactor: 10, step: stepThrough(() => renderWithheld(context)) },
     { name: 'counters', everyMs, step: () => foldAndAlert(context) },
-    { name: 'pix', everyMs, step: () => checkDuePix(context) },
+    { name: 'pix', everyMs: OUTBOX_MS, step: () => tendLedger(context) },
   ];
   return context.paused
     ? always

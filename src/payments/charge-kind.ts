@@ -2,7 +2,7 @@ import { decideCharge } from './charge.js';
 import { type ChargeState, publicCharge } from './charge-state.js';
 import { CHARGE_TYPES, type ChargeType } from './facts.js';
 import type { PaymentKind } from './kind.js';
-import { PERSONAL_CHARGE_FIELDS, without } from './personal-fields.js';
+import { PERSONAL_CHARGE_FIELDS, without, withoutReason } from './personal-fields.js';
 import { ChargeData, type PublicCharge } from './schemas.js';
 import { documentTerm, externalIdTerms, metadataTerms, searchTerm } from './search-terms.js';
 
@@ -30,10 +30,14 @@ export const chargeKind: PaymentKind<ChargeType, ChargeData, ChargeState, Public
   ],
   personal: {
     isIn: (charge) =>
-      PERSONAL_CHARGE_FIELDS.some((field) => charge[field]) || Boolean(charge.refunds?.some(({ reason }) => reason)),
+      PERSONAL_CHARGE_FIELDS.some((field) => charge[field]) ||
+      Boolean(charge.reportedRefunds?.some(({ reason }) => reason)),
     scrubState: (charge) => ({
       ...without(charge, PERSONAL_CHARGE_FIELDS),
-      refunds: charge.refunds?.map((refund) => ({ ...refund, reason: null })),
+      // Without this, erasure would let anybody pay a charge that was locked to one payer.
+      payerErased: charge.payerErased || Boolean(charge.expected_payer_document) || undefined,
+      reportedRefunds: charge.reportedRefunds?.map(withoutReason),
+      refunds: charge.refunds?.map(withoutReason),
     }),
     scrubData: (data) => ({
       ...without(data, PERSONAL_CHARGE_FIELDS),

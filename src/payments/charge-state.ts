@@ -2,67 +2,110 @@ import { spliced } from './common.js';
 import type { ChargeFact, ChargeType } from './facts.js';
 import type { CHARGE_STATUSES, ChargeData, PublicCharge, PublicRefund } from './schemas.js';
 
-export interface Refund extends PublicRefund {
-  /** The Pix whose callback told of it. Absent if the operator did. */
+export const ENDED_STATUS = {
+  'charge.failed': 'failed',
+  'charge.cancelled': 'cancelled',
+  'charge.expired': 'expired',
+} as const;
+export type ChargeEnding = keyof typeof ENDED_STATUS;
+
+export interface ReportedRefund extends PublicRefund {
+  /** The Pix that the report named. */
   pix?: string;
-  /** The held Pix that the operator's report named. */
-  heldPix?: string;
-  /** What really went back of an overpaying Pix, if that is more than `amount`. */
-  returnedAmount?: number;
-  /** The key of its fact: the same whoever tells first, so that its event keeps its id after a restore. */
-  key: string;
-  /** False for money that never paid the charge: a held Pix going back. */
-  counts: boolean;
+  /** The `amount_refunded` that the report stated. It counts only if the refund does. */
+  statedTotal?: number;
 }
 
-export interface ChargeState
-  extends Pick<
-    ChargeData,
-    | 'customer'
-    | 'pix'
-    | 'external_id'
-    | 'utm'
-    | 'webhook_url'
-    | 'expires_at'
-    | 'expected_payer_document'
-    | 'end_to_end_id'
-  > {
+export interface AnnouncedRefund {
+  /** The key of its fact. */
+  key: string;
+  /** The id that the merchant knows it by. */
   id: string;
-  amount: number;
-  currency: string;
-  status: (typeof CHARGE_STATUSES)[number];
-  payment_method: string;
-  created_at: string;
+  /** The Pix whose callback told of it. Absent if the operator's report did. */
+  pix?: string;
+  /** It stands for a rise in a provider's running total, and for no one refund. */
+  rise?: { to: number; by: number };
+  /** It had no event of its own, because an announced rise had included it. */
+  covered?: boolean;
+}
+
+/** What reports say the charge is. */
+interface ChargeDetails
+  extends Pick<
+      ChargeData,
+      | 'external_id'
+      | 'utm'
+      | 'webhook_url'
+      | 'expires_at'
+      | 'expected_payer_document'
+      | 'provider_id'
+      | 'provider_reference'
+      | 'revision'
+    >,
+    Pick<PublicCharge, 'id' | 'amount' | 'currency' | 'payment_method' | 'created_at' | 'customer' | 'pix'> {
   /** JSON text. */
   metadata?: string;
+  /** `pix.key`, which is kept apart because no merchant sees it. */
+  pixKey?: string;
   /** Every `txid` that it has had: an earlier QR code can still be paid. */
   txids?: string[];
-  refunds?: Refund[];
-  highestRefundedTotal?: number;
-  /** Why its Pix was held, while it is only presumed that the operator's `charge.paid` meant that Pix. */
-  liftedHold?: string;
+  /** Once it has been revised, the amount of each known revision. */
+  amounts?: Record<number, number>;
+  /** Values of `expires_at` that a later report replaced. */
+  pastExpiries?: string[];
+  /** It had an `expected_payer_document`, which has been erased. */
+  payerErased?: boolean;
+}
+
+/** What reports and the desk say of its money. These only grow. */
+interface ChargeObservations {
+  /** `charge.paid` was reported, or the desk accepted a Pix for it. */
+  vouched?: boolean;
+  /** The Pix that `charge.paid` or the desk named. */
+  namedPix?: string[];
+  /** An `end_to_end_id` from a report that neither pays nor refunds. It is only shown. */
+  statedPix?: string;
+  reportedAmountPaid?: number;
+  reportedRefunds?: ReportedRefund[];
+  /** The highest `amount_refunded` in a report without a refund. */
+  statedTotal?: number;
+  /** The first ending that was reported. */
+  ending?: ChargeEnding;
+  /** The ids of the Pix that are read whenever the charge is settled. */
+  knownPix?: string[];
+  /** More Pix are linked to it than `knownPix` lists, as with a static code. None of the others pays it. */
+  crowded?: boolean;
+}
+
+/** What the merchant has been told, which later facts cannot take back. */
+interface ChargeAnnouncements {
+  /** The keys of its facts, apart from refunds. */
   announced: string[];
+  announcedRefunds?: AnnouncedRefund[];
+  /** The `amount_refunded` of its last `charge.paid` or `charge.refunded`. */
+  announcedTotal?: number;
+  /** The fitting Pix for which `charge.paid` was announced. */
+  announcedPix?: string;
+  /** The Pix that a MED had taken back when `charge.paid` was announced. */
+  emptiedBeforePaid?: string[];
+  /** The paying Pix, once one of its refunds has been announced. */
+  fixedPix?: string;
 }
 
-export function amountRefunded(charge: ChargeState): number {
-  const sum = (charge.refunds ?? []).reduce((total, refund) => total + (refund.counts ? refund.amount : 0), 0);
-  return Math.max(sum, charge.highestRefundedTotal ?? 0);
+/** What `settle` derived last. It is stored so that reading a charge needs no Pix, and no rule reads it back. */
+interface ChargeOutcome {
+  status: (typeof CHARGE_STATUSES)[number];
+  end_to_end_id?: string;
+  /** Absent when it equals `amount`. */
+  amount_paid?: number;
+  amount_refunded?: number;
+  refunds?: PublicRefund[];
 }
 
-export const holdsOrHeldMoney = (charge: ChargeState): boolean =>
-  charge.status === 'paid' || charge.status === 'refunded';
-
-/** A refund proves that the charge was paid, even if that report has not come yet. */
-export function followRefunds(charge: ChargeState): void {
-  const refunded = amountRefunded(charge);
-  if (refunded > 0) charge.status = refunded >= charge.amount ? 'refunded' : 'paid';
-}
-
-function publicRefund({ id, amount, origin, reason, end_to_end_id }: Refund): PublicRefund {
-  return { id, amount, origin, reason, end_to_end_id };
-}
+export interface ChargeState extends ChargeDetails, ChargeObservations, ChargeAnnouncements, ChargeOutcome {}
 
 export function publicCharge(charge: ChargeState): PublicCharge {
+  const wasPaid = charge.status === 'paid' || charge.status === 'refunded';
   return {
     id: charge.id,
     object: 'charge',
@@ -70,7 +113,8 @@ export function publicCharge(charge: ChargeState): PublicCharge {
     currency: charge.currency,
     status: charge.status,
     payment_method: charge.payment_method,
-    amount_refunded: amountRefunded(charge),
+    amount_paid: wasPaid ? (charge.amount_paid ?? charge.amount) : 0,
+    amount_refunded: charge.amount_refunded ?? 0,
     customer: charge.customer,
     pix: charge.pix,
     metadata: spliced(charge.metadata),
@@ -80,36 +124,16 @@ export function publicCharge(charge: ChargeState): PublicCharge {
     expected_payer_document: charge.expected_payer_document,
     end_to_end_id: charge.end_to_end_id ?? null,
     created_at: charge.created_at,
-    refunds: (charge.refunds ?? []).filter((refund) => refund.counts).map(publicRefund),
+    revision: charge.revision,
+    refunds: charge.refunds ?? [],
   };
 }
 
-/** The fact, in a list, unless it has been announced. */
-export function announceOnce(charge: ChargeState, type: ChargeType, refund?: Refund): ChargeFact[] {
-  const key = refund?.key ?? type;
-  if (charge.announced.includes(key)) return [];
-  charge.announced.push(key);
-  return [{ kind: 'charge', key, type, resource: publicCharge(charge), refund: refund && publicRefund(refund) }];
-}
-
-/** The operator and the provider may each tell of one refund, under the other's id or its end-to-end id. */
-export function isSameRefund(one: Refund, other: Refund): boolean {
-  const [onePix, otherPix] = [one.pix ?? one.heldPix, other.pix ?? other.heldPix];
-  if (onePix && otherPix && onePix !== otherPix) return false;
-  const names = [one.id, one.end_to_end_id].filter(Boolean);
-  return Boolean(one.pix) !== Boolean(other.pix) && (names.includes(other.id) || names.includes(other.end_to_end_id));
-}
-
-export function findRefund({ refunds = [] }: ChargeState, incoming: Refund): Refund | undefined {
-  return (
-    refunds.find((known) => known.id === incoming.id && known.pix === incoming.pix) ??
-    refunds.find((known) => isSameRefund(known, incoming))
-  );
-}
-
-export function addRefund(charge: ChargeState, refund: Refund): void {
-  // A provider's ids are unique only within one Pix.
-  if (charge.refunds?.some(({ key }) => key === refund.key)) refund.key += `:${refund.pix ?? refund.heldPix}`;
-  charge.refunds = [...(charge.refunds ?? []), refund];
-  followRefunds(charge);
+export function chargeFact(
+  charge: ChargeState,
+  type: ChargeType,
+  key: string = type,
+  refund?: PublicRefund,
+): ChargeFact {
+  return { kind: 'charge', key, type, resource: publicCharge(charge), refund };
 }

@@ -1,57 +1,52 @@
-import { conflict, invalid } from '../core/errors.js';
-import { toJson } from '../core/json.js';
-import {
-  applyPix,
-  isRefundOf,
-  overrideHold,
-  presumeHeldPixPaid,
-  type ReceivedPix,
-  restoreHold,
-  wentBackWhole,
-} from './charge-pix.js';
-import {
-  addRefund,
-  amountRefunded,
-  announceOnce,
-  type ChargeState,
-  findRefund,
-  followRefunds,
-  holdsOrHeldMoney,
-  type Refund,
-} from './charge-state.js';
-import { firstAmount, refuseOtherMoney } from './common.js';
+import { conflict, invalid, pastLimit } from '../core/errors.js';
+import { checkAmount, mergeDetails, revise } from './charge-details.js';
+import { type ChargeEnding, type ChargeState, chargeFact, ENDED_STATUS, type ReportedRefund } from './charge-state.js';
+import { firstAmount } from './common.js';
 import type { ChargeFact, ChargeType, Decision } from './facts.js';
-import { type ChargeData, WRONG_PAYER_ORIGIN } from './schemas.js';
+import type { PaymentReport } from './kind.js';
+import type { ChargePix } from './ledger/accounts.js';
+import { AnnouncedRefunds } from './ledger/refund-events.js';
+import { refundFinder, sumOf } from './ledger/refunds.js';
+import { REFUNDS_IN_AN_EVENT, type Settlement, settle } from './ledger/settle.js';
+import { RETURNED } from './observations.js';
+import type { ChargeData } from './schemas.js';
 
-export interface ChargeReport {
-  type: ChargeType;
-  data: ChargeData;
-  /** When it happened, as an ISO time. */
-  at: string;
+// A report about a charge is handled in two steps: it is added to the charge's observations, and the ledger settles them.
+
+export type ChargeReport = PaymentReport<ChargeType, ChargeData>;
+
+export interface ChargeDecision extends Omit<Decision<ChargeState>, 'facts'>, Settlement {}
+
+/** A charge with a report added, which the ledger has not settled yet. */
+export interface ObservedCharge {
+  state: ChargeState;
+  report: ChargeReport;
+  /** The refund that the report tells of for the first time. */
+  newRefund?: ReportedRefund;
+  /** Why a `charge.updated` changed nothing. */
+  stale?: string;
 }
 
-export interface ChargeDecision extends Decision<ChargeState> {
-  /** The Pix that were passed in, each with its verdict. */
-  pix: ReceivedPix[];
+/** Far more than a charge's honest reports name. It bounds the state of one whose reports never agree. */
+const MAX_NAMED_PIX = 20;
+
+const isEnding = (type: ChargeType): type is ChargeEnding => type in ENDED_STATUS;
+
+/** The end-to-end id of a refund begins with D, and that of a Pix with E. */
+const isRefundId = (endToEndId: string | undefined): boolean => Boolean(endToEndId?.startsWith('D'));
+
+/** The Pix that a report names as the one that paid, or as the one that it refunds. */
+export function pixNamedIn(type: ChargeType, { end_to_end_id }: ChargeData): string | undefined {
+  const namesOne = type === 'charge.paid' || (type === 'charge.refunded' && !isRefundId(end_to_end_id));
+  return (namesOne && end_to_end_id) || undefined;
 }
 
-/** What the report itself comes to, apart from the Pix around it. */
-type Effect = { facts: ChargeFact[]; reported?: string; ignored?: string };
-
-const PLAIN_FIELDS = [
-  'payment_method',
-  'external_id',
-  'utm',
-  'expires_at',
-  'expected_payer_document',
-  'created_at',
-] as const;
-
-const ENDED_STATUS = {
-  'charge.failed': 'failed',
-  'charge.cancelled': 'cancelled',
-  'charge.expired': 'expired',
-} as const;
+/** Notes that the operator vouches for the payment: by `charge.paid`, or by accepting a Pix at the desk. */
+export function vouchedFor(charge: ChargeState, pix: string | undefined): ChargeState {
+  const { namedPix = [] } = charge;
+  const isNew = pix !== undefined && !namedPix.includes(pix) && namedPix.length < MAX_NAMED_PIX;
+  return { ...charge, vouched: true, namedPix: isNew ? [...namedPix, pix] : charge.namedPix };
+}
 
 function newCharge({ data, at }: ChargeReport): ChargeState {
   const { id, currency = 'BRL' } = data;
@@ -59,164 +54,126 @@ function newCharge({ data, at }: ChargeReport): ChargeState {
   return { id, amount, currency, status: 'pending', payment_method: 'pix', created_at: at, announced: [] };
 }
 
-function copyOf(charge: ChargeState): ChargeState {
-  return { ...charge, announced: [...charge.announced], refunds: charge.refunds?.map((refund) => ({ ...refund })) };
-}
+const otherRefundAmount = (reported: number, known: number): Error =>
+  conflict('data.refund.amount', `is ${reported}, but this refund is known with ${known}`);
 
-function mergeDetails(charge: ChargeState, { type, data }: ChargeReport): void {
-  // A late `charge.created` is older than what is known, so it only fills blanks and replaces defaults.
-  const older = type === 'charge.created' && charge.status !== 'pending';
-  const merged = <T extends object>(known: T | undefined, incoming: T): T =>
-    older ? { ...incoming, ...known } : { ...known, ...incoming };
-  for (const field of PLAIN_FIELDS) {
-    const incoming = data[field];
-    const mayReplace = !older || charge[field] === undefined || field === 'created_at' || field === 'payment_method';
-    if (incoming !== undefined && mayReplace) charge[field] = incoming;
-  }
-  if (data.customer) charge.customer = merged(charge.customer, data.customer);
-  if (data.pix) charge.pix = merged(charge.pix, data.pix);
-  if (data.metadata && !(older && charge.metadata)) charge.metadata = toJson(data.metadata);
-  if (data.webhook_url) charge.webhook_url ??= data.webhook_url;
-  const txid = data.pix?.txid;
-  if (txid && !charge.txids?.includes(txid)) charge.txids = [...(charge.txids ?? []), txid];
-}
-
-function operatorRefund({ type, data }: ChargeReport): Refund | undefined {
-  if (type !== 'charge.refunded') return undefined;
+/** Gives the refund if it is new. */
+function observeRefund(charge: ChargeState, { type, data }: ChargeReport): ReportedRefund | undefined {
   if (!data.refund) throw invalid('data.refund', 'is required, with its id and amount, in a charge.refunded report');
-  const { id, amount, origin = 'MERCHANT', reason = null, end_to_end_id } = data.refund;
-  const counts = origin !== WRONG_PAYER_ORIGIN;
+  const { id, amount, origin = 'MERCHANT', reason = null } = data.refund;
+  const end_to_end_id = data.refund.end_to_end_id || (isRefundId(data.end_to_end_id) && data.end_to_end_id) || null;
+  const refunds = charge.reportedRefunds ?? [];
+  const known = refunds.find((each) => each.id === id);
+  if (known && known.amount !== amount) throw otherRefundAmount(amount, known.amount);
+  const refund: ReportedRefund = {
+    ...(known ?? { id, amount, origin, reason }),
+    end_to_end_id: known?.end_to_end_id ?? end_to_end_id,
+    pix: known?.pix ?? pixNamedIn(type, data),
+    statedTotal: Math.max(known?.statedTotal ?? 0, data.amount_refunded ?? 0) || undefined,
+  };
+  charge.reportedRefunds = known ? refunds.map((each) => (each === known ? refund : each)) : [...refunds, refund];
+  return known ? undefined : refund;
+}
+
+function observeAmountPaid(charge: ChargeState, { amount_paid }: ChargeData): void {
+  if (!amount_paid) return;
+  charge.reportedAmountPaid ??= amount_paid;
+  if (charge.reportedAmountPaid !== amount_paid)
+    throw conflict('data.amount_paid', `is ${amount_paid}, but this id was reported with ${charge.reportedAmountPaid}`);
+}
+
+/** Adds a report to what is known of a charge. Throws a 400 or 409 if it contradicts an earlier report. */
+export function observeReport(known: ChargeState | undefined, report: ChargeReport): ObservedCharge {
+  const { type, data } = report;
+  const before = known ?? newCharge(report);
+  const state = type === 'charge.paid' ? vouchedFor(before, pixNamedIn(type, data)) : { ...before };
+  checkAmount(state, type, data);
+  mergeDetails(state, type, data);
+  if (type === 'charge.paid' || type === 'charge.refunded') observeAmountPaid(state, data);
+  else if (data.end_to_end_id) state.statedPix = data.end_to_end_id;
+  if (type === 'charge.refunded') return { state, report, newRefund: observeRefund(state, report) };
+  if (data.amount_refunded) state.statedTotal = Math.max(state.statedTotal ?? 0, data.amount_refunded);
+  if (isEnding(type)) state.ending ??= type;
+  return { state, report, stale: type === 'charge.updated' ? revise(state, data) : undefined };
+}
+
+/** The reported refund, with the provider's account of it, and the Pix that it belongs to. */
+function placeOf({ accounts, paying }: Settlement, refund: ReportedRefund) {
+  const account = [paying, ...accounts.all].find((each) => each?.reports.includes(refund));
+  const callback = refundFinder(account?.pix?.refunds ?? [])(refund);
+  return { account, callback, isOfPayingPix: account !== undefined && account === paying };
+}
+
+/** Refuses a report that takes the paying Pix's refunds past what was paid, or past the limit on their number. */
+function refuseImpossibleRefunds({ report, newRefund }: ObservedCharge, settled: Settlement, maxRefunds: number): void {
+  const { state, paying } = settled;
+  const most = Math.max(state.amount, paying?.purchase ?? 0);
+  const refuseBeyond = (field: string, refunded = 0): void => {
+    if (refunded > most)
+      throw conflict(field, `takes the refunds to ${refunded} cents, more than the charge's ${most}`);
+  };
+  const isCounted =
+    report.type !== 'charge.refunded' || paying?.reports.some(({ id }) => id === report.data.refund?.id);
+  if (isCounted) refuseBeyond('data.amount_refunded', report.data.amount_refunded);
+  if (!newRefund) return;
+
+  const { callback, isOfPayingPix } = placeOf(settled, newRefund);
+  if (callback && callback.amount !== newRefund.amount) throw otherRefundAmount(newRefund.amount, callback.amount);
+  const counted = isOfPayingPix && paying && callback?.status !== RETURNED ? paying.returns.refunds : [];
+  // The ledger takes it for one of the provider's only because it would be too much otherwise.
+  const isTakenForAnother = !callback && counted.some((each) => each.report === newRefund && each.callback);
+  refuseBeyond('data.refund.amount', sumOf(counted) + (isTakenForAnother ? newRefund.amount : 0));
+  if (Math.max(counted.length, state.reportedRefunds?.length ?? 0) > maxRefunds)
+    throw pastLimit('data.refund', `is past the limit of ${maxRefunds} refunds of one charge (limits.refunds)`);
+}
+
+/** The key of the fact that a report states, and why that fact is not announced if it is not. */
+function outcomeOf(
+  { report, stale }: ObservedCharge,
+  settled: Settlement,
+): Pick<ChargeDecision, 'reported' | 'ignored'> {
+  const { type, data } = report;
+  const { state } = settled;
+  const refund = type === 'charge.refunded' && state.reportedRefunds?.find(({ id }) => id === data.refund?.id);
+  if (refund) {
+    const { account, callback, isOfPayingPix } = placeOf(settled, refund);
+    const announced = new AnnouncedRefunds(state.announcedRefunds).find(account?.id, { report: refund, callback });
+    if (announced) return { reported: announced.key };
+    const ignored = isOfPayingPix
+      ? 'The provider shows this refund as cash or as a MED, which never change a charge'
+      : 'This refund returns a Pix that did not pay the charge';
+    return { reported: `refund:${refund.id}`, ignored };
+  }
+  const reported = type === 'charge.updated' ? `${type}:${data.revision}` : type;
+  if (type === 'charge.created' || state.announced.includes(reported)) return { reported };
+  if (type === 'charge.updated') return { reported, ignored: stale };
+  if (type !== 'charge.paid') return { reported, ignored: `The charge is ${state.status}, no longer pending` };
+  const isRefunded = state.status === 'refunded';
   return {
-    id,
-    amount,
-    origin,
-    reason,
-    end_to_end_id: end_to_end_id || null,
-    key: `refund:${id}`,
-    counts,
+    reported,
+    ignored: isRefunded
+      ? 'The charge has already been refunded in full'
+      : 'That Pix has already gone back to the payer',
   };
 }
 
-function refuseExcess(charge: ChargeState, refunded: number, field: string): void {
-  if (refunded > charge.amount) {
-    throw conflict(field, `takes the refunds to ${refunded} cents, more than the charge's ${charge.amount}`);
+/** Settles a charge that a report has just been added to. Throws a 400 or 409 if the report breaks a rule. */
+export function decideObserved(observed: ObservedCharge, pix: ChargePix[], maxRefunds = Infinity): ChargeDecision {
+  const settled = settle(observed.state, pix);
+  refuseImpossibleRefunds(observed, settled, maxRefunds);
+  const { reported, ignored } = outcomeOf(observed, settled);
+  const { state, facts } = settled;
+  const { type } = observed.report;
+  const own: ChargeFact[] = [];
+  if ((type === 'charge.created' || type === 'charge.updated') && !ignored && !state.announced.includes(reported)) {
+    state.announced = [...state.announced, reported];
+    // It comes before what a waiting Pix adds, so it shows the charge as it was until then.
+    const shown = facts.length > 0 ? observed.state : state;
+    own.push(chargeFact({ ...shown, refunds: shown.refunds?.slice(-REFUNDS_IN_AN_EVENT) }, type, reported));
   }
+  return { ...settled, facts: [...own, ...facts], reported, ignored };
 }
 
-/** Notes what the report says of the money: which Pix paid, and how much has gone back. */
-function mergeMoney(charge: ChargeState, data: ChargeData): void {
-  if (data.end_to_end_id && !(charge.end_to_end_id && holdsOrHeldMoney(charge)))
-    charge.end_to_end_id = data.end_to_end_id;
-  if (!data.amount_refunded) return;
-  refuseExcess(charge, data.amount_refunded, 'data.amount_refunded');
-  charge.highestRefundedTotal = Math.max(charge.highestRefundedTotal ?? 0, data.amount_refunded);
-  followRefunds(charge);
-}
-
-/** A held Pix's refund does not change the charge, whatever origin the operator gives it. */
-function inViewOfHolds(incoming: Refund, data: ChargeData, pix: ReceivedPix[]): Refund {
-  const named = pix.find(({ endToEndId, status }) => status === 'held' && endToEndId === data.end_to_end_id);
-  const returned = named ? [named] : pix.filter((received) => isRefundOf(received, incoming));
-  if (returned.length === 0 || returned.some(({ status }) => status !== 'held')) return incoming;
-  const origin = returned[0]?.reason === 'wrong_payer' ? WRONG_PAYER_ORIGIN : incoming.origin;
-  return { ...incoming, counts: false, origin, heldPix: named?.endToEndId };
-}
-
-function ruleOnRefund(charge: ChargeState, incoming: Refund, data: ChargeData): Effect {
-  const known = findRefund(charge, incoming);
-  if (known && known.amount !== incoming.amount && known.returnedAmount !== incoming.amount) {
-    throw conflict('data.refund.amount', `is ${incoming.amount}, but this refund is known with ${known.amount}`);
-  }
-  const refund = known ?? incoming;
-  if (refund.counts && incoming.counts) mergeMoney(charge, data);
-  if (!known) {
-    addRefund(charge, refund);
-    if (refund.counts) refuseExcess(charge, amountRefunded(charge), 'data.refund.amount');
-  }
-  const isNews = refund.counts || (!known && refund.origin === WRONG_PAYER_ORIGIN && !holdsOrHeldMoney(charge));
-  if (!isNews && !charge.announced.includes(refund.key)) {
-    return { facts: [], reported: refund.key, ignored: 'This refund returns a Pix that did not pay the charge' };
-  }
-  return { facts: announceOnce(charge, 'charge.refunded', refund), reported: refund.key };
-}
-
-function ruleOnPayment(charge: ChargeState, data: ChargeData, pix: ReceivedPix[]): Effect {
-  const meant = pix.find(({ endToEndId }) => endToEndId === (data.end_to_end_id || charge.end_to_end_id));
-  const repeat = charge.announced.includes('charge.paid');
-  if (!repeat && charge.status === 'refunded')
-    return { facts: [], ignored: 'The charge has already been refunded in full' };
-  if (meant && wentBackWhole(charge, meant)) {
-    return { facts: [], ignored: repeat ? undefined : 'That Pix has already gone back to the payer' };
-  }
-  mergeMoney(charge, data);
-  if (meant && charge.end_to_end_id === meant.endToEndId) overrideHold(meant);
-  if (!repeat && !charge.end_to_end_id) presumeHeldPixPaid(charge, pix);
-  if (!repeat) charge.status = 'paid';
-  return { facts: announceOnce(charge, 'charge.paid') };
-}
-
-function ruleOnEnding(charge: ChargeState, type: keyof typeof ENDED_STATUS): Effect {
-  if (charge.announced.includes(type)) return { facts: [] };
-  if (charge.status !== 'pending') return { facts: [], ignored: `The charge is ${charge.status}, no longer pending` };
-  charge.status = ENDED_STATUS[type];
-  return { facts: announceOnce(charge, type) };
-}
-
-/** The operator's word settles whether the Pix that was presumed to have paid really did. */
-function reviewLiftedHold(charge: ChargeState, { type, data }: ChargeReport, pix: ReceivedPix[]): void {
-  if (type === 'charge.paid' && data.end_to_end_id) {
-    if (data.end_to_end_id !== charge.end_to_end_id) restoreHold(charge, pix);
-    charge.liftedHold = undefined;
-  } else if (charge.liftedHold === 'wrong_payer' && data.refund?.origin === WRONG_PAYER_ORIGIN)
-    restoreHold(charge, pix);
-}
-
-/** A waiting Pix comes first, so that the report meets all that is known of the money, unless the report judges it. */
-function precedesReport(pix: ReceivedPix, { type, data }: ChargeReport, refund: Refund | undefined): boolean {
-  if (pix.status !== 'unmatched') return true;
-  if (type === 'charge.paid' && data.end_to_end_id) return pix.endToEndId === data.end_to_end_id;
-  return refund?.origin !== WRONG_PAYER_ORIGIN;
-}
-
-/** A payment that is learnt together with the last of its refunds is never announced. */
-function withoutReturnedPayment(charge: ChargeState, facts: ChargeFact[]): ChargeFact[] {
-  if (charge.status !== 'refunded' || !facts.some(({ type }) => type === 'charge.paid')) return facts;
-  charge.announced = charge.announced.filter((key) => key !== 'charge.paid');
-  return facts.filter(({ type }) => type !== 'charge.paid');
-}
-
-/** Applies a report, and the Pix received for the charge's `txid`. Throws a 400 or 409 if the report breaks a rule. */
-export function decideCharge(
-  known: ChargeState | undefined,
-  report: ChargeReport,
-  receivedPix: ReceivedPix[] = [],
-): ChargeDecision {
-  const { type, data } = report;
-  const state = known ? copyOf(known) : newCharge(report);
-  const pix = receivedPix.map((received) => ({ ...received }));
-  const refund = operatorRefund(report);
-  refuseOtherMoney(state, data);
-  mergeDetails(state, report);
-  if (state.liftedHold) reviewLiftedHold(state, report, pix);
-  if (!refund)
-    mergeMoney(state, type === 'charge.paid' ? { id: data.id, amount_refunded: data.amount_refunded } : data);
-
-  const facts = type === 'charge.created' ? announceOnce(state, type) : [];
-  const earlier = pix.filter((received) => precedesReport(received, report, refund));
-  facts.push(...applyPix(state, earlier));
-
-  let effect: Effect = { facts: [] };
-  if (refund) effect = ruleOnRefund(state, inViewOfHolds(refund, data, pix), data);
-  else if (type === 'charge.paid') effect = ruleOnPayment(state, data, pix);
-  else if (type !== 'charge.created' && type !== 'charge.refunded') effect = ruleOnEnding(state, type);
-  facts.push(...effect.facts, ...applyPix(state, pix));
-  const { reported = type, ignored } = effect;
-  return { state, facts: withoutReturnedPayment(state, facts), pix, reported, ignored };
-}
-
-/** Applies Pix callbacks to a known charge. */
-export function decidePix(known: ChargeState, receivedPix: ReceivedPix[]): ChargeDecision {
-  const state = copyOf(known);
-  const pix = receivedPix.map((received) => ({ ...received }));
-  return { state, facts: withoutReturnedPayment(state, applyPix(state, pix)), pix, reported: '' };
-}
+/** Applies a report to a charge that has no Pix. */
+export const decideCharge = (known: ChargeState | undefined, report: ChargeReport): ChargeDecision =>
+  decideObserved(observeReport(known, report), []);

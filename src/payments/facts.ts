@@ -3,6 +3,7 @@ import type { PublicCharge, PublicMedCase, PublicPayout, PublicRefund } from './
 
 export const CHARGE_TYPES = [
   'charge.created',
+  'charge.updated',
   'charge.paid',
   'charge.failed',
   'charge.cancelled',

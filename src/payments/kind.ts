@@ -8,6 +8,8 @@ export interface PaymentReport<Type, Data> {
   at: string;
   /** Whether the operator gave `at`. Otherwise it is when the report came. */
   atIsStated?: boolean;
+  /** The `metadata` of the charge that it is about, as JSON text. */
+  chargeMetadata?: string;
 }
 
 /** The values of a payment that code outside its rules needs, under the same names for every kind. */

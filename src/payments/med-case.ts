@@ -28,7 +28,7 @@ export function publicMedCase({ fields }: MedCaseState): PublicMedCase {
   return { ...fields, charge_metadata: spliced(fields.charge_metadata ?? undefined) ?? null };
 }
 
-function blankFields({ data, at }: MedCaseReport): Fields {
+function blankFields({ data, at, chargeMetadata }: MedCaseReport): Fields {
   const created_at = data.created_at ?? at;
   return {
     id: data.id,
@@ -38,7 +38,7 @@ function blankFields({ data, at }: MedCaseReport): Fields {
     amount: firstAmount(data),
     currency: 'BRL',
     charge_id: null,
-    charge_metadata: null,
+    charge_metadata: chargeMetadata ?? null,
     customer_name: null,
     reason: null,
     response_deadline: null,

@@ -8,3 +8,8 @@ export function without<T extends object, Field extends keyof T>(object: T, fiel
   for (const field of fields) delete rest[field];
   return rest;
 }
+
+export const withoutReason = <Refund extends { reason: string | null }>(refund: Refund): Refund => ({
+  ...refund,
+  reason: null,
+});

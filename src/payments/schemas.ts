@@ -27,6 +27,11 @@ const Code = Line(64, {
 });
 const Reference = Text({ maxLength: 2048, 'x-expected': 'text of up to 2048 characters' });
 const PixId = Line(255, { minLength: 0 });
+const PixKey = Line(255, {
+  minLength: 0,
+  description: 'The Pix key that is to receive the money. No merchant sees it.',
+});
+const Revision = Whole(0, Number.MAX_SAFE_INTEGER, { description: 'Of a `charge.updated`. The highest stands.' });
 const WebhookUrl = Text({ 'x-trim': true, description: "Replaces the tenant's endpoints for this resource." });
 
 /** Which provider handles a payment, and under what name. No merchant sees these. */
@@ -45,7 +50,7 @@ export const ChargeData = Type.Object(
     currency: Optional(Currency),
     payment_method: Optional(Code),
     customer: Optional(Customer),
-    pix: Optional(PixDetails),
+    pix: Optional(Type.Object({ ...PixDetails.properties, key: Optional(PixKey) })),
     metadata: Optional(FreeObject()),
     external_id: Optional(Reference),
     utm: Optional(Reference),
@@ -54,6 +59,9 @@ export const ChargeData = Type.Object(
     expected_payer_document: Optional(Reference),
     end_to_end_id: Optional(PixId),
     created_at: Optional(Time()),
+    revision: Optional(Revision),
+    ...providerFields,
+    amount_paid: Optional(Cents()),
     amount_refunded: Optional(Cents()),
     refund: Optional(
       Type.Object({
@@ -132,6 +140,7 @@ export const PublicCharge = Type.Object(
     currency: Text(),
     status: Choice([...CHARGE_STATUSES, 'disputed']),
     payment_method: Text(),
+    amount_paid: Cents(),
     amount_refunded: Cents(),
     customer: Optional(Customer),
     pix: Optional(PixDetails),
@@ -142,7 +151,8 @@ export const PublicCharge = Type.Object(
     expected_payer_document: Optional(Text()),
     end_to_end_id: Nullable(Text()),
     created_at: Time(),
-    refunds: Type.Array(PublicRefund),
+    revision: Optional(Revision),
+    refunds: Type.Array(PublicRefund, { description: 'An event lists only the newest 20.' }),
   },
   { title: 'Charge' },
 );

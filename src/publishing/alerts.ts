@@ -10,6 +10,7 @@ import { publishIn } from './plan.js';
 export interface Alert {
   type: AlertType;
   data: JsonObject;
+  occurredAt?: string;
 }
 
 export const operatorKey = async (tenantCache: TenantCache): Promise<number> =>
@@ -22,6 +23,8 @@ export async function raiseAlerts(transaction: Transaction, tenantCache: TenantC
   await publishIn(
     transaction,
     tenantCache,
-    alerts.map((alert) => reportCommand({ tenant, test: false, content: { kind: 'custom', ...alert } })),
+    alerts.map(({ type, data, occurredAt }) =>
+      reportCommand({ tenant, test: false, occurredAt, content: { kind: 'custom', type, data } }),
+    ),
   );
 }

@@ -1,8 +1,12 @@
 import type { Claim } from '../delivery/attempt.js';
+import type { Link } from '../payments/ledger/links.js';
+import type { ChargeId } from '../payments/ledger/pix.js';
 import { addDeliveries, type Delivery } from '../store/deliveries.js';
 import { insertEvents, type StoredEvent } from '../store/events.js';
 import { type IdempotencyRow, insertIdempotencyKeys } from '../store/idempotency.js';
-import { insertTxids, type StoredPix, saveVerdicts, type TxidOwner } from '../store/pix.js';
+import { insertLinks, updateLinks } from '../store/links.js';
+import { addToOutbox, type OutboxRow } from '../store/operator-outbox.js';
+import { recheckLater, type StoredPix, savePix } from '../store/pix.js';
 import { addTerms, type Resource, type RowRef, saveResources } from '../store/resources.js';
 import type { Transaction } from '../store/transaction.js';
 
@@ -15,16 +19,24 @@ export class Changes {
   readonly offers: Claim[] = [];
   readonly terms: (RowRef & { terms: string[] })[] = [];
   readonly idempotencyKeys: IdempotencyRow[] = [];
-  readonly txids: TxidOwner[] = [];
-  readonly verdicts = new Set<StoredPix>();
+  readonly newLinks = new Map<string, Link>();
+  readonly links = new Map<string, Link>();
+  readonly pix = new Map<string, StoredPix>();
+  readonly txidsToRecheck = new Set<string>();
+  readonly chargesToRecheck: ChargeId[] = [];
+  readonly outbox: OutboxRow[] = [];
 
   save(transaction: Transaction): void {
+    // First, because this is where a transaction learns that it has lost a race.
+    insertLinks(transaction, [...this.newLinks.values()]);
     saveResources(transaction, [...this.resources.values()]);
     insertEvents(transaction, this.events);
     addDeliveries(transaction, this.deliveries);
     addTerms(transaction, this.terms);
     insertIdempotencyKeys(transaction, this.idempotencyKeys);
-    insertTxids(transaction, this.txids);
-    saveVerdicts(transaction, [...this.verdicts]);
+    updateLinks(transaction, [...this.links.values()]);
+    savePix(transaction, [...this.pix.values()]);
+    recheckLater(transaction, [...this.txidsToRecheck], this.chargesToRecheck);
+    addToOutbox(transaction, this.outbox);
   }
 }

@@ -1,11 +1,37 @@
 import type { ApiError } from '../core/errors.js';
+import type { Sender } from '../payments/ledger/callbacks.js';
+import type { DeskDecision } from '../payments/ledger/decisions.js';
+import type { ChargeId, PixNews } from '../payments/ledger/pix.js';
+import type { ChargeEndingObservation, InvalidPixObservation } from '../payments/observations.js';
 import type { ResourceRef } from '../store/resources.js';
 import { isPayment, type Report } from './report.js';
 
-/** Something that may change a payment and yield events. */
-export type Command =
-  | { action: 'report'; tenant: number; report: Report }
-  | { action: 'expire' | 'applyPix'; tenant: number; charge: ResourceRef };
+/** The `tenant` of a command about a Pix that is linked to no charge. */
+export const NO_TENANT = 0;
+
+/** What a command reads beyond the rows that it names itself. */
+export interface Needs {
+  charges: ChargeId[];
+  links: string[];
+  pix: string[];
+}
+
+/** Something that may change a payment or a Pix, and yield events. */
+export type Command = {
+  tenant: number;
+  /** It grows when a plan finds that it lacks something, and the transaction then starts again with all of it locked. */
+  needs?: Needs;
+} & (
+  | { action: 'report'; report: Report }
+  | { action: 'expire'; charge: ResourceRef }
+  /** Notes a report that failed its checks in the timeline of its payment. */
+  | { action: 'refuse'; payment: ResourceRef; type: string; refusal: ApiError }
+  /** One callback's news of one Pix. */
+  | { action: 'observePix'; sender: Sender; news: PixNews[] }
+  | { action: 'observe'; sender: Sender; observation: InvalidPixObservation | ChargeEndingObservation }
+  | { action: 'recheck'; pix: string }
+  | { action: 'decide'; pix: string; decision: DeskDecision }
+);
 
 export interface PublishedEvent {
   id: string;
@@ -25,8 +51,18 @@ export type CommandResult = ReportResult | ApiError;
 
 export const reportCommand = (report: Report): Command => ({ action: 'report', tenant: report.tenant, report });
 
+/** Commands about a Pix wait in the turn of the tenant that it is expected to belong to. */
+export const scopeOf = (charges: ChargeId[], pix: string[] = [], links: string[] = []) => ({
+  tenant: charges[0]?.tenant ?? NO_TENANT,
+  needs: { charges: charges.map(({ tenant, id }) => ({ tenant, id })), links, pix },
+});
+
+export const liveCharge = ({ tenant, id }: ChargeId): ResourceRef => ({ tenant, test: false, kind: 'charge', id });
+
 export function resourceOf(command: Command): ResourceRef | undefined {
-  if (command.action !== 'report') return command.charge;
+  if (command.action === 'expire') return command.charge;
+  if (command.action === 'refuse') return command.payment;
+  if (command.action !== 'report') return undefined;
   const { tenant, test, content } = command.report;
   return isPayment(content) ? { tenant, test, kind: content.kind, id: content.data.id } : undefined;
 }

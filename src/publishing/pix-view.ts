@@ -1,19 +1,34 @@
+import { present } from '../core/collections.js';
 import { timeOfKey } from '../core/ids.js';
 import { isoTime } from '../core/time.js';
-import type { StoredPix } from '../store/pix.js';
+import { without } from '../payments/personal-fields.js';
+import { paidAtOf, type StoredPix } from '../store/pix.js';
 
+/** A Pix as the API shows it. One of which only refunds have been seen is never shown. */
 export function pixView(pix: StoredPix, tenantId: string | undefined) {
   return {
-    endToEndId: pix.status === 'invalid' ? pix.id.split(' ')[1] || null : pix.id,
+    id: pix.id,
+    endToEndId: pix.invalid ? pix.endToEndId : (pix.endToEndId ?? pix.id),
     txid: pix.txid,
     amount: pix.amount,
-    status: pix.status,
+    remaining: pix.amount === null ? null : pix.amount - pix.returned,
+    components: pix.components ?? null,
+    status: present(pix.status === 'unseen' ? undefined : pix.status, 'The callback of a shown Pix'),
     reason: pix.reason,
+    open: pix.open,
+    provider: pix.provider,
     tenant: tenantId ?? null,
     chargeId: pix.chargeId,
     payerDocument: pix.payerDocument || null,
+    payerName: pix.payerName || null,
+    message: pix.message,
+    receiverKey: pix.receiverKey ?? null,
     refunds: pix.refunds.map(({ id, rtrId, amount, status }) => ({ id, rtrId, amount, status })),
+    resolution: pix.resolution ? without(pix.resolution, ['reason']) : null,
     raw: pix.raw,
+    paidAt: isoTime(paidAtOf(pix)),
     receivedAt: isoTime(timeOfKey(pix.key)),
   };
 }
+
+export type PixView = ReturnType<typeof pixView>;

@@ -1,5 +1,8 @@
+import type { AlertType } from '../config/alert-types.js';
+import type { Config } from '../config/config.js';
 import { present } from '../core/collections.js';
 import { conflict } from '../core/errors.js';
+import { toJson } from '../core/json.js';
 import { deliveriesTo, deliveryToUrl, unsentReasonOf } from '../delivery/fan-out.js';
 import type { Tenant } from '../delivery/tenant-cache.js';
 import type { StoredEvent } from '../store/events.js';
@@ -12,7 +15,8 @@ import type { PublishSnapshot } from './snapshot.js';
 export interface PlanContext {
   snapshot: PublishSnapshot;
   changes: Changes;
-  keys: Pick<Transaction, 'nextKey' | 'now'>;
+  keys: Pick<Transaction, 'nextKey' | 'nextSharedKey' | 'now'>;
+  config: Pick<Config, 'limits' | 'alerts'>;
 }
 
 export const SILENT = 'The report is silent: it is recorded as already announced';
@@ -68,4 +72,13 @@ export function addEvent(
   }
   snapshot.takenEventIds.add(scopedName(tenant.key, test, id));
   return { event, published: { id, type: renderings[0]?.name ?? '', deliveries: deliveries.length } };
+}
+
+/**
+ * Records an event of the operator without taking its lock, which all tenants would have to share. A job publishes it.
+ * Those about one tenant get that tenant's keys, which keeps them in order.
+ */
+export function addOperatorEvent({ changes, keys }: PlanContext, type: AlertType, data: object, tenant?: number): void {
+  const key = tenant === undefined ? keys.nextSharedKey() : keys.nextKey(tenant);
+  changes.outbox.push({ key, id: crypto.randomUUID(), type, data: toJson(data) });
 }

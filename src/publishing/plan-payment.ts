@@ -1,185 +1,176 @@
-import { getOrAdd } from '../core/collections.js';
-import { deriveEventId } from '../core/ids.js';
-import { isoTime } from '../core/time.js';
-import { deliveryToUrl } from '../delivery/fan-out.js';
-import type { Tenant } from '../delivery/tenant-cache.js';
-import { renderEvent } from '../dialects/brand.js';
-import type { PaymentFact } from '../payments/facts.js';
-import { type PaymentContent, searchTermsOf, summaryOf } from '../payments/kinds.js';
-import { documentTermsIn } from '../payments/search-terms.js';
-import type { Resource, ResourceRef } from '../store/resources.js';
-import { type PublishedEvent, type ReportResult, resourceName } from './commands.js';
-import { type Ruling, ruleOnPix, ruleOnReport } from './decide.js';
+import { present } from '../core/collections.js';
+import { isoTime, MINUTE_MS } from '../core/time.js';
+import { DialectFailure } from '../dialects/dialect.js';
+import { decideObserved, observeReport } from '../payments/charge.js';
+import type { ResourceKind } from '../payments/facts.js';
+import type { PaymentReport } from '../payments/kind.js';
 import {
-  addEvent,
-  duplicateOf,
-  ignored,
-  noEventIn,
-  type PlanContext,
-  refuseTakenEventId,
-  SILENT,
-} from './plan-context.js';
-import type { Report } from './report.js';
+  PAYMENT_KINDS,
+  type Payment,
+  type PaymentContent,
+  stateIf,
+  summaryOf,
+  withoutPersonalData,
+  withoutPersonalFields,
+} from '../payments/kinds.js';
+import { enterChargeEnding, enterInvalid, enterPixNews, setAside } from '../payments/ledger/callbacks.js';
+import { enterDecision } from '../payments/ledger/decisions.js';
+import { LedgerDraft } from '../payments/ledger/draft.js';
+import { claimPayoutReference, enterChargeReport } from '../payments/ledger/reports.js';
+import type { ResourceRef } from '../store/resources.js';
+import { type Cause, keepResource, keepRuling, type Ruling, renderRuling } from './announcing.js';
+import { type Command, liveCharge, type ReportResult, resourceName } from './commands.js';
+import { ledgerSourceOf, NotLoaded } from './ledger-snapshot.js';
+import { ignored, type PlanContext } from './plan-context.js';
+import { keepPixAndLinks } from './plan-pix.js';
+import { disputedChargeOf } from './snapshot.js';
 
-/** How the fact that a report states is to be announced. What a waiting Pix adds is announced as usual. */
-type Manner = Pick<Report, 'occurredAt' | 'eventId' | 'silent' | 'legacyData'>;
+// Plans the commands about payments and Pix. Each runs the rules on a draft, and then keeps all of it or nothing.
 
-interface Step {
-  context: PlanContext;
-  tenant: Tenant;
-  ref: ResourceRef;
-  name: string;
-  before: Resource | undefined;
-}
+/** What the rules need to know besides a report's content. */
+type Circumstances = Omit<PaymentReport<unknown, unknown>, 'type' | 'data'>;
 
-const stemsFrom = (key: string, reported: string): boolean => key === reported || key === `${reported}/resolved`;
+const APPLIED: ReportResult = { outcome: 'published', events: [] };
 
-function stepFor(context: PlanContext, tenant: Tenant, ref: ResourceRef): Step {
-  const name = resourceName(ref);
-  return { context, tenant, ref, name, before: context.snapshot.resources.get(name) };
-}
+const newDraft = ({ snapshot }: PlanContext): LedgerDraft => new LedgerDraft(ledgerSourceOf(snapshot));
 
-function announce(
-  { context, tenant, ref, name }: Step,
-  resource: Resource,
-  fact: PaymentFact,
-  manner: Manner,
-): PublishedEvent | undefined {
-  const id = manner.eventId ?? deriveEventId(tenant.id, ref.test, ref.kind, ref.id, fact.key);
-  const at = manner.occurredAt ?? isoTime(context.keys.now);
-  const legacyData = resource.erased ? undefined : manner.legacyData;
-  const renderings = renderEvent(tenant.brand, { id, at, test: ref.test, fact }, legacyData);
-  const type = renderings[0]?.name;
-  if (!type) return undefined;
-  if (
-    tenant.brand.dialect.sendsOnce?.includes(type) &&
-    Object.values(resource.events).some((sent) => sent.type === type)
-  )
-    return undefined;
-  if (manner.silent) {
-    resource.events[fact.key] = { id, type };
-    return undefined;
+/** Keeps a draft, and the ruling on the payment that was reported, if one was. Gives the result for that payment. */
+function keep(context: PlanContext, draft: LedgerDraft, cause: Cause, own?: [ResourceRef, Ruling]): ReportResult {
+  const unlocked = [...draft.changedLinks.keys()].filter((name) => !context.snapshot.lockedLinks.has(name));
+  if (unlocked.length > 0) throw new NotLoaded({ links: unlocked });
+  draft.expectChargesOfChangedPix();
+  const rendered = own ? [renderRuling(context, ...own, cause)] : [];
+  for (const { state, facts, ...id } of draft.charges.values()) {
+    const ref = liveCharge(id);
+    if (own && resourceName(ref) === rendered[0]?.name) continue;
+    const ruling: Ruling = { payment: { kind: 'charge', state }, facts, reported: '' };
+    rendered.push(renderRuling(context, ref, ruling, { source: cause.source }));
   }
-  const draft = { id, resource: resource.key, test: ref.test, renderings };
-  const { event, published } = addEvent(context, tenant, draft, summaryOf(resource.payment).webhookUrl);
-  resource.events[fact.key] = { id, type, key: event.key };
-  if (legacyData)
-    context.changes.terms.push({ tenant: tenant.key, key: event.key, terms: documentTermsIn(legacyData) });
-  getOrAdd(context.snapshot.earlierEvents, name, () => []).push(event);
-  return published;
+  keepPixAndLinks(context, draft);
+  const results = rendered.map((each) => keepRuling(context, each));
+  return own ? present(results[0], 'A result') : { ...APPLIED };
 }
 
-function noteTxidsAndVerdicts({ context: { snapshot, changes }, ref }: Step, { payment, pix }: Ruling): void {
-  for (const txid of payment.kind === 'charge' && !ref.test ? (payment.state.txids ?? []) : []) {
-    if (snapshot.txidOwners.has(txid)) continue;
-    const owner = { txid, tenant: ref.tenant, chargeId: ref.id };
-    snapshot.txidOwners.set(txid, owner);
-    changes.txids.push(owner);
+function ruleByKind<Kind extends ResourceKind>(
+  known: Payment | undefined,
+  { kind, type, data }: PaymentContent<Kind>,
+  circumstances: Circumstances,
+): Ruling {
+  const { state, ...decision } = PAYMENT_KINDS[kind].decide(stateIf(kind, known), { type, data, ...circumstances });
+  return { ...decision, payment: { kind, state } as Payment };
+}
+
+/** A live charge is ruled on together with its Pix. A test charge has none. */
+function ruleOnCharge(
+  { config: { limits } }: PlanContext,
+  draft: LedgerDraft,
+  { tenant, test, id }: ResourceRef,
+  known: Payment | undefined,
+  { type, data }: PaymentContent<'charge'>,
+  at: string,
+): Ruling & { droppedTxid?: boolean } {
+  const report = { type, data, at };
+  if (test) {
+    const observed = observeReport(stateIf('charge', known), report);
+    const { state, facts, reported, ignored } = decideObserved(observed, [], limits.refunds);
+    return { payment: { kind: 'charge', state }, facts, reported, ignored };
   }
-  for (const [stored, { status, reason }] of pix) {
-    if (stored.status !== status)
-      changes.verdicts.add(Object.assign(stored, { status, reason, tenant: ref.tenant, chargeId: ref.id }));
-  }
-}
-
-function queueEarlierEvents({ context, tenant, name, before }: Step, resource: Resource): void {
-  const url = summaryOf(resource.payment).webhookUrl;
-  if (!url || !before || summaryOf(before.payment).webhookUrl) return;
-  for (const event of context.snapshot.earlierEvents.get(name) ?? []) {
-    context.changes.deliveries.push(deliveryToUrl(context.keys, tenant, event, url));
-  }
-}
-
-/** A silent report sets no expiry: the system that announced it also expires it. */
-function expiryOf({ before }: Step, { payment, facts }: Ruling, silent: boolean | undefined): number | null {
-  const { expiresAt } = summaryOf(payment);
-  if (!expiresAt) return null;
-  const isNews = !silent && (facts.length > 0 || expiresAt !== (before && summaryOf(before.payment).expiresAt));
-  return isNews || before?.expiresAt != null ? Date.parse(expiresAt) : null;
-}
-
-function store({ context: { snapshot, changes }, name, before }: Step, resource: Resource): void {
-  if (before && JSON.stringify(before) === JSON.stringify(resource)) return;
-  snapshot.resources.set(name, resource);
-  changes.resources.set(name, resource);
-  const had = new Set(before && searchTermsOf(before.payment));
-  const terms = searchTermsOf(resource.payment).filter((term) => !had.has(term));
-  if (terms.length > 0) changes.terms.push({ tenant: resource.tenant, key: resource.key, terms });
-}
-
-function resultOf(
-  { tenant }: Step,
-  resource: Resource,
-  ruling: Ruling,
-  events: PublishedEvent[],
-  { silent }: Manner,
-): ReportResult {
-  if (events.length > 0) return { outcome: 'published', events };
-  if (ruling.ignored) return ignored(ruling.ignored);
-  if (ruling.facts.length > 0) return ignored(silent ? SILENT : noEventIn(tenant));
-  return duplicateOf(
-    Object.entries(resource.events).flatMap(([key, event]) => (stemsFrom(key, ruling.reported) ? [event] : [])),
+  const { state, facts, reported, ignored, droppedTxid } = enterChargeReport(
+    draft,
+    { tenant, id },
+    report,
+    limits.refunds,
   );
-}
-
-function apply(step: Step, ruling: Ruling, manner: Manner, reportType?: string): ReportResult {
-  const { context, tenant, ref, before } = step;
-  const { payment, facts, reported } = ruling;
-  if (facts.some(({ key }) => key === reported)) refuseTakenEventId(context, tenant, ref.test, manner.eventId);
-  const resource: Resource = {
-    tenant: ref.tenant,
-    key: before?.key ?? context.keys.nextKey(ref.tenant),
-    test: ref.test,
-    payment,
-    events: before ? { ...before.events } : {},
-    ignored: before?.ignored,
-    erased: before?.erased,
-    expiresAt: expiryOf(step, ruling, manner.silent),
-  };
-  if (ruling.erased) resource.erased = true;
-  noteTxidsAndVerdicts(step, ruling);
-  if (!manner.silent) queueEarlierEvents(step, resource);
-
-  const derived = { occurredAt: manner.occurredAt, silent: manner.silent };
-  const mannerOf = ({ key }: PaymentFact): Manner =>
-    key === reported ? manner : stemsFrom(key, reported) ? derived : {};
-  const events = facts
-    .map((fact) => announce(step, resource, fact, mannerOf(fact)))
-    .filter((event) => event !== undefined);
-  const result = resultOf(step, resource, ruling, events, manner);
-  if (reportType && result.reason) resource.ignored = { ...resource.ignored, [reportType]: result.reason };
-  store(step, resource);
-  return result;
+  return { payment: { kind: 'charge', state }, facts, reported, ignored, droppedTxid };
 }
 
 export function planPaymentReport(
   context: PlanContext,
-  tenant: Tenant,
-  report: Report,
-  content: PaymentContent,
+  ref: ResourceRef,
+  sent: PaymentContent,
+  cause: Cause,
 ): ReportResult {
-  const step = stepFor(context, tenant, {
-    tenant: tenant.key,
-    test: report.test,
-    kind: content.kind,
-    id: content.data.id,
-  });
-  const at = report.occurredAt ?? isoTime(context.keys.now);
-  const ruling = ruleOnReport(context.snapshot, step.ref, step.before, content, at, report.occurredAt !== undefined);
-  return apply(step, ruling, report, content.type);
+  const { snapshot, keys } = context;
+  const before = snapshot.resources.get(resourceName(ref));
+  const disputedRef = disputedChargeOf(ref, sent);
+  const disputedName = disputedRef && resourceName(disputedRef);
+  const disputed = snapshot.resources.get(disputedName ?? '');
+  const disputedCharge = stateIf('charge', disputed?.payment);
+  // An erased payment takes no personal field from a later report.
+  const erased = before?.erased || disputed?.erased;
+  const content = erased ? withoutPersonalFields(sent) : sent;
+  const known = erased && before ? withoutPersonalData(before.payment) : before?.payment;
+  const at = cause.occurredAt ?? isoTime(keys.now);
+  const draft = new LedgerDraft(ledgerSourceOf(snapshot, disputedName));
+
+  if (content.kind === 'charge') {
+    const ruling = ruleOnCharge(context, draft, ref, known, content, at);
+    const result = keep(context, draft, cause, [ref, ruling]);
+    return ruling.droppedTxid ? { ...result, dropped: ['pix.txid'] } : result;
+  }
+  const chargeMetadata = erased ? undefined : disputedCharge?.metadata;
+  const ruling = ruleByKind(known, content, { at, atIsStated: cause.occurredAt !== undefined, chargeMetadata });
+  const payout = ref.test ? undefined : stateIf('payout', ruling.payment);
+  if (payout) claimPayoutReference(draft, ref.tenant, stateIf('payout', known), payout);
+  if (disputedRef && disputedCharge?.knownPix) {
+    // The case closes the charge's Pix that were open as `med_without_case`.
+    draft.unsettle(disputedRef);
+    draft.settleRest();
+  }
+  const result = keep(context, draft, cause, [ref, { ...ruling, erased }]);
+  if (disputedName) snapshot.disputedCharges.add(disputedName);
+  return result;
 }
 
 /** The charge is looked at again under the lock: it may have been paid, extended or expired by another server. */
-export function planExpiry(context: PlanContext, tenant: Tenant, charge: ResourceRef): ReportResult {
-  const step = stepFor(context, tenant, charge);
-  const expiresAt = step.before?.expiresAt;
-  if (expiresAt == null || expiresAt > context.keys.now) return ignored('The charge is not due to expire');
-  const occurredAt = isoTime(expiresAt);
-  const content = { kind: 'charge', type: 'charge.expired', data: { id: charge.id } } as const;
-  return apply(step, ruleOnReport(context.snapshot, charge, step.before, content, occurredAt), { occurredAt });
+export function planExpiry(context: PlanContext, ref: ResourceRef): ReportResult {
+  const name = resourceName(ref);
+  const charge = context.snapshot.resources.get(name);
+  if (charge?.expiresAt == null || charge.expiresAt > context.keys.now)
+    return ignored('The charge is not due to expire');
+  const content = { kind: 'charge', type: 'charge.expired', data: { id: ref.id } } as const;
+  try {
+    return planPaymentReport(context, ref, content, {
+      occurredAt: summaryOf(charge.payment).expiresAt,
+      source: 'expiry',
+    });
+  } catch (error) {
+    if (!(error instanceof DialectFailure)) throw error;
+    // Left as due, it would stay at the head of the line, before other tenants' charges.
+    keepResource(context, name, { ...charge, expiresAt: context.keys.now + MINUTE_MS });
+    return ignored(error.message);
+  }
 }
 
-export function planPix(context: PlanContext, tenant: Tenant, charge: ResourceRef): ReportResult {
-  const step = stepFor(context, tenant, charge);
-  return step.before ? apply(step, ruleOnPix(context.snapshot, step.before), {}) : ignored('The charge is unknown');
+export function planObservation(
+  context: PlanContext,
+  command: Extract<Command, { action: 'observe' | 'observePix' }>,
+): ReportResult {
+  const { sender } = command;
+  const nextKey = () => context.keys.nextSharedKey();
+  const parts = { draft: newDraft(context), sender, maxRefunds: context.config.limits.refunds, nextKey };
+  if (command.action === 'observePix') {
+    const obstacle = enterPixNews(parts, command.news);
+    if (obstacle) {
+      parts.draft = newDraft(context);
+      enterInvalid(parts, setAside(command.news, obstacle));
+    }
+  } else if (command.observation.kind === 'invalid') enterInvalid(parts, command.observation);
+  else enterChargeEnding(parts, command.observation);
+  return keep(context, parts.draft, { source: 'provider' });
+}
+
+/** Links a stored Pix anew, after the desk's decision if there is one, and settles its charges. The outcome is `published` only if the decision is new. */
+export function planStoredPix(
+  context: PlanContext,
+  command: Extract<Command, { action: 'recheck' | 'decide' }>,
+): ReportResult {
+  const draft = newDraft(context);
+  const pix = present(draft.pix(command.pix), 'The Pix');
+  if (command.action === 'decide') enterDecision(draft, pix, command.decision);
+  else if (pix.invalid) draft.changedPix.set(pix.id, pix);
+  else draft.putPix(pix);
+  draft.settleRest();
+  const result = keep(context, draft, { source: command.action === 'decide' ? 'desk' : 'provider' });
+  return draft.pix(pix.id)?.resolution === pix.resolution ? { ...result, outcome: 'duplicate' } : result;
 }

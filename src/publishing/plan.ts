@@ -1,4 +1,4 @@
-import { ApiError, fieldError } from '../core/errors.js';
+import { ApiError, fieldError, LostRace } from '../core/errors.js';
 import { deriveEventId, randomEventId, sha256 } from '../core/ids.js';
 import { toCanonicalJson } from '../core/json.js';
 import { isoTime } from '../core/time.js';
@@ -8,7 +8,15 @@ import { renderEvent } from '../dialects/brand.js';
 import { passedOnTerms } from '../payments/search-terms.js';
 import type { Transaction } from '../store/transaction.js';
 import { Changes } from './changes.js';
-import { type Command, type CommandResult, idempotencyNames, type ReportResult, scopedName } from './commands.js';
+import {
+  type Command,
+  type CommandResult,
+  idempotencyNames,
+  type ReportResult,
+  resourceOf,
+  scopedName,
+} from './commands.js';
+import { NotLoaded } from './ledger-snapshot.js';
 import {
   addEvent,
   duplicateOf,
@@ -18,7 +26,8 @@ import {
   refuseTakenEventId,
   SILENT,
 } from './plan-context.js';
-import { planExpiry, planPaymentReport, planPix } from './plan-payment.js';
+import { planExpiry, planObservation, planPaymentReport, planStoredPix } from './plan-payment.js';
+import { noteRefusal } from './refusals.js';
 import { isPayment, type PassedOnContent, type Report } from './report.js';
 import { lockAndLoad } from './snapshot.js';
 
@@ -65,7 +74,7 @@ function planReport(context: PlanContext, tenant: Tenant, report: Report): Repor
       );
   }
   const result = isPayment(content)
-    ? planPaymentReport(context, tenant, report, content)
+    ? planPaymentReport(context, { tenant: tenant.key, test, kind: content.kind, id: content.data.id }, content, report)
     : planPassedOn(context, tenant, report, content);
   for (const name of names) {
     const row = {
@@ -82,17 +91,47 @@ function planReport(context: PlanContext, tenant: Tenant, report: Report): Repor
   return result;
 }
 
-function planCommand(context: PlanContext, command: Command): CommandResult {
+function planAction(context: PlanContext, command: Command): CommandResult {
+  switch (command.action) {
+    case 'report': {
+      const result = planReport(context, requireTenant(context.snapshot.tenants, command.tenant), command.report);
+      const { dropped = [] } = command.report;
+      return dropped.length > 0 ? { ...result, dropped: [...dropped, ...(result.dropped ?? [])] } : result;
+    }
+    case 'refuse':
+      noteRefusal(context, command.payment, command.type, command.refusal);
+      return command.refusal;
+    case 'expire':
+      return planExpiry(context, command.charge);
+    case 'observe':
+    case 'observePix':
+      return planObservation(context, command);
+    case 'recheck':
+    case 'decide':
+      return planStoredPix(context, command);
+  }
+}
+
+/** Gives nothing if the command needs rows that were not locked. It then names them for the next try. */
+function planCommand(context: PlanContext, command: Command): CommandResult | undefined {
   try {
-    const tenant = requireTenant(context.snapshot.tenants, command.tenant);
-    if (command.action !== 'report')
-      return (command.action === 'expire' ? planExpiry : planPix)(context, tenant, command.charge);
-    const result = planReport(context, tenant, command.report);
-    if (command.report.dropped?.length) result.dropped = command.report.dropped;
-    return result;
+    return planAction(context, command);
   } catch (error) {
-    if (error instanceof ApiError) return error;
-    throw error;
+    if (error instanceof NotLoaded) {
+      const { charges = [], links = [], pix = [] } = error.needs;
+      const had = command.needs ?? { charges: [], links: [], pix: [] };
+      command.needs = {
+        charges: [...had.charges, ...charges],
+        links: [...had.links, ...links],
+        pix: [...had.pix, ...pix],
+      };
+      return undefined;
+    }
+    if (!(error instanceof ApiError)) throw error;
+    const payment = resourceOf(command);
+    if (payment && command.action === 'report' && !command.report.source)
+      noteRefusal(context, payment, command.report.content.type, error);
+    return error;
   }
 }
 
@@ -107,8 +146,10 @@ export async function publishIn(
     snapshot: await lockAndLoad(transaction, tenantCache, commands),
     changes: new Changes(),
     keys: transaction,
+    config: tenantCache.config,
   };
   const results = commands.map((command) => planCommand(context, command));
+  if (!results.every((result) => result !== undefined)) throw new LostRace('A plan needs more locks');
   dispatcher?.claimNew(transaction, context.changes.offers);
   context.changes.save(transaction);
   return results;

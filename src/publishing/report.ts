@@ -15,6 +15,9 @@ export interface PassedOnContent {
   data: JsonObject;
 }
 
+/** Who changed a payment, if the operator did not report it. */
+export type ChangeSource = 'provider' | 'desk' | 'expiry';
+
 /** A report that has passed every check that needs no stored state. */
 export interface Report
   extends Pick<ReportBody, 'occurredAt' | 'idempotencyKey' | 'eventId' | 'silent' | 'legacyData'> {
@@ -22,6 +25,7 @@ export interface Report
   test: boolean;
   content: PaymentContent | PassedOnContent;
   dropped?: string[];
+  source?: ChangeSource;
 }
 
 export interface ReportParts {

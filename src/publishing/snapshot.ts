@@ -3,20 +3,26 @@ import type { Tenant, TenantCache } from '../delivery/tenant-cache.js';
 import { summaryOf } from '../payments/kinds.js';
 import { eventsById, eventsByKey, type StoredEvent } from '../store/events.js';
 import { findIdempotencyKeys, type IdempotencyRow } from '../store/idempotency.js';
-import { pixOfTxids, type StoredPix, type TxidOwner, txidOwners } from '../store/pix.js';
-import { eventRefsOf, findResources, liveTxidsOf, type Resource, type ResourceRef } from '../store/resources.js';
+import { eventRefsOf, findResources, type Resource, type ResourceRef } from '../store/resources.js';
 import type { Transaction } from '../store/transaction.js';
-import { type Command, idempotencyNames, resourceName, resourceOf, scopedName } from './commands.js';
+import {
+  type Command,
+  idempotencyNames,
+  liveCharge,
+  NO_TENANT,
+  resourceName,
+  resourceOf,
+  scopedName,
+} from './commands.js';
+import { type LedgerSnapshot, lockLedger, type Resources } from './ledger-snapshot.js';
 import type { Report } from './report.js';
 
 /** All stored state that a group of commands can touch. The plan keeps it up to date as it goes. */
-export interface PublishSnapshot {
+export interface PublishSnapshot extends LedgerSnapshot {
   tenants: Map<number, Tenant>;
-  resources: Map<string, Resource>;
+  resources: Resources;
   idempotencyKeys: Map<string, IdempotencyRow>;
   takenEventIds: Set<string>;
-  txidOwners: Map<string, TxidOwner>;
-  pixByTxid: Map<string, StoredPix[]>;
   /** By their resource, the events that a late `webhook_url` may ask for. */
   earlierEvents: Map<string, StoredEvent[]>;
 }
@@ -32,14 +38,6 @@ export function disputedChargeOf(
 
 const nameOfResource = ({ tenant, test, payment }: Resource): string =>
   resourceName({ tenant, test, kind: payment.kind, id: payment.state.id });
-
-function liveTxids(reports: Report[], resources: Resource[]): string[] {
-  const reported = reports.map(
-    ({ test, content }) => (!test && content.kind === 'charge' && content.data.pix?.txid) || [],
-  );
-  const stored = resources.map(liveTxidsOf);
-  return unique([...reported, ...stored].flat());
-}
 
 async function earlierEventsOf(
   transaction: Transaction,
@@ -63,41 +61,44 @@ export async function lockAndLoad(
   tenantCache: TenantCache,
   commands: Command[],
 ): Promise<PublishSnapshot> {
-  const tenantKeys = unique(commands.map(({ tenant }) => tenant));
+  const charges = commands.flatMap(({ needs }) => needs?.charges.map(liveCharge) ?? []);
+  const tenantKeys = unique([...commands, ...charges].map(({ tenant }) => tenant)).filter((key) => key !== NO_TENANT);
   const reports = commands.flatMap((command) => (command.action === 'report' ? [command.report] : []));
   const keyRefs = reports.flatMap((report) =>
     idempotencyNames(report).map((name) => ({ tenant: report.tenant, test: report.test, name })),
   );
+  const wanted = [
+    ...commands.flatMap((command) => resourceOf(command) ?? []),
+    ...reports.flatMap((report) => disputedChargeOf(report, report.content) ?? []),
+    ...charges,
+  ];
+  const refs = new Map(wanted.map((ref) => [resourceName(ref), ref]));
   const [, resources, keys, takenIds] = await Promise.all([
     transaction.lockTenants(tenantKeys),
-    findResources(transaction, [
-      ...commands.flatMap((command) => resourceOf(command) ?? []),
-      ...reports.flatMap((report) => disputedChargeOf(report, report.content) ?? []),
-    ]),
+    findResources(transaction, [...refs.values()]),
     findIdempotencyKeys(transaction, keyRefs),
     eventsById(
       transaction,
       reports.flatMap(({ tenant, eventId }) => (eventId ? [{ tenant, id: eventId }] : [])),
     ),
   ]);
-  const byName = new Map(resources.map((resource) => [nameOfResource(resource), resource]));
-  const txids = liveTxids(reports, resources);
-  const [tenants, owners, pix, earlierEvents] = await Promise.all([
+  const byName: Resources = new Map();
+  for (const name of refs.keys()) byName.set(name, undefined);
+  for (const resource of resources) byName.set(nameOfResource(resource), resource);
+  const [tenants, ledger, earlierEvents] = await Promise.all([
     tenantCache.at(
       transaction,
       tenantKeys.map((key) => transaction.stateOf(key)),
     ),
-    txidOwners(transaction, txids),
-    pixOfTxids(transaction, txids),
-    earlierEventsOf(transaction, reports, [...byName.values()]),
+    lockLedger(transaction, commands, byName),
+    earlierEventsOf(transaction, reports, resources),
   ]);
   return {
     tenants,
     resources: byName,
     idempotencyKeys: new Map(keys.map((row) => [scopedName(row.tenant, row.test, row.name), row])),
     takenEventIds: new Set(takenIds.map(({ tenant, test, id }) => scopedName(tenant, test, id))),
-    txidOwners: new Map(owners.map((owner) => [owner.txid, owner])),
-    pixByTxid: groupBy(pix, ({ txid }) => txid ?? ''),
+    ...ledger,
     earlierEvents,
   };
 }

@@ -1,99 +1,167 @@
 import { type Expression, sql } from 'kysely';
-import type { PixStatus } from '../core/vocabulary.js';
-import type { PixRefund } from '../payments/charge-pix.js';
+import { timeOfKey } from '../core/ids.js';
+import { stateIf } from '../payments/kinds.js';
+import type { ChargeId, Pix } from '../payments/ledger/pix.js';
+import type { Standing } from '../payments/ledger/standing.js';
 import type { Reader } from './driver.js';
-import { insertInto, insertNewInto, selectFrom, updateOf } from './sql/bulk.js';
-import { contains, db } from './sql/query.js';
+import type { Resource } from './resources.js';
+import { selectFrom, upsertInto } from './sql/bulk.js';
+import { contains, db, indexedBy, unindexedFilter } from './sql/query.js';
 import { perRow } from './sql/statement.js';
-import { pick, type RowOf, text } from './sql/table.js';
-import { pix as table, txids as txidTable } from './tables/index.js';
+import { integer, type RowOf, text } from './sql/table.js';
+import { pix as table } from './tables/index.js';
 import type { Transaction } from './transaction.js';
 
 type PixRow = RowOf<typeof table>;
 
-export type StoredPix = Omit<PixRow, 'refunds'> & { refunds: PixRefund[] };
-
-export type TxidOwner = RowOf<typeof txidTable>;
+export interface StoredPix extends Pix, Standing, Pick<PixRow, 'personalAt' | 'checkAt' | 'alerted'> {}
 
 const ALL = db.selectFrom('pix').select(table.fields);
-const INSERT_NEW = insertNewInto(table);
+const SHOWN = ALL.where('status', '<>', 'unseen');
+const isWaiting = unindexedFilter(sql`status IN ('unmatched', 'held')`);
+
+const FIND = selectFrom(table, ['id']);
 const LOCK = selectFrom(table, ['id'], { forUpdate: true });
-const UPDATE = updateOf(table, [
-  'txid',
-  'refunds',
-  'payerDocument',
-  'raw',
-  'personalAt',
-  'revision',
-  'checkAt',
-  'alertedStatus',
-]);
-const SAVE_VERDICT = perRow(
-  pick(table.columns, ['id', 'status', 'reason', 'tenant', 'chargeId', 'checkAt']),
-  ({ id, checkAt, ...verdict }) =>
-    db
-      .updateTable('pix')
-      .set(({ fn }) => ({ ...verdict, checkAt: fn.coalesce(checkAt, 'checkAt') }))
-      .where('id', '=', id),
+const SAVE = upsertInto(table);
+const OF_CHARGE = perRow({ tenant: integer(), id: text(), limit: integer() }, ({ tenant, id, limit }) =>
+  db
+    .selectFrom(indexedBy('pix', 'p', 'pix_of_charge'))
+    .select(table.fields)
+    .where('tenant', '=', tenant)
+    .where('chargeId', '=', id)
+    .orderBy('key')
+    .limit(limit),
 );
-const VALID_OF_TXID = perRow({ txid: text() }, ({ txid }) =>
-  ALL.where('txid', '=', txid).where('status', '<>', 'invalid').orderBy('key'),
+const UNLINKED_OF_TXID = perRow({ txid: text() }, ({ txid }) =>
+  ALL.where('txid', '=', txid).where(unindexedFilter(sql`tenant IS NULL`)),
 );
-const INVALID_OF_TXID = perRow({ txid: text() }, ({ txid }) =>
-  ALL.where('txid', '=', txid).where('status', '=', 'invalid'),
+const RECHECK_TXID = perRow({ txid: text(), now: integer() }, ({ txid, now }) =>
+  db.updateTable('pix').set({ checkAt: now }).where('txid', '=', txid).where(isWaiting),
 );
+const RECHECK_CHARGE = perRow({ tenant: integer(), id: text(), now: integer() }, ({ tenant, id, now }) =>
+  db.updateTable('pix').set({ checkAt: now }).where('tenant', '=', tenant).where('chargeId', '=', id).where(isWaiting),
+);
+const POSTPONE = perRow({ id: text(), until: integer() }, ({ id, until }) =>
+  db.updateTable('pix').set({ checkAt: until }).where('id', '=', id),
+);
+// An empty document still tells that the Pix named a payer, and an empty name that the Pix has been erased.
 const ERASE = perRow({ id: text() }, ({ id }) =>
-  db.updateTable('pix').set({ payerDocument: '', raw: null, personalAt: null }).where('id', '=', id),
+  db
+    .updateTable('pix')
+    .set({
+      payerDocument: sql`substr(payer_document, 1, 0)`,
+      payerName: '',
+      message: null,
+      raw: null,
+      personalAt: null,
+    })
+    .where('id', '=', id),
 );
-const OWNER = selectFrom(txidTable, ['txid']);
-const INSERT_TXID = insertInto(txidTable);
 
-const decode = (row: PixRow): StoredPix => ({ ...row, refunds: JSON.parse(row.refunds) });
-const encode = (pix: StoredPix): PixRow => ({ ...pix, refunds: JSON.stringify(pix.refunds) });
+export const paidAtOf = ({ paidAt, key }: Pix): number => paidAt ?? timeOfKey(key);
 
-export function insertUnknownPix(transaction: Transaction, pix: StoredPix[]): void {
-  transaction.write(INSERT_NEW, pix.map(encode));
+export function decodePix({ record, alias, paidAt, ...columns }: PixRow): StoredPix {
+  const invalid = columns.status === 'invalid' ? columns.reason : undefined;
+  return { ...JSON.parse(record), ...columns, invalid };
 }
 
-export async function lockPix(transaction: Transaction, ids: string[]): Promise<StoredPix[]> {
-  const rows = ids.toSorted().map((id) => ({ id }));
-  return (await transaction.each(LOCK, rows)).map(decode);
+function encode(pix: StoredPix): PixRow {
+  const { endToEndId, references, components, receiverKey, foreignKey, paidAt, refunds, refundedTotals } = pix;
+  const { remainders, medNotice, resolution, roles } = pix;
+  const payment = { endToEndId, references, components, receiverKey, foreignKey, paidAt };
+  return {
+    ...pix,
+    alias: endToEndId === pix.id ? null : endToEndId,
+    revoked: Boolean(pix.revoked),
+    paidAt: paidAtOf(pix),
+    record: JSON.stringify({ ...payment, refunds, refundedTotals, remainders, medNotice, resolution, roles }),
+  };
 }
 
-/** Saves what callbacks and checks decide, under `lockPix`. */
-export function updatePix(transaction: Transaction, pix: StoredPix[]): void {
-  transaction.write(UPDATE, pix.map(encode));
+const inOrder = (ids: string[]) => ids.toSorted().map((id) => ({ id }));
+
+export const pixByIds = async (reader: Reader, ids: string[]): Promise<StoredPix[]> =>
+  (await reader.each(FIND, inOrder(ids))).map(decodePix);
+
+export const lockPix = async (transaction: Transaction, ids: string[]): Promise<StoredPix[]> =>
+  (await transaction.each(LOCK, inOrder(ids))).map(decodePix);
+
+/** Under `lockPix`. A new Pix is guarded by the new link under its id, which is inserted first. */
+export function savePix(transaction: Transaction, pix: StoredPix[]): void {
+  transaction.write(SAVE, pix.map(encode));
 }
 
-/** Saves what the payment rules decide, under the lock of the charge's tenant. A hold is checked next, for its alert. */
-export function saveVerdicts(transaction: Transaction, pix: StoredPix[]): void {
-  transaction.write(
-    SAVE_VERDICT,
-    pix.map((each) => ({ ...each, checkAt: each.status === 'held' ? transaction.now : null })),
+/** The Pix with this id or end-to-end id, and then the invalid items that gave it as theirs. */
+export async function pixNamed(reader: Reader, name: string): Promise<StoredPix[]> {
+  const rows = await reader.all(
+    SHOWN.where('id', '=', name)
+      .unionAll(SHOWN.where('alias', '=', name))
+      .limit(100),
   );
+  return rows.map(decodePix).sort((a, b) => Number(Boolean(a.invalid)) - Number(Boolean(b.invalid)) || a.key - b.key);
 }
 
-/** Oldest first for each `txid`. */
-export async function pixOfTxids(reader: Reader, txids: string[]): Promise<StoredPix[]> {
-  const rows = txids.map((txid) => ({ txid }));
-  return (await reader.each(VALID_OF_TXID, rows)).map(decode);
+export const findPix = async (reader: Reader, name: string): Promise<StoredPix | undefined> =>
+  (await pixNamed(reader, name))[0];
+
+/** The Pix of those resources that are live charges: at most `limit` of each, oldest first, and any that it remembers. */
+export async function pixOfCharges(reader: Reader, resources: Resource[], limit = 2 ** 31 - 1): Promise<StoredPix[]> {
+  const charges = resources.flatMap(({ tenant, test, payment }) => {
+    const charge = test ? undefined : stateIf('charge', payment);
+    return charge?.knownPix ? { tenant, id: charge.id, limit, knownPix: charge.knownPix } : [];
+  });
+  const [owned, known] = await Promise.all([
+    reader.each(OF_CHARGE, charges),
+    pixByIds(
+      reader,
+      charges.flatMap(({ knownPix }) => knownPix),
+    ),
+  ]);
+  const byId = new Map([...owned.map(decodePix), ...known].map((pix) => [pix.id, pix]));
+  return [...byId.values()].filter(({ status }) => status !== 'unseen').sort((a, b) => a.key - b.key);
 }
 
-export async function findPix(reader: Reader, id: string): Promise<StoredPix | undefined> {
-  return (await reader.all(ALL.where('id', '=', id))).map(decode)[0];
+/** The invalid items with these txids, and the Pix with them that are linked to no charge. */
+export async function unlinkedPixOfTxids(reader: Reader, txids: string[]): Promise<StoredPix[]> {
+  const rows = await reader.each(
+    UNLINKED_OF_TXID,
+    txids.map((txid) => ({ txid })),
+  );
+  return rows.map(decodePix).filter(({ status }) => status !== 'unseen');
 }
 
 export async function pixToCheck(reader: Reader, now: number, limit: number): Promise<StoredPix[]> {
-  return (await reader.all(ALL.where('checkAt', '<=', now).orderBy('checkAt').limit(limit))).map(decode);
+  const rows = await reader.all(ALL.where('checkAt', '<=', now).orderBy('checkAt').orderBy('key').limit(limit));
+  return rows.map(decodePix);
 }
 
-export async function listPix(
-  reader: Reader,
-  filter: { provider: string; status?: PixStatus; beforeKey: number; limit: number },
-): Promise<StoredPix[]> {
-  let query = ALL.where('provider', '=', filter.provider).where('key', '<', filter.beforeKey);
-  if (filter.status) query = query.where('status', '=', filter.status);
-  return (await reader.all(query.orderBy('key', 'desc').limit(filter.limit))).map(decode);
+/** Leaves the Pix of crowded txids and charges to the job, since one commit reads only the first few of them. */
+export function recheckLater(transaction: Transaction, txids: string[], charges: ChargeId[]): void {
+  const { now } = transaction;
+  transaction.write(
+    RECHECK_TXID,
+    txids.map((txid) => ({ txid, now })),
+  );
+  transaction.write(
+    RECHECK_CHARGE,
+    charges.map((charge) => ({ ...charge, now })),
+  );
+}
+
+export function postponeChecks(transaction: Transaction, ids: string[], until: number): void {
+  transaction.write(
+    POSTPONE,
+    inOrder(ids).map(({ id }) => ({ id, until })),
+  );
+}
+
+/** A revoked provider's Pix that pay no charge are held from now on. The job then judges each one and alerts. */
+export async function holdPixOfProvider(transaction: Transaction, provider: string): Promise<void> {
+  const reason = sql<string>`COALESCE(reason, 'provider_revoked')`;
+  const hold = db.updateTable('pix').set({ revoked: true, status: 'held', reason, checkAt: transaction.now });
+  await transaction.all(
+    hold.where('status', 'in', ['unmatched', 'held']).where(unindexedFilter(sql`provider = ${provider}`)),
+  );
 }
 
 /** The Pix that this document paid, and the invalid items that mention it in any punctuation. */
@@ -102,36 +170,17 @@ export async function pixMentioning(reader: Reader, document: string): Promise<S
     (raw, mark) => sql`replace(${raw}, ${mark}, '')`,
     sql`upper(raw)`,
   );
-  const invalid = ALL.where('provider', 'in', db.selectFrom('providers').select('id')).where('status', '=', 'invalid');
-  const query = ALL.where('payerDocument', '=', document).unionAll(invalid.where(contains(bare, document)));
-  return (await reader.all(query)).map(decode);
-}
-
-export async function invalidPixOfTxids(reader: Reader, txids: string[]): Promise<StoredPix[]> {
-  const rows = txids.map((txid) => ({ txid }));
-  return (await reader.each(INVALID_OF_TXID, rows)).map(decode);
+  const invalid = ALL.where('status', '=', 'invalid').where(contains(bare, document));
+  return (await reader.all(ALL.where('payerDocument', '=', document).unionAll(invalid))).map(decodePix);
 }
 
 export function erasePix(transaction: Transaction, pix: { id: string }[]): void {
-  transaction.write(ERASE, pix);
+  transaction.write(ERASE, inOrder(pix.map(({ id }) => id)));
 }
 
 export async function eraseOldPix(transaction: Transaction, before: number, limit: number): Promise<number> {
-  const rows = await transaction.all(
-    db.selectFrom('pix').select('id').where('personalAt', '<', before).limit(limit).forUpdate().skipLocked(),
-  );
+  const old = db.selectFrom('pix').select('id').where('personalAt', '<', before);
+  const rows = await transaction.all(old.limit(limit).forUpdate().skipLocked());
   erasePix(transaction, rows);
   return rows.length;
-}
-
-export function txidOwners(reader: Reader, txids: string[]): Promise<TxidOwner[]> {
-  return reader.each(
-    OWNER,
-    txids.map((txid) => ({ txid })),
-  );
-}
-
-/** If another tenant's transaction takes one first, the unique key fails this one, which then runs again and sees it. */
-export function insertTxids(transaction: Transaction, owners: TxidOwner[]): void {
-  transaction.write(INSERT_TXID, owners);
 }

@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib';
 import { sql } from 'kysely';
 import type { ResourceKind } from '../payments/facts.js';
-import { hasPersonalData, type Payment, searchTermsOf, statusOf } from '../payments/resource.js';
+import { hasPersonalData, type Payment, searchTermsOf, summaryOf } from '../payments/kinds.js';
 import { indexedTerms } from '../payments/search-terms.js';
 import type { Reader } from './driver.js';
 import { insertNewInto, upsertInto } from './sql/bulk.js';
@@ -36,6 +36,8 @@ export interface Resource {
   events: Record<string, AnnouncedEvent>;
   /** Each type of report that sent nothing, with the last reason. */
   ignored?: Record<string, string>;
+  /** The newest reports about it that got an error. */
+  refused?: { type: string; at: string; code: string; reason: string }[];
   /** Its personal data was erased, and a later report must not bring it back. */
   erased?: boolean;
   /** When Arauto is to report it expired. */
@@ -80,22 +82,22 @@ const DELETE_TERMS = perRow(ROW_REF, ({ tenant, key }) =>
 );
 
 function decode({ tenant, key, test, kind, expiresAt, record }: ResourceRow): Resource {
-  const { state, events, ignored, erased } = JSON.parse(record);
-  return { tenant, key, test, payment: { kind, state }, events, ignored, erased, expiresAt };
+  const { state, events, ignored, refused, erased } = JSON.parse(record);
+  return { tenant, key, test, payment: { kind, state }, events, ignored, refused, erased, expiresAt };
 }
 
 export function saveResources(transaction: Transaction, resources: Resource[]): void {
-  const rows = resources.map(({ tenant, key, test, payment, events, ignored, erased, expiresAt }) => ({
+  const rows = resources.map(({ tenant, key, test, payment, events, ignored, refused, erased, expiresAt }) => ({
     tenant,
     key,
     test,
     id: payment.state.id,
     kind: payment.kind,
-    status: statusOf(payment),
-    chargeId: payment.kind === 'med_case' ? payment.state.fields.charge_id : null,
+    status: summaryOf(payment).status,
+    chargeId: summaryOf(payment).chargeId ?? null,
     expiresAt,
     personalAt: hasPersonalData(payment) ? transaction.now : null,
-    record: JSON.stringify({ state: payment.state, events, ignored, erased }),
+    record: JSON.stringify({ state: payment.state, events, ignored, refused, erased }),
   }));
   transaction.write(SAVE, rows);
 }

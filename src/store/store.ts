@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Logger } from 'pino';
 import type { Clock } from '../core/clock.js';
-import { StoreUnavailable } from '../core/errors.js';
+import { LostRace, StoreUnavailable } from '../core/errors.js';
 import type { Keyring } from '../core/keyring.js';
 import { type Driver, first, type Reader } from './driver.js';
 import type { CommitHint } from './hints.js';
@@ -14,7 +14,7 @@ import { type KeySource, Transaction } from './transaction.js';
 
 export type StoreLocation = { databaseUrl: string } | { dataDir: string };
 
-const MAX_TRIES = 5;
+const MAX_TRIES = 10;
 
 export async function openDriver(location: StoreLocation): Promise<Driver> {
   if ('databaseUrl' in location) return (await import('./postgres/driver.js')).openPostgres(location.databaseUrl);
@@ -80,7 +80,7 @@ export class Store {
         this.faults.note(error);
         transaction.tellEnd(false);
         await connection.rollback();
-        if (!this.driver.isRace(error)) throw error;
+        if (!(error instanceof LostRace || this.driver.isRace(error))) throw error;
         if (tries === MAX_TRIES) throw new StoreUnavailable(error);
       }
     }

@@ -13,7 +13,11 @@ import { tenantStates } from './tables/index.js';
 // Locks are taken in this order, so that no two transactions wait for each other:
 //
 //   1. Tenants (`lockTenants`), all that are known to be needed in one call, which sorts them.
-//   2. The rows that those tenants own, such as their queued deliveries.
+//   2. Links (`lockLinks`): the txids, references and ids under which charges and Pix find each other. A link owns the
+//      Pix that have no charge yet, and adding one that does not exist counts as locking it.
+//   3. The rows that those tenants and links own: Pix (`lockPix`), queued deliveries and so on.
+//
+// A plan that comes upon another tenant's charge does not lock it late: it throws `LostRace`, and starts again.
 //
 // A claim or a sweep takes rows without their tenant, but skips those that are locked, so it never waits. If two
 // transactions do meet in another order, PostgreSQL ends one of them, and `Store.write` runs it again.

@@ -72,7 +72,10 @@ onBothDatabases('alerts', (database) => {
     const data = { provider: provider.id, endToEndId: 'Elate', txid: 'late', amount: 100 };
     await provider.send(pix('late'), pix('prompt'));
     await tenant.publish('charge.created', { id: 'ch_0', amount: 100, pix: { txid: 'prompt' } });
-    expect((await alertsAfter(3000)).map((alert) => [alert.type, alert.data])).toEqual([['pix.unmatched', data]]);
+    expect((await alertsAfter(3000)).map((alert) => [alert.type, alert.data])).toEqual([
+      ['payment.changed', expect.objectContaining({ type: 'charge.paid', source: 'provider' })],
+      ['pix.unmatched', data],
+    ]);
     await provider.send(pix('late'));
     expect(await alertsAfter(61_000, 61_000)).toEqual([]);
     await tenant.publish('charge.created', { id: 'ch_1', amount: 200, pix: { txid: 'late' } });

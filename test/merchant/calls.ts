@@ -26,6 +26,7 @@ const change = (outsiders, audit, roles = []) => ({ ...outsiders, audit, roles }
 export function callsOn(world = {}) {
   const { tenant, endpoint, delivery, provider, token, url } = world;
   const report = { tenant, type: 'charge.paid', data: { id: 'ch_more', amount: 1, secret: 1 } };
+  const [heldPix, note] = [{ endToEndId: `E-held-${tenant}` }, { note: 'Agreed with the shop' }];
   const settings = { url, events: ['payout.failed'] };
   return [
     ['GET /healthz', OPEN],
@@ -116,6 +117,12 @@ export function callsOn(world = {}) {
     ['POST /admin/v1/providers', change(ADMIN, 'provider.created'), {}, { name: 'Banco Dois' }],
     ['GET /admin/v1/providers', ADMIN],
     ['GET /admin/v1/providers/{id}/pix', ADMIN_READ, { id: provider }],
+    ['GET /admin/v1/pix', ADMIN_READ],
+    ['GET /admin/v1/pix/{endToEndId}', ADMIN_READ, heldPix],
+    ['POST /admin/v1/pix/{endToEndId}/dismiss', change(ADMIN, 'pix.dismissed', ['finance']), heldPix, note],
+    ['POST /admin/v1/pix/{endToEndId}/reopen', change(ADMIN, 'pix.reopened', ['finance']), heldPix, note],
+    ['POST /admin/v1/pix/{endToEndId}/accept', change(ADMIN, 'pix.accepted', ['finance']), heldPix, note],
+    ['GET /admin/v1/reconciliation', { ...ADMIN, roles: ['finance'] }],
     ['DELETE /admin/v1/providers/{id}', change(ADMIN, 'provider.revoked'), { id: provider }],
     ['DELETE /v1/webhooks/endpoints/{id}', change(WRITE_LIVE, 'endpoint.deleted'), { id: endpoint }],
   ].map(([route, expected, params = {}, body]) => {
@@ -135,6 +142,9 @@ export async function furnish(arauto) {
   await shop.publish('med_case.created', { id: 'med_live', amount: 1000, charge_id: 'ch_live' });
   await arauto.idle();
   const provider = await ok(arauto.admin('POST', '/admin/v1/providers', { name: 'Banco Um' }));
+  await shop.publish('charge.created', { id: 'ch_held', amount: 1000, pix: { txid: `held-${shop.id}` } });
+  const held = { endToEndId: `E-held-${shop.id}`, txid: `held-${shop.id}`, valor: '9.00' };
+  await ok(arauto.admin('POST', new URL(provider.url).pathname, { pix: [held] }));
   const world = {
     shop,
     tenant: shop.id,

@@ -15,13 +15,18 @@ describe('a Pix', () => {
   it.each([
     ['wrong_amount', { amount: 999 }, () => {}],
     ['wrong_payer', { payerDocument: STRANGER }, () => {}],
-    ['charge_refunded', {}, (ledger) => ledger.refund('all', 1000)],
+    [
+      'wrong_receiver',
+      { receiverKey: 'b@example.com' },
+      (ledger) => ledger.report('created', { pix: { key: 'a@example.com' } }),
+    ],
+    ['charge_refunded', {}, (ledger) => ledger.pix('E0', { refunds: [returned('all', 1000)] })],
     ['paid_by_another_pix', {}, (ledger) => ledger.report('paid', { end_to_end_id: 'E0' })],
   ])('is held as %s, and its refund leaves the charge alone', (reason, pix, prepare) => {
     const ledger = ledgerAfter('created');
     prepare(ledger);
     const before = ledger.charge;
-    expect([ledger.pix('E1', pix), ledger.verdicts]).toEqual([[], [reason]]);
+    expect([ledger.pix('E1', pix), ledger.verdicts.at(-1)]).toEqual([[], reason]);
     expect(ledger.pix('E1', { refunds: [returned('r', 999)] })).toEqual(reason === 'wrong_payer' ? ['refunded'] : []);
     expect(ledger.refund('r', 999)).toEqual([]);
     expect(ledger.charge).toEqual(before);
@@ -39,7 +44,7 @@ describe('a Pix', () => {
     kept.pix('E1', { payerDocument: STRANGER });
     gone.pix('E1', { payerDocument: STRANGER, ...whole });
     expect([kept, gone].map((ledger) => ledger.report('paid', { end_to_end_id: 'E1' }))).toEqual([['paid'], []]);
-    expect([kept.verdicts, gone.verdicts]).toEqual([['applied'], ['wrong_payer']]);
+    expect([kept.verdicts, kept.charge.status, gone.charge.status]).toEqual([['applied'], 'paid', 'refunded']);
   });
 
   it('that has gone back whole is announced as a refund only', () => {
@@ -58,8 +63,8 @@ describe('a Pix', () => {
     ['the operator', (ledger) => ledger.report('paid', { end_to_end_id: 'E2' })],
   ])('that a MED took back pays nothing, and %s still can', (_, pay) => {
     const ledger = ledgerAfter('created');
-    expect(ledger.pix('E1', { refunds: [returned('m', 1000, { med: true })] })).toEqual([]);
-    expect([ledger.report('paid'), ledger.report('paid', { end_to_end_id: 'E1' })]).toEqual([[], []]);
+    expect(ledger.pix('E1', { refunds: [returned('m', 1000, { nature: 'MED_FRAUDE' })] })).toEqual([]);
+    expect([ledger.verdicts, ledger.open]).toEqual([['taken_by_med'], []]);
     expect(pay(ledger)).toEqual(['paid']);
     ledger.pix('E1');
     expect(ledger.charge).toMatchObject({ status: 'paid', end_to_end_id: 'E2', amount_refunded: 0 });

@@ -20,11 +20,13 @@ describe('an overpaying Pix that the operator accepted', () => {
       [],
       [],
     ]);
-    expect(ledger.facts.at(-1).refund.amount).toBe(900);
+    expect(ledger.facts.at(-1).refund.amount).toBe(1000);
     expect(ledger.charge).toMatchObject({ status: 'refunded', amount_refunded: 1000 });
   });
+});
 
-  it('is the only kind whose refund is cut to fit', () => {
+describe('refunds that add up to more than their Pix', () => {
+  it('are one refund that each side told under its own id', () => {
     const ledger = ledgerAfter('paid');
     ledger.refund('own', 600);
     expect([ledger.pix('E1', refundOf(600)), ledger.charge.status]).toEqual([[], 'paid']);
@@ -32,16 +34,15 @@ describe('an overpaying Pix that the operator accepted', () => {
 });
 
 describe('a charge.paid that names no Pix', () => {
-  it.each([{ amount: 1200 }, stranger])('accepts the only held one (%o), whose refund then counts', (pix) => {
+  it.each([{ amount: 1200 }, { amount: 900 }])('accepts the only held one (%o), whose refund then counts', (pix) => {
     const ledger = holding(pix);
     expect([ledger.report('paid'), ledger.verdicts]).toEqual([['paid'], ['applied']]);
-    expect(ledger.pix('E0', refundOf(pix.amount ?? 1000))).toEqual(['refunded']);
+    expect(ledger.pix('E0', refundOf(pix.amount))).toEqual(['refunded']);
     expect(ledger.charge).toMatchObject({ status: 'refunded', end_to_end_id: 'E0' });
   });
 
   it.each([
     ['there are two', (ledger) => ledger.pix('E1', { amount: 1 })],
-    ['it is a repeat', null],
     ['it has gone back', (ledger) => ledger.refund('own', 1000, {}, { end_to_end_id: 'E0' })],
     [
       "a wrong payer's is on its way back",
@@ -49,9 +50,9 @@ describe('a charge.paid that names no Pix', () => {
     ],
     ['the operator has refunded a wrong payer', (ledger) => ledger.refund('own', 1000, { origin: WRONG_PAYER })],
   ])('accepts none if %s', (_, prepare) => {
-    const ledger = ledgerAfter(prepare ? 'created' : 'paid');
+    const ledger = ledgerAfter('created');
     ledger.pix('E0', stranger);
-    prepare?.(ledger);
+    prepare(ledger);
     ledger.report('paid');
     expect([ledger.verdicts[0], ledger.charge.status, ledger.charge.end_to_end_id]).toEqual([
       'wrong_payer',

@@ -156,7 +156,7 @@ onBothDatabases('Pix providers', (database) => {
     ]);
   });
 
-  it('get a 5xx for a callback that is not stored, and lose none that is', async () => {
+  it('get a 5xx for a callback that is not stored, and can send it again', async () => {
     const location = await newLocation(database);
     let failingTable = 'none';
     const openFaultyDriver = async () => {
@@ -180,10 +180,10 @@ onBothDatabases('Pix providers', (database) => {
     expect((await provider.call('POST', '', { pix })).status).toBe(503);
     expect(await provider.list()).toEqual([]);
     failingTable = 'events';
-    await provider.send(pix);
-    expect(await told()).toEqual([]);
+    expect((await provider.call('POST', '', { pix })).status).toBe(503);
+    expect([await provider.list(), await told()]).toEqual([[], []]);
     failingTable = 'none';
-    await faulty.advance(3000);
+    await provider.send(pix);
     expect(await told()).toEqual(['charge.paid']);
   });
 });

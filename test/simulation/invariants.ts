@@ -23,7 +23,8 @@ export async function readTruth(reader) {
     read(`SELECT p.id, p.url, t.id AS tenant FROM endpoints p JOIN tenants t ON t.key = p.tenant
       WHERE p.status <> 'DELETED' ORDER BY p.key`),
     read('SELECT key, id FROM tenants'),
-    read('SELECT p.id, p.status, x.charge_id FROM pix p LEFT JOIN txids x ON x.txid = p.txid'),
+    read(`SELECT p.id, p.status, r.id AS charge_id FROM pix p
+      LEFT JOIN resources r ON r.kind = 'charge' AND r.test = 0 AND r.record LIKE '%"txids":["' || p.txid || '"%'`),
   ]);
   for (const tenant of tenants) tenant.counts = await countsByLane(reader, tenant.key);
   return { deliveries, events, endpoints, tenants, pix };

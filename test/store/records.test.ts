@@ -3,7 +3,7 @@ import { findCredential, insertCredential, revokeKey } from '../../src/store/cre
 import { endpointsOfTenants, findEndpoint, saveEndpoints } from '../../src/store/endpoints.js';
 import { deleteEvents, eventsById, eventsByKey, feedBounds } from '../../src/store/events.js';
 import { deleteOldIdempotencyKeys, findIdempotencyKeys, insertIdempotencyKeys } from '../../src/store/idempotency.js';
-import { insertTxids, txidOwners } from '../../src/store/pix.js';
+import { insertLinks, lockLinks } from '../../src/store/links.js';
 import { chargesToExpire, findResources, saveResources } from '../../src/store/resources.js';
 import { listTenants, tenantsById } from '../../src/store/tenants.js';
 import { onBothDatabases } from '../support/programs.js';
@@ -111,8 +111,8 @@ onBothDatabases('the store', (database) => {
     const tenants = await Promise.all(Array.from({ length: 5 }, () => suite.newTenant()));
     const take = (tenant) =>
       write(async (transaction) => {
-        const [owner] = await txidOwners(transaction, ['wanted']);
-        if (!owner) insertTxids(transaction, [{ txid: 'wanted', tenant, chargeId: 'ch_1' }]);
+        const owner = (await lockLinks(transaction, ['ref:wanted']))[0]?.claims[0];
+        if (!owner) insertLinks(transaction, [{ name: 'ref:wanted', claims: [{ tenant, id: 'ch_1', as: 'txid' }] }]);
         return owner?.tenant ?? tenant;
       });
     expect(new Set(await Promise.all(tenants.map(take))).size).toBe(1);

@@ -7,8 +7,8 @@ import type { Tenant } from '../../delivery/tenant-cache.js';
 import { paymentView } from '../../publishing/payment-reads.js';
 import { pixView } from '../../publishing/pix-view.js';
 import type { Reader } from '../../store/driver.js';
-import { findPix, pixOfTxids } from '../../store/pix.js';
-import { findResources, liveTxidsOf, medCasesOfCharges, type Resource } from '../../store/resources.js';
+import { findPix, pixOfCharges } from '../../store/pix.js';
+import { findResources, medCasesOfCharges, type Resource } from '../../store/resources.js';
 import { searchPayments } from './filter.js';
 import { addDeliveries, type DeliveryPlace, eventsOf } from './timeline-events.js';
 
@@ -17,7 +17,13 @@ interface Place extends DeliveryPlace {
   resource: number;
 }
 
+/** A static code can have any number of Pix. The desk lists them all. */
+const MAX_PIX = 100;
 const FIRST_DELIVERY: DeliveryPlace = { event: 0, delivery: 0 };
+
+/** A MED case has its charge's metadata, so one search can find both. The case is then listed after the charge. */
+const chargesFirst = (resources: Resource[]): Resource[] =>
+  resources.toSorted((a, b) => Number(a.payment.kind === 'med_case') - Number(b.payment.kind === 'med_case'));
 
 const cursorOf = ({ resource, event, delivery }: Place): string =>
   [resource, event, delivery].map(encodeCursor).join('.');
@@ -34,8 +40,8 @@ async function entryOf<Event>(
   medCases: Resource[],
   events: Event[],
 ) {
-  const { payment, test, ignored = {} } = resource;
-  const pix = await pixOfTxids(reader, liveTxidsOf(resource));
+  const { payment, test, ignored = {}, refused = [] } = resource;
+  const pix = await pixOfCharges(reader, [resource], MAX_PIX);
   return {
     kind: payment.kind,
     id: payment.state.id,
@@ -43,6 +49,7 @@ async function entryOf<Event>(
     state: new RawJson(toJson(paymentView(payment, medCases))),
     pix: pix.map((each) => pixView(each, tenant.id)),
     events,
+    refused,
     ignored: Object.entries(ignored).map(([type, reason]) => ({ type, reason })),
   };
 }
@@ -59,7 +66,7 @@ async function chargeOfPix(reader: Reader, tenant: number, endToEndId: string): 
 async function* paymentsMatching(reader: Reader, tenant: number, q: string) {
   const found = await Promise.all([searchPayments(reader, tenant, q), chargeOfPix(reader, tenant, q)]);
   const seen = new Set<number>();
-  for (const match of found.flat()) {
+  for (const match of chargesFirst(found.flat())) {
     const medCases = await medCasesOfCharges(reader, [match]);
     for (const resource of [match, ...medCases]) {
       if (!seen.has(resource.key)) yield { resource, medCases };

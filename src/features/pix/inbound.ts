@@ -1,140 +1,106 @@
 import type { Context } from '../../context.js';
-import { groupBy } from '../../core/collections.js';
-import { sha256 } from '../../core/ids.js';
-import { reportError } from '../../core/report-error.js';
-import { SECOND_MS } from '../../core/time.js';
-import { type PixRefund, RETURNED } from '../../payments/charge-pix.js';
-import { bareDocument } from '../../payments/documents.js';
-import type { LedgerObservation } from '../../payments/observations.js';
-import { insertUnknownPix, lockPix, type StoredPix, updatePix } from '../../store/pix.js';
-import type { Transaction } from '../../store/transaction.js';
-import { type IncomingPix, readCallback } from './callback.js';
-import { checkPix } from './matching.js';
+import { groupBy, present, unique } from '../../core/collections.js';
+import { ApiError } from '../../core/errors.js';
+import { namesObservedIn, type Sender, setAside } from '../../payments/ledger/callbacks.js';
+import { isReferenceName, matchOf, referenceName, rolesOf } from '../../payments/ledger/links.js';
+import { blankPix, type PixNews, referencesIn, withNews } from '../../payments/ledger/pix.js';
+import type { ChargeEndingObservation, InvalidPixObservation, LedgerObservation } from '../../payments/observations.js';
+import { type Command, scopeOf } from '../../publishing/commands.js';
+import type { Reader } from '../../store/driver.js';
+import { findLinks } from '../../store/links.js';
+import { pixByIds } from '../../store/pix.js';
+import { findProvider } from '../../store/providers.js';
 
-const CHUNK = 500;
+type Parts = Pick<Context, 'store' | 'publisher'>;
 
-function mergedRefunds(known: PixRefund[], incoming: PixRefund[]): PixRefund[] {
-  const refunds = new Map(known.map((refund) => [refund.id, refund]));
-  for (const refund of incoming) {
-    const before = refunds.get(refund.id);
-    if (before?.status === RETURNED) continue;
-    refunds.set(refund.id, {
-      ...refund,
-      rtrId: refund.rtrId ?? before?.rtrId ?? null,
-      med: refund.med || Boolean(before?.med),
-    });
-  }
-  return [...refunds.values()];
-}
+/** A large callback is entered in commits of this many Pix, so that other tenants' reports get in between. */
+const CHUNK = 200;
 
-/** Callbacks come in any order: the first amount stands, blanks are filled, and a finished refund stays finished. */
-export function mergedPix(known: StoredPix, incoming: IncomingPix): StoredPix {
-  const { txid, payerDocument, refunds } = known;
-  return {
-    ...known,
-    txid: txid ?? incoming.txid,
-    payerDocument: payerDocument ?? incoming.payerDocument,
-    refunds: mergedRefunds(refunds, incoming.refunds),
-  };
-}
+const isPixNews = (observation: LedgerObservation): observation is PixNews =>
+  observation.kind !== 'invalid' && observation.kind !== 'charge_ending';
 
-/** Gives the Pix that are still to be checked. */
-async function storePix(
-  transaction: Transaction,
-  provider: string,
-  incoming: IncomingPix[],
-  checkAt: number,
-): Promise<StoredPix[]> {
-  const { now } = transaction;
-  const byId = groupBy(incoming, ({ id }) => id);
-  const fresh = [...byId.values()].map(([first]): StoredPix => {
-    const pix = first as IncomingPix;
-    const times = {
-      personalAt: pix.payerDocument || pix.raw ? now : null,
-      checkAt: pix.status === 'invalid' ? null : checkAt,
-    };
-    return {
-      ...pix,
-      ...times,
-      refunds: [],
-      key: transaction.nextSharedKey(),
-      provider,
-      tenant: null,
-      chargeId: null,
-      revision: 0,
-      alertedStatus: null,
-    };
-  });
-  insertUnknownPix(
-    transaction,
-    fresh.toSorted((a, b) => (a.id < b.id ? -1 : 1)),
+/** Gathers what one callback says of each Pix. */
+function groupedByPix(allNews: PixNews[]): PixNews[][] {
+  const endToEndIds = new Map(
+    allNews.flatMap(({ paymentId, endToEndId }) => (paymentId && endToEndId ? [[paymentId, endToEndId]] : [])),
   );
-  const changed: StoredPix[] = [];
-  const stored = (await lockPix(transaction, [...byId.keys()])).map((known) => {
-    const pix = (byId.get(known.id) ?? []).reduce(mergedPix, known);
-    if (JSON.stringify(pix) === JSON.stringify(known)) return known;
-    changed.push(
-      Object.assign(pix, {
-        revision: known.revision + 1,
-        checkAt,
-        personalAt: pix.payerDocument ? now : known.personalAt,
-      }),
-    );
-    return pix;
-  });
-  updatePix(transaction, changed);
-  return stored.filter((pix) => pix.checkAt !== null);
+  const nameOf = ({ endToEndId, paymentId, txid }: PixNews) =>
+    endToEndId ?? endToEndIds.get(paymentId ?? '') ?? paymentId ?? txid;
+  return [...groupBy(allNews, nameOf).values()];
 }
 
-/** Resolves once the callback is on disk. What cannot be applied right away is left to the periodic check. */
+/**
+ * Tenants are locked first of all, so each command says ahead which charges it expects to change. This reads without
+ * locks: a guess that turns out wrong only costs the commit a second try.
+ */
+async function pixCommands(reader: Reader, sender: Sender, groups: PixNews[][]): Promise<Command[]> {
+  const namesOf = (news: PixNews[]): string[] => news.flatMap((each) => namesObservedIn(sender.id, each));
+  const links = new Map((await findLinks(reader, unique(groups.flatMap(namesOf)))).map((link) => [link.name, link]));
+  const idsOf = (news: PixNews[]): string[] =>
+    namesOf(news).flatMap((name) => (isReferenceName(name) ? [] : (links.get(name)?.pix ?? [])));
+  const stored = new Map((await pixByIds(reader, unique(groups.flatMap(idsOf)))).map((pix) => [pix.id, pix]));
+  return groups.map((news) => {
+    const known = stored.get(idsOf(news)[0] ?? '') ?? blankPix(news[0]?.paymentId ?? '', 0, sender.id);
+    const identities = news.map((each): PixNews => (each.kind === 'med_notice' ? each : { ...each, refunds: [] }));
+    const roles = rolesOf(identities.reduce(withNews, known), (name) => links.get(name));
+    return { action: 'observePix', sender, news, ...scopeOf([...roles, ...known.roles]) };
+  });
+}
+
+async function otherCommands(
+  reader: Reader,
+  sender: Sender,
+  observations: (InvalidPixObservation | ChargeEndingObservation)[],
+): Promise<Command[]> {
+  const names = observations.flatMap((each) => (each.kind === 'invalid' ? [] : referencesIn(each).map(referenceName)));
+  const links = new Map((await findLinks(reader, unique(names))).map((link) => [link.name, link]));
+  return observations.map((observation) => {
+    const identity = { txid: observation.txid ?? null, references: referencesIn(observation), provider: sender.id };
+    const match = observation.kind === 'charge_ending' && matchOf(identity, (name) => links.get(name));
+    return { action: 'observe', sender, observation, ...scopeOf(match ? [match] : []) };
+  });
+}
+
+/** A Pix that meets a fault of ours goes to the desk, since the provider's retries would meet the same fault. */
+async function submit({ publisher }: Parts, command: Command): Promise<ApiError | undefined> {
+  let result = await publisher.submit(command);
+  if (result instanceof ApiError && result.code === 'INTERNAL_ERROR' && command.action === 'observePix') {
+    const observation = setAside(command.news, "It could not be applied. The server's log has the cause");
+    result = await publisher.submit({ action: 'observe', sender: command.sender, observation, ...scopeOf([]) });
+  }
+  return result instanceof ApiError ? result : undefined;
+}
+
+/**
+ * Enters a provider's observations in the ledger, and resolves once they are on disk and applied. It is safe to repeat.
+ * It throws a 503 if the store is away, and a dialect's failure after it has applied all that it can.
+ */
 export async function recordObservations(
-  context: Context,
-  provider: string,
+  context: Parts,
+  providerId: string,
   observations: LedgerObservation[],
 ): Promise<void> {
-  await recordPix(context, provider, observations.flatMap(toIncoming));
-}
-
-export const receiveCallback = (context: Context, provider: string, body: unknown): Promise<void> =>
-  recordPix(context, provider, readCallback(body));
-
-function toIncoming(observation: LedgerObservation): IncomingPix[] {
-  const blank = {
-    txid: observation.txid ?? null,
-    amount: null,
-    refunds: [],
-    payerDocument: null,
-    raw: null,
-    reason: null,
-  };
-  if (observation.kind === 'invalid') {
-    const { raw, reason, endToEndId = '' } = observation;
-    const id = `${sha256(raw).slice(0, 32)} ${endToEndId}`;
-    return [{ ...blank, id, raw: raw.slice(0, 4096).toWellFormed(), status: 'invalid', reason }];
+  if (observations.length === 0) return;
+  const reader = context.store.quickReader;
+  const { revokedAt } = present(await findProvider(reader, providerId), 'The provider');
+  const sender = { id: providerId, pixKeys: [], revoked: revokedAt !== null };
+  let failure: ApiError | undefined;
+  async function enter<Item>(
+    items: Item[],
+    commandsOf: (reader: Reader, sender: Sender, items: Item[]) => Promise<Command[]>,
+  ) {
+    for (let at = 0; at < items.length; at += CHUNK) {
+      const commands = await commandsOf(reader, sender, items.slice(at, at + CHUNK));
+      for (const refusal of await Promise.all(commands.map((command) => submit(context, command)))) {
+        if (refusal?.statusCode === 503) throw refusal;
+        failure ??= refusal;
+      }
+    }
   }
-  if (observation.kind !== 'pix') return [];
-  const { endToEndId, paymentId = '', amount, payerDocument, refunds = [] } = observation;
-  return [
-    {
-      ...blank,
-      id: endToEndId ?? paymentId,
-      amount,
-      payerDocument: payerDocument ? bareDocument(payerDocument) : null,
-      refunds: refunds.map(({ nature = '', ...refund }) => ({ ...refund, med: nature.startsWith('MED') })),
-      status: 'unmatched',
-    },
-  ];
-}
-
-async function recordPix(context: Context, provider: string, incoming: IncomingPix[]): Promise<void> {
-  const { store, clock, config } = context;
-  const unchecked: StoredPix[][] = [];
-  // All is stored before any is applied: a later item may say that an earlier one has gone back.
-  for (let at = 0; at < incoming.length; at += CHUNK) {
-    const checkAt = clock.now() + config.alerts.unmatchedAfterSeconds * SECOND_MS;
-    unchecked.push(
-      await store.write((transaction) => storePix(transaction, provider, incoming.slice(at, at + CHUNK), checkAt)),
-    );
-  }
-  for (const pix of unchecked) await checkPix(context, pix).catch((error) => reportError(context, 'pix', error));
+  await enter(groupedByPix(observations.filter(isPixNews)), pixCommands);
+  await enter(
+    observations.filter((each) => each.kind === 'invalid' || each.kind === 'charge_ending'),
+    otherCommands,
+  );
+  if (failure) throw failure;
 }

@@ -5,6 +5,7 @@ import { notFound } from '../../core/errors.js';
 import { randomHex, sha256 } from '../../core/ids.js';
 import { isoTime } from '../../core/time.js';
 import { recordAudit } from '../../store/audit.js';
+import { holdPixOfProvider } from '../../store/pix.js';
 import {
   activeProviders,
   insertProvider,
@@ -42,6 +43,7 @@ export const listProviders = async ({ store }: Pick<Context, 'store'>) =>
 export function deleteProvider({ store }: Pick<Context, 'store'>, actor: Actor, id: string): Promise<void> {
   return store.write(async (transaction) => {
     if (!(await revokeProvider(transaction, id))) throw notFound('provider');
+    await holdPixOfProvider(transaction, id);
     recordAudit(transaction, actor, { action: 'provider.revoked', tenant: null, target: id });
   });
 }

@@ -1,12 +1,12 @@
 import { unique } from '../../core/collections.js';
 import type { Reader } from '../../store/driver.js';
-import { invalidPixOfTxids, pixMentioning, pixOfTxids, type StoredPix } from '../../store/pix.js';
+import { pixMentioning, pixOfCharges, type StoredPix, unlinkedPixOfTxids } from '../../store/pix.js';
 import { liveTxidsOf, type Resource } from '../../store/resources.js';
 
-/** The Pix that are linked to these charges, whether they pay them or not. */
+/** The Pix that are linked to these charges, whether they pay them or not, and the unlinked ones with their txids. */
 export async function pixAbout(reader: Reader, payments: Resource[]): Promise<StoredPix[]> {
   const txids = unique(payments.flatMap(liveTxidsOf));
-  return (await Promise.all([pixOfTxids(reader, txids), invalidPixOfTxids(reader, txids)])).flat();
+  return (await Promise.all([pixOfCharges(reader, payments), unlinkedPixOfTxids(reader, txids)])).flat();
 }
 
 /** The Pix that name the document. With a tenant, only its own and those that match no charge. */

@@ -4,6 +4,7 @@ import { createProvider, deleteProvider, listProviders } from '../../features/pi
 import { type Route, route } from '../route.js';
 import * as admin from '../schemas/admin.js';
 import { Deleted, IdParams } from '../schemas/common.js';
+import { PixPage, ProviderPixQuery } from '../schemas/pix.js';
 
 const ALL = { access: 'admin', path: '/admin/v1/providers' } as const;
 const one = (rest = '') => ({ access: 'admin', path: `${ALL.path}/:id${rest}`, params: IdParams }) as const;
@@ -46,8 +47,8 @@ export const providerRoutes = (context: Context): Route[] => [
     unknownFields: 'ignore',
     method: 'GET',
     summary: 'List the Pix that a provider told of, newest first',
-    query: admin.PixQuery,
-    answer: admin.PixPage,
-    handle: ({ params, query }) => pageOfPix(context, params.id, query),
+    query: ProviderPixQuery,
+    answer: PixPage,
+    handle: ({ params, query }) => pageOfPix(context, { ...query, provider: params.id }),
   }),
 ];

@@ -1,7 +1,8 @@
 import { Type } from '@sinclair/typebox';
 import type { Context } from '../../context.js';
-import { receiveCallback } from '../../features/pix/inbound.js';
+import { recordObservations } from '../../features/pix/inbound.js';
 import { providerIdOf } from '../../features/pix/providers.js';
+import { readCallback } from '../../providers/adapters.js';
 import { type Route, route } from '../route.js';
 import { Ok } from '../schemas/common.js';
 
@@ -31,8 +32,13 @@ export const callbackRoutes = (context: Context): Route[] => [
     lenientText: true,
     admit: ({ token }) => providerIdOf(context, token),
     sizeLimit: 'batchBytes',
-    async handle({ params, body }) {
-      await receiveCallback(context, await providerIdOf(context, params.token), body);
+    async handle({ params, request }) {
+      const bytes = (request.body as Buffer | undefined) ?? Buffer.alloc(0);
+      const findings = readCallback('pix', bytes, { callbackItems: 10_000, refunds: Infinity });
+      const observations = findings.filter(
+        (each) => each.kind !== 'unread' && each.kind !== 'notice' && each.kind !== 'payout_ending',
+      );
+      await recordObservations(context, await providerIdOf(context, params.token), observations);
       return { status: 'ok' };
     },
   }),

@@ -1,8 +1,9 @@
 import { Type } from '@sinclair/typebox';
-import { Cents, Choice, Line, ListOf, Nullable, StoredObject, Time, Token, Whole } from '../../core/schema.js';
-import { PIX_STATUSES } from '../../core/vocabulary.js';
+import { Choice, Line, ListOf, Nullable, StoredObject, Time, Token, Whole } from '../../core/schema.js';
 import { Brand, Count, Cursor, ErrorBody, NextCursor, PublishedEvent } from './common.js';
 import { Delivery, Stats } from './deliveries.js';
+
+import { Pix } from './pix.js';
 
 const { Optional, String: Text } = Type;
 
@@ -117,30 +118,6 @@ export const CreatedProvider = Type.Object(
 );
 export const ProviderList = ListOf(Provider, 'ProviderList');
 
-export const Pix = Type.Object(
-  {
-    endToEndId: Nullable(Text()),
-    txid: Nullable(Text()),
-    amount: Nullable(Cents()),
-    status: Choice(PIX_STATUSES),
-    reason: Nullable(
-      Text({
-        description:
-          'Held: wrong_amount, wrong_payer, charge_refunded or paid_by_another_pix. Invalid: what could not be read.',
-      }),
-    ),
-    tenant: Nullable(Text()),
-    chargeId: Nullable(Text()),
-    payerDocument: Nullable(Text()),
-    refunds: Type.Array(Type.Object({ id: Text(), rtrId: Nullable(Text()), amount: Cents(), status: Text() })),
-    raw: Nullable(Text({ description: 'The item as it came, for an invalid one.' })),
-    receivedAt: Time(),
-  },
-  { title: 'Pix' },
-);
-export const PixQuery = Type.Object({ status: Optional(Choice(PIX_STATUSES)), ...paging });
-export const PixPage = Type.Object({ data: Type.Array(Pix), nextCursor: NextCursor }, { title: 'PixPage' });
-
 export const TimelineQuery = Type.Object({ q: Line(2048), cursor: Optional(Cursor) });
 export const TimelineEntry = Type.Object(
   {
@@ -159,6 +136,9 @@ export const TimelineEntry = Type.Object(
         reason: Nullable(Text({ description: 'Why it had no delivery.' })),
       }),
     ),
+    refused: Type.Array(Type.Object({ type: Text(), at: Time(), code: Text(), reason: Text() }), {
+      description: 'The newest 20 reports about it that got an error.',
+    }),
     ignored: Type.Array(Type.Object({ type: Text(), reason: Text() }), { description: 'Reports that sent nothing.' }),
   },
   { title: 'TimelineEntry' },

@@ -1,3 +1,5 @@
+import { upgradeCharges } from './2/ledger-charges.js';
+import { upgradePix } from './2/ledger-pix.js';
 import { type Migration, sqlStep } from './step.js';
 
 /** Forward only. A database's format is the number of migrations that it has had. A released one never changes. */
@@ -9,6 +11,9 @@ export const MIGRATIONS: Migration[] = [
       // Renames tables, so it comes first.
       sqlStep('2/names'),
       sqlStep('2/staff'),
+      sqlStep('2/ledger'),
+      upgradeCharges,
+      upgradePix,
       sqlStep('2/formats'),
       sqlStep('2/sending'),
     ],

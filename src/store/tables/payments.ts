@@ -1,5 +1,5 @@
 import type { ResourceKind } from '../../payments/facts.js';
-import { flag, integer, nullable, table, tenantTable, text } from '../sql/table.js';
+import { flag, integer, nullable, tenantTable, text } from '../sql/table.js';
 
 /** Each payment's state, with what has been announced of it. Kept for good, so that a repeat is always known. */
 export const resources = tenantTable('resources', {
@@ -16,5 +16,3 @@ export const resources = tenantTable('resources', {
   /** JSON: the rest. */
   record: text(),
 });
-
-export const txids = table('txids', { txid: text(), tenant: integer(), chargeId: text() }, ['txid']);

@@ -1,0 +1,70 @@
+import { ALARM_REASONS, type PixStatus } from '../../core/vocabulary.js';
+import { isDismissed, type Pix, type PixRole } from './pix.js';
+import { reportedIn, returnsOf } from './refunds.js';
+
+/** Where a Pix's money is. It follows from the Pix alone, and is stored beside it for the desk to filter and add up. */
+export interface Standing {
+  /** `unseen` while only its refunds or a MED notice have come. The desk does not show those. */
+  status: PixStatus | 'unseen';
+  reason: string | null;
+  open: boolean;
+  /** The cents that have gone back to the payer, by refunds of any kind. */
+  returned: number;
+  tenant: number | null;
+  chargeId: string | null;
+}
+
+/** The two reasons that keep a Pix open even when it pays a charge or has gone back. */
+function alarmOf(pix: Pix, owner: PixRole | undefined, med: number): string | undefined {
+  const hasMed = pix.medNotice || (owner?.pays && med > 0);
+  const alarms = [
+    pix.roles.filter(({ pays }) => pays).length > 1 && 'pays_two_charges',
+    hasMed && !owner?.disputed && 'med_without_case',
+  ].filter((alarm) => alarm !== false && alarm !== undefined);
+  // The second is shown once the first has been dismissed.
+  return alarms.at(isDismissed(pix) && pix.resolution?.reason ? -1 : 0);
+}
+
+export function standingOf(pix: Pix): Standing {
+  const { amount, invalid, roles } = pix;
+  const owner = roles.find(({ pays }) => pays) ?? roles.find(({ linked }) => linked);
+  const charge = { tenant: owner?.tenant ?? null, chargeId: owner?.id ?? null };
+  if (invalid) return { status: 'invalid', reason: invalid, open: !isDismissed(pix), returned: 0, ...charge };
+  if (amount === null) return { status: 'unseen', reason: null, open: false, returned: 0, ...charge };
+
+  const { ordinary, med, cash } = returnsOf(pix, amount, reportedIn(roles));
+  // Refunds that the two sides tell under unrelated ids are added twice, but no more than a Pix can have gone back.
+  const returned = Math.min(amount, ordinary + med + cash);
+  const status = owner?.pays ? 'applied' : owner || pix.revoked ? 'held' : 'unmatched';
+  const alarm = alarmOf(pix, owner, med);
+  const isAlarmOpen = alarm !== undefined && !(isDismissed(pix) && pix.resolution?.reason === alarm);
+  const isWaiting = status !== 'applied' && returned < amount && !isDismissed(pix);
+  const reason = alarm ?? (owner ? owner.reason : pix.revoked ? 'provider_revoked' : null);
+  return { status, reason, open: isAlarmOpen || isWaiting, returned, ...charge };
+}
+
+/** What an open Pix's alert is about. It is alerted about again when this changes. */
+export function troubleOf({ open, status, reason }: Standing): string | null {
+  return open ? (ALARM_REASONS.find((alarm) => alarm === reason) ?? status) : null;
+}
+
+export interface Balance {
+  received: number;
+  applied: number;
+  returned: number;
+  open: number;
+  dismissed: number;
+}
+
+export const emptyBalance = (): Balance => ({ received: 0, applied: 0, returned: 0, open: 0, dismissed: 0 });
+
+/** Puts every cent of a Pix, or of many that stand alike, in exactly one place. */
+export function addToBalance(
+  balance: Balance,
+  { amount, returned, status, open }: Pick<Standing, 'returned' | 'status' | 'open'> & { amount: number },
+): void {
+  if (returned < 0 || returned > amount) throw new Error(`Money is not conserved: ${returned} of ${amount} went back`);
+  balance.received += amount;
+  balance.returned += returned;
+  balance[status === 'applied' ? 'applied' : open ? 'open' : 'dismissed'] += amount - returned;
+}
