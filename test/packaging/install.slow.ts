@@ -10,8 +10,8 @@ import { withSqliteBinary } from './sqlite-binary.js';
 const scratch = mkdtempSync(join(tmpdir(), 'arauto-install-'));
 const repository = join(scratch, 'arauto');
 const env = { npm_config_prefer_offline: 'true', npm_config_engine_strict: 'true' };
-/** The warnings that come with better-sqlite3: its installer is deprecated, and new npms name its install script. */
-const NOT_OURS = /deprecated prebuild-install@|allow-scripts|install-scripts/;
+/** What npm says of better-sqlite3: of its installer, of the variable that gives it a binary here, and of its script. */
+const NOT_OURS = /deprecated prebuild-install@|better-sqlite3-local-prebuilds|install-scripts(?! +arauto@)/;
 
 /** A repository of the checkout as it stands, uncommitted changes included. */
 async function commitCheckout() {
@@ -41,7 +41,9 @@ describe(`on Node ${process.versions.node}`, () => {
     const project = newFolder();
     writeFileSync(join(project, 'package.json'), '{}');
     const { stderr } = await run(project, ['npm', 'install', await SOURCES[source]()], env);
-    expect(stderr.split('\n').filter((line) => line.startsWith('npm warn') && !NOT_OURS.test(line))).toEqual([]);
+    const ours = stderr.split('\n').filter((line) => line.startsWith('npm warn') && !NOT_OURS.test(line));
+    // From git, the script that builds Arauto does run, and npm 11 names it.
+    expect(ours.filter((line) => source !== 'a git URL' || !line.includes('(prepare:'))).toEqual([]);
     await expectWorkingDemo(startDemo(project, join(project, 'node_modules/.bin/arauto')));
   });
 
