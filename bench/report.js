@@ -20,11 +20,11 @@ export function table(results) {
 }
 
 /** An SVG of bars, one group for each measure. */
-export function chart(results, measures) {
-  const most = Math.max(...measures.flatMap((measure) => Object.values(results.get(measure)).map(median)));
+export function chart(results) {
   const shapes = [];
   let y = 0;
-  for (const measure of measures) {
+  for (const measure of results.keys()) {
+    const most = Math.max(...Object.values(results.get(measure)).map(median));
     y += 34;
     shapes.push(`<text x="16" y="${y}" font-weight="600">${measure}</text>`);
     for (const [name, values] of Object.entries(results.get(measure))) {

@@ -6,7 +6,7 @@ import { CONTENDERS, withContender } from './contenders/index.js';
 import { startRig } from './harness/rig.js';
 import { growth } from './measures/growth.js';
 import { deletion, neighbours, slowEndpoint } from './measures/neighbours.js';
-import { BATCHED, race, SINGLE } from './measures/race.js';
+import { COLD, callbacks, cold, https, race, SINGLE, shapes } from './measures/race.js';
 import { blockedVacuum, idle, LEVELLING_CONFIG, levelling, retention } from './measures/upkeep.js';
 import { chart, shown, table } from './report.js';
 
@@ -20,6 +20,10 @@ const onArauto = (measure, config) => async (run) => {
 
 const MEASURES = {
   race,
+  shapes,
+  https,
+  cold,
+  callbacks,
   neighbours: onArauto(neighbours),
   slow: onArauto(slowEndpoint),
   growth: onArauto(growth),
@@ -49,6 +53,7 @@ for (const name of contenders) {
 
 const rig = await startRig();
 const tables = [];
+const charted = new Map();
 try {
   for (const measure of measures) {
     const results = new Map();
@@ -65,8 +70,9 @@ try {
       sized: (count) => Math.ceil((count * scale) / 200) * 200,
     });
     if (results.size > 0) tables.push(table(results));
-    if (measure === 'race' && output.chart) writeFileSync(output.chart, chart(results, [SINGLE, BATCHED]));
+    for (const title of [SINGLE, COLD]) if (results.has(title)) charted.set(title, results.get(title));
   }
+  if (output.chart) writeFileSync(output.chart, chart(charted));
 } finally {
   rig.stop();
   console.log(

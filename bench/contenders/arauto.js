@@ -2,14 +2,14 @@ import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { freePort, query, startPostgres } from '../../test/support/postgres-server.js';
 import { BIN } from '../../test/support/process.js';
-import { ADMIN_KEY, TENANTS } from '../harness/rig.js';
+import { ADMIN_KEY } from '../harness/rig.js';
 import { newFolder, removeFolder, startProgram } from '../harness/servers.js';
 
 /** Durability is as PostgreSQL ships. Its memory and log sizes are those of a small production server. */
 const POSTGRES_SETTINGS = { fsync: 'on', synchronous_commit: 'on', shared_buffers: '2GB', max_wal_size: '8GB' };
 
 /** The real `arauto serve`, with its default settings and logging, and an endpoint for each of the rig's tenants. */
-export async function startArauto(database, { origins }, config = {}) {
+export async function startArauto(database, { tenants, origins, env: rigEnv }, config = {}, bin = BIN) {
   const [folder, port] = [newFolder(), await freePort()];
   const postgres = database === 'postgres' ? await startPostgres(POSTGRES_SETTINGS) : undefined;
   const location = postgres ? ['--database-url', postgres.url] : ['--data-dir', folder];
@@ -23,11 +23,11 @@ export async function startArauto(database, { origins }, config = {}) {
     '127.0.0.0/8',
     ...location,
   ];
-  const env = { ARAUTO_ADMIN_KEY: ADMIN_KEY, ARAUTO_ENCRYPTION_KEY: 'be'.repeat(32) };
+  const env = { ...rigEnv, ARAUTO_ADMIN_KEY: ADMIN_KEY, ARAUTO_ENCRYPTION_KEY: 'be'.repeat(32) };
   // `node --cpu-prof bench/run.js` profiles the server too.
   const launch = (settings) => {
     writeFileSync(join(folder, 'config.json'), JSON.stringify(settings));
-    return startProgram([process.execPath, ...process.execArgv, BIN, 'serve', ...flags], { folder, port, env });
+    return startProgram([process.execPath, ...process.execArgv, bin, 'serve', ...flags], { folder, port, env });
   };
   let server = await launch(config);
   const url = `http://127.0.0.1:${port}`;
@@ -47,7 +47,7 @@ export async function startArauto(database, { origins }, config = {}) {
     return endpoints;
   }
 
-  await Promise.all(TENANTS.map((id, index) => addTenant(id, [`${origins[index]}/ok`])));
+  for (const [index, id] of tenants.entries()) await addTenant(id, [`${origins[index]}/ok`]);
   return {
     url,
     databaseUrl: postgres?.url,

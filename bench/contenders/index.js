@@ -1,14 +1,14 @@
 import { fileURLToPath } from 'node:url';
 import { findProgram } from '../../test/support/find-program.js';
 import { freePort } from '../../test/support/postgres-server.js';
-import { ADMIN_KEY, TENANTS } from '../harness/rig.js';
+import { ADMIN_KEY } from '../harness/rig.js';
 import { newFolder, removeFolder, startProgram } from '../harness/servers.js';
 import { startArauto } from './arauto.js';
 
 async function startPlain(file, roles, rig, { withRedis = false } = {}) {
   const [folder, port, redisPort] = [newFolder(), await freePort(), await freePort()];
-  const origins = Object.fromEntries(TENANTS.map((id, index) => [id, rig.origins[index]]));
-  const env = { BENCH: JSON.stringify({ port, key: ADMIN_KEY, origins, redisPort }) };
+  const origins = Object.fromEntries(rig.tenants.map((id, index) => [id, rig.origins[index]]));
+  const env = { ...rig.env, BENCH: JSON.stringify({ port, key: ADMIN_KEY, origins, redisPort }) };
   const programs = [];
   if (withRedis) {
     const settings = [
@@ -38,6 +38,20 @@ async function startPlain(file, roles, rig, { withRedis = false } = {}) {
   return { url: `http://127.0.0.1:${port}`, stop };
 }
 
+/** The `bin/arauto.js` of another build, to measure a change against. */
+const { BENCH_BASELINE } = process.env;
+const baselines = BENCH_BASELINE && {
+  'baseline-sqlite': {
+    title: 'Baseline, SQLite',
+    start: (rig, config) => startArauto('sqlite', rig, config, BENCH_BASELINE),
+  },
+  'baseline-postgres': {
+    title: 'Baseline, PostgreSQL',
+    start: (rig, config) => startArauto('postgres', rig, config, BENCH_BASELINE),
+    needs: 'initdb',
+  },
+};
+
 export const CONTENDERS = {
   sqlite: { title: 'Arauto, SQLite', start: (rig, config) => startArauto('sqlite', rig, config) },
   postgres: {
@@ -52,6 +66,7 @@ export const CONTENDERS = {
     needs: 'redis-server',
   },
   relay: { title: 'Relay, no storage', start: (rig) => startPlain('./relay.js', ['all'], rig) },
+  ...baselines,
 };
 
 /** Runs `measure` against a newly started contender. */

@@ -2,19 +2,35 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chargeId, orderId } from './ids.js';
+import { chargeId, endToEndId, orderId, txid } from './ids.js';
 import { now, onMessages, serveParent } from './wire.js';
 
-function reportOf(tenants, number) {
+const centsOf = (number) => 1000 + (number % 9000);
+
+const documentOf = (number) => String(10_000_000_000 + number * 7919);
+
+/** About 450 bytes, as a gateway sends it. */
+function reportOf({ tenants, type = 'charge.paid' }, number) {
   const order = orderId(number);
-  const data = `{"id":"${chargeId(number)}","amount":${1000 + (number % 9000)},"currency":"BRL","payment_method":"pix","external_id":"${order}","metadata":{"order_id":"${order}"}}`;
-  return `{"tenant":"${tenants[number % tenants.length]}","type":"charge.paid","data":${data}}`;
+  const customer = `{"name":"Cliente Exemplo ${number}","email":"cliente${number}@example.com","document":"${documentOf(number)}"}`;
+  const settlement = type === 'charge.paid' ? `,"end_to_end_id":"${endToEndId(number)}"` : '';
+  const data = `{"id":"${chargeId(number)}","amount":${centsOf(number)},"currency":"BRL","payment_method":"pix","external_id":"${order}","customer":${customer},"metadata":{"order_id":"${order}","store":"${number % 40}"},"pix":{"txid":"${txid(number)}"}${settlement}}`;
+  return `{"tenant":"${tenants[number % tenants.length]}","type":"${type}","data":${data}}`;
 }
 
-function requestOf({ key, tenants, perRequest }, first) {
-  const reports = Array.from({ length: perRequest }, (_, index) => reportOf(tenants, first + index));
-  const [path, body] = perRequest === 1 ? ['', reports[0]] : ['/batch', `{"events":[${reports}]}`];
-  const head = `POST /admin/v1/events${path} HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer ${key}\r\nContent-Type: application/json`;
+const callbackOf = (number) =>
+  `{"pix":[{"endToEndId":"${endToEndId(number)}","txid":"${txid(number)}","valor":"${(centsOf(number) / 100).toFixed(2)}","horario":"${new Date().toISOString()}","pagador":{"cpf":"${documentOf(number)}","nome":"Cliente Exemplo ${number}"}}]}`;
+
+function pathAndBody(load, first) {
+  if (load.callbackPath) return [load.callbackPath, callbackOf(first)];
+  if (load.perRequest === 1) return ['/admin/v1/events', reportOf(load, first)];
+  const reports = Array.from({ length: load.perRequest }, (_, index) => reportOf(load, first + index));
+  return ['/admin/v1/events/batch', `{"events":[${reports}]}`];
+}
+
+function requestOf(load, first) {
+  const [path, body] = pathAndBody(load, first);
+  const head = `POST ${path} HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer ${load.key}\r\nContent-Type: application/json`;
   return `${head}\r\nContent-Length: ${body.length}\r\n\r\n${body}`;
 }
 
@@ -40,7 +56,7 @@ async function send(load) {
   const sockets = Array.from({ length: connections }, () => connect(port, '127.0.0.1'));
   for (const socket of sockets) {
     onMessages(socket, (answer) => {
-      if (!answer.startsWith('HTTP/1.1 202') || answer.includes('"rejected"'))
+      if (!answer.startsWith('HTTP/1.1 20') || answer.includes('"rejected"'))
         throw new Error(`A report was refused: ${answer.slice(0, 600)}`);
       answered += perRequest;
       free.push(socket);

@@ -42,3 +42,9 @@ export function processorSeconds(pid) {
   const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
   return (Number(fields[11]) + Number(fields[12])) / 100;
 }
+
+/** The time that all the machine's processors have worked: in programs, in the kernel, and on interrupts. */
+export function busySeconds() {
+  const [user, nice, system, , , hard, soft] = readFileSync('/proc/stat', 'utf8').match(/\d+/g).map(Number);
+  return (user + nice + system + hard + soft) / 100;
+}

@@ -29,6 +29,7 @@ export function makeCertificates() {
     expired: issue('expired', 'root', SHOP, 0),
     otherHost: issue('other', 'root', 'subjectAltName=DNS:other.example'),
     namedInSubject: issue('shop.example', 'root', 'basicConstraints=CA:false'),
+    loopback: issue('loopback', 'intermediate', 'subjectAltName=IP:127.0.0.1'),
     selfSigned: issue('self', undefined, SHOP),
     privateRoot: issue('private-root', undefined, AUTHORITY),
     privateIntermediate: issue('private-intermediate', 'private-root', AUTHORITY),
