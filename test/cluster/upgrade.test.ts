@@ -33,13 +33,16 @@ describeWith(POSTGRES, 'a server that runs during an upgrade', () => {
     expect((await load.call(url, 'GET', '/readyz')).status).toBe(200);
   });
 
-  it.each([['publishes or claims', 'SELECT * FROM tenant_state']])(
-    'of release 1.0.0 fails before it %s',
-    async (_, needed) => {
-      const location = await loadDump('postgres', 1);
-      await query(location.databaseUrl, needed);
-      await (await openStore(location)).close();
-      await expect(query(location.databaseUrl, needed)).rejects.toThrow('does not exist');
-    },
-  );
+  it.each([
+    ['publishes or claims', 'SELECT * FROM tenant_state'],
+    [
+      'stores a callback',
+      'SELECT id, key, provider, txid, amount, refunds, payer_document, raw, revision, check_at FROM pix',
+    ],
+  ])('of release 1.0.0 fails before it %s', async (_, needed) => {
+    const location = await loadDump('postgres', 1);
+    await query(location.databaseUrl, needed);
+    await (await openStore(location)).close();
+    await expect(query(location.databaseUrl, needed)).rejects.toThrow('does not exist');
+  });
 });
