@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { sql } from 'kysely';
+import { parseTarget } from '../../src/outbound/target.js';
 import { databasePath } from '../../src/store/sqlite/files.js';
 import { TestClock } from '../support/clock.js';
 import { locationForTest, startForTest } from '../support/for-test.js';
@@ -43,7 +44,8 @@ export async function startSendingTo(receiver, { now, ...options }) {
   const arauto = await startForTest({ config: CONFIG, clock: new TestClock(now), ...options });
   const { sender } = arauto.server.context;
   const send = sender.send.bind(sender);
-  sender.send = (post) => send({ ...post, target: { ...post.target, origin: new URL(receiver.url).origin } });
+  const { origin, secure, host, port } = parseTarget(receiver.url);
+  sender.send = (post) => send({ ...post, target: { ...post.target, origin, secure, host, port } });
   return arauto;
 }
 
