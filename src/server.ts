@@ -5,9 +5,11 @@ import { type Clock, SystemClock } from './core/clock.js';
 import { SetupError } from './core/errors.js';
 import { Keyring } from './core/keyring.js';
 import { createMetrics } from './core/metrics.js';
-import { takeBackClaims } from './delivery/claim-and-record.js';
+import { openFileLimit } from './core/open-files.js';
 import { Dispatcher } from './delivery/dispatcher.js';
+import { Recorder } from './delivery/recorder.js';
 import { TenantCache } from './delivery/tenant-cache.js';
+import { disableGone } from './features/endpoints/gone.js';
 import { Authenticator } from './features/tenants/authenticator.js';
 import { adoptKeyring } from './features/tenants/encryption.js';
 import { ensureOperatorTenant } from './features/tenants/tenants.js';
@@ -59,7 +61,7 @@ export interface Server {
 }
 
 async function prepareDatabase(context: Context): Promise<void> {
-  const { store, tenantCache, keyring, config } = context;
+  const { store, keyring, config } = context;
   await adoptKeyring(store, keyring);
   for (const { brand, tenant } of await brandsInUse(store.reader)) {
     if (!config.brands.has(brand))
@@ -68,7 +70,7 @@ async function prepareDatabase(context: Context): Promise<void> {
       );
   }
   await ensureOperatorTenant(context);
-  if (store.engine === 'sqlite') await takeBackClaims(store, tenantCache);
+  if (store.engine === 'sqlite') await new Recorder(context).takeBackClaims();
 }
 
 /** Opens the public port, and the operator's if it has one of its own. */
@@ -98,16 +100,31 @@ async function serve(
   options: ServerOptions,
 ): Promise<Server> {
   const { config, log, paused, role, ca, proxy, resolve = systemResolver(clock) } = options;
-  const sender = new Sender({ guard, resolve, ca, proxy, clock, responseBodyBytes: config.limits.responseBodyBytes });
-  const tenantCache = new TenantCache(store.quickReader, config, keyring);
-  const parts = { config, clock, store, keyring, tenantCache, guard, sender, log, metrics: createMetrics(), paused };
-  const dispatcher = role === 'api' || paused ? undefined : new Dispatcher(parts);
+  const openFiles = openFileLimit();
+  const { responseBodyBytes } = config.limits;
+  const sender = new Sender({
+    guard,
+    resolve,
+    ca,
+    proxy,
+    clock,
+    responseBodyBytes,
+    maxSockets: Math.min(512, openFiles / 4),
+  });
+  const metrics = createMetrics();
+  const tenantCache = new TenantCache(store.quickReader, config, keyring, { log, metrics });
+  const parts = { config, clock, store, keyring, tenantCache, guard, sender, log, metrics, paused };
+  const dispatcher =
+    role === 'api' || paused
+      ? undefined
+      : new Dispatcher({ ...parts, openFiles, onGone: (claim) => disableGone(context, claim) });
   const publisher = new Publisher(parts, dispatcher);
   const stopping = new AbortController();
   let url = '';
   const context: Context = {
     ...parts,
     publisher,
+    dispatcher,
     authenticator: new Authenticator(parts, options.adminKeys),
     stopping: stopping.signal,
     publicUrl: () => options.publicUrl ?? url,

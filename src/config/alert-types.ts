@@ -18,6 +18,7 @@ const ALERTS = {
     example: { ...endpoint, failures: 5, failingSince: '2026-07-23T14:31:00.000Z' },
   },
   'endpoint.recovered': { description: 'A failing endpoint has accepted a delivery.', example: endpoint },
+  'endpoint.disabled': { description: 'An endpoint answered 410, and was deactivated.', example: endpoint },
   'delivery.exhausted': {
     description: "An endpoint's deliveries ran out of attempts. One alert sums up many.",
     example: { ...endpoint, count: 12 },

@@ -56,6 +56,7 @@ const BrandFile = Type.Object(
     timeoutSeconds: Optional(Positive(300)),
     retryDelaysSeconds: Optional(Type.Array(Type.Number({ minimum: 0, maximum: 30 * 86_400 }), { maxItems: 100 })),
     moveDeliveries: Optional(Type.Boolean()),
+    disableOnGone: Optional(Type.Boolean()),
     defaultMode: Optional(Choice(['all', 'live'])),
     retiredEvents: Optional(Named(Line(128, { 'x-case': 'lower' }))),
     color: Optional(

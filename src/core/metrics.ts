@@ -30,6 +30,12 @@ export function createMetrics() {
       'sender',
       'dialect',
     ]),
+    setAside: counter(
+      'set_aside_total',
+      'Times that a record could not be read or saved, and was set aside.',
+      'record',
+      ['delivery', 'outcome', 'endpoint'],
+    ),
     commitSeconds: new Histogram({
       ...about('commit_duration_seconds', 'Time to commit a group of reports.'),
       buckets: QUICK_SECONDS,

@@ -15,3 +15,11 @@ export function reportError({ log, metrics }: Telemetry, part: string, error: un
   const stack = !unavailable && cause instanceof Error ? cause.stack : undefined;
   log.error({ part, code: codeOf(cause), stack, ...fields }, messageOf(cause));
 }
+
+/** Logs and counts a stored record that cannot be read or saved. `ids` name it. */
+export function reportSetAside(telemetry: Telemetry, record: string, error: unknown, ids: object): void {
+  telemetry.metrics.setAside.inc({ record });
+  // The message of a JSON error quotes the text, which may hold personal data.
+  const cause = error instanceof SyntaxError ? 'it is not valid JSON' : messageOf(error);
+  telemetry.log.error({ record, code: codeOf(error), ...ids }, `Set aside one ${record}: ${cause}`);
+}

@@ -1,16 +1,20 @@
 import type { Clock } from '../core/clock.js';
 import { timeOfKey } from '../core/ids.js';
+import type { Keyring } from '../core/keyring.js';
 import type { Telemetry } from '../core/report-error.js';
+import { openUrl } from '../core/url-password.js';
 import { signMessage } from '../dialects/brand.js';
 import { loggedHeaders } from '../dialects/signing.js';
 import type { Answer, Sender } from '../outbound/sender.js';
 import { parseTarget, type Target } from '../outbound/target.js';
 import type { Delivery } from '../store/deliveries.js';
 import { type Secrets, signingSecrets } from './secrets.js';
-import { type Tenant, takes } from './tenant-cache.js';
+import type { Tenant } from './tenant-cache.js';
+import { urlSigner } from './url-secret.js';
 
 export interface AttemptParts extends Telemetry {
   clock: Clock;
+  keyring: Keyring;
   sender: Sender;
 }
 
@@ -29,12 +33,10 @@ export interface Attempt {
   headers: Record<string, string>;
 }
 
-/** A merchant expects one secret, so a `webhook_url` is signed with that of its oldest endpoint for live events. */
-function destinationOf({ tenant, delivery }: Claim): { target: Target; secrets: Secrets } {
+function destinationOf(keyring: Keyring, { tenant, delivery }: Claim): { target: Target; secrets: Secrets } {
   const own = tenant.endpoints.get(delivery.lane)?.open();
   if (own) return { target: own.target, secrets: own };
-  const oldest = [...tenant.endpoints.values()].find((endpoint) => takes(endpoint, false));
-  return { target: parseTarget(delivery.url ?? ''), secrets: (oldest ?? tenant).open() };
+  return { target: parseTarget(openUrl(keyring, delivery.url ?? '')), secrets: urlSigner(tenant).open() };
 }
 
 function observe(
@@ -65,7 +67,7 @@ function observe(
 /** Signs the delivery afresh, and sends it once. */
 export async function attempt(context: AttemptParts, claim: Claim): Promise<Attempt> {
   const { tenant, delivery, eventId } = claim;
-  const { target, secrets } = destinationOf(claim);
+  const { target, secrets } = destinationOf(context.keyring, claim);
   const startedAt = context.clock.now();
   const { secret, oldSecret } = signingSecrets(secrets, startedAt);
   const { headers, body } = signMessage(tenant.brand, {

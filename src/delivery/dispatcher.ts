@@ -1,112 +1,102 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Config } from '../config/config.js';
 import type { CancelTimer } from '../core/clock.js';
-import { messageOf, StoreUnavailable } from '../core/errors.js';
-import { reportError } from '../core/report-error.js';
-import { lanesWithWork } from '../store/queue.js';
-import type { Store } from '../store/store.js';
+import type { CommitHint } from '../store/hints.js';
+import { tracksWithWork } from '../store/queue.js';
 import type { Transaction } from '../store/transaction.js';
-import { type AttemptParts, attempt, type Claim } from './attempt.js';
-import { claimAndRecord, leaseEnd, newLease, type Round } from './claim-and-record.js';
-import { type ClaimRequest, Lanes, type Slot } from './lanes.js';
-import type { Outcome } from './outcomes.js';
+import type { Claim } from './attempt.js';
+import { Claimer, type Lease } from './claimer.js';
+import { ClockJumpRepair } from './clock-jump.js';
+import { Courier, type CourierParts } from './courier.js';
+import { LanePacer } from './lane-pacer.js';
+import { OutcomeBatch } from './outcome-batch.js';
+import { Recorder } from './recorder.js';
+import { Rounds } from './rounds.js';
 import { SendPacer } from './send-pacer.js';
-import type { TenantCache } from './tenant-cache.js';
 
-const PAUSE_AFTER_ERROR_MS = 500;
-/** A due delivery that a claim did not get is in another server's claim, so asking again at once would spin. */
-const CONTENDED_WAIT_MS = 100;
-const MAX_SLEEP_MS = 3_600_000;
-/** Outcomes wait for others to share a commit with: the more there were last time, the longer. */
-const gatherMs = (lastCount: number): number => Math.min(5 + lastCount, 120);
-const MAX_GATHERED = 1000;
-const STUCK_AFTER_MS = 10_000;
-
-interface DispatcherParts extends AttemptParts {
+interface DispatcherParts extends CourierParts {
   config: Config;
-  store: Store;
-  tenantCache: TenantCache;
+  /** How many files and sockets the process may have open. Requests in flight take half of them at most. */
+  openFiles: number;
 }
 
-/** Sends what is due. One round runs at a time, and takes everything that has gathered during the one before. */
+const PAUSE_AFTER_ERROR_MS = 500;
+const MAX_SLEEP_MS = 3_600_000;
+
+/**
+ * The loop that sends what is due. The pacer says which tracks may send, the claimer leases their deliveries, the
+ * courier sends each, and the recorder saves what came of it. One round runs at a time.
+ */
 export class Dispatcher {
-  private readonly lanes: Lanes;
-  private readonly pacer = new SendPacer();
-  /** Apart, so that hundreds of retries that come due together do not stand before a new delivery. */
-  private readonly retryPacer = new SendPacer();
-  private outcomes: Outcome[] = [];
+  private readonly pacer: LanePacer;
+  private readonly claimer: Claimer;
+  private readonly courier: Courier;
+  private readonly rounds: Rounds;
+  private readonly clockJumps: ClockJumpRepair;
+  private readonly batch = new OutcomeBatch(() => this.wake());
+  private readonly newSends = new SendPacer();
+  /** Queued deliveries have their own pacer, so that a burst of retries cannot delay a new delivery. */
+  private readonly queuedSends = new SendPacer();
+  private readonly idleWatchers: (() => void)[] = [];
   private inFlight = 0;
-  private gathering: NodeJS.Timeout | undefined;
-  private gathered = false;
-  private lastGathered = 0;
   private running = false;
   private stopping = false;
-  private pausedUntil = 0;
+  /** After a round has failed: the monotonic time of the next try, which is made even if there is nothing to do. */
+  private retryAt: number | undefined;
   private alarm: { at: number; cancel: CancelTimer } | undefined;
-  private roundStartedAt: number | undefined;
-  private failure: string | undefined;
-  private watchers: (() => void)[] = [];
 
-  constructor(private readonly context: DispatcherParts) {
-    this.lanes = new Lanes(context.config.limits);
-    context.store.onHints((hints) => {
-      const now = context.clock.now();
-      for (const hint of hints) {
-        if (hint.kind === 'due') this.lanes.hint(hint, hint.dueAt, now);
-        else if (hint.kind === 'newUrl') this.lanes.renew(hint, now);
-        else continue;
+  constructor(private readonly parts: DispatcherParts) {
+    const { clock, config, store, openFiles } = parts;
+    const totalConcurrency = Math.min(config.limits.totalConcurrency, Math.floor(openFiles / 2));
+    this.pacer = new LanePacer(clock, { ...config.limits, totalConcurrency });
+    this.claimer = new Claimer(parts, this.pacer);
+    this.courier = new Courier(parts, this.pacer);
+    this.clockJumps = new ClockJumpRepair(parts);
+    this.rounds = new Rounds(parts, this.pacer, this.claimer, new Recorder(parts), ({ leases, overtaken }) => {
+      for (const delivery of overtaken) this.batch.add({ delivery });
+      this.inFlight += leases.length;
+      for (const lease of leases) this.queuedSends.add(() => this.send(lease));
+    });
+    store.onHints((hints) => {
+      for (const hint of hints) this.hear(hint);
+    });
+  }
+
+  /** Hints can be lost, so this asks the database which tracks have work. */
+  async scan(): Promise<void> {
+    await this.clockJumps.look();
+    const tracks = await tracksWithWork(this.parts.store.reader);
+    for (const track of tracks) this.pacer.hint(track, track.dueAt, true);
+    this.pacer.forgetIdle();
+    this.claimer.forgetEndedTokens();
+    if (tracks.length > 0) this.wake();
+  }
+
+  /** Claims new deliveries in the publishing transaction, and sends them once it has committed. The rest wait for a round. */
+  claimNew(transaction: Transaction, offered: Claim[]): void {
+    const leases = this.stopping ? [] : this.claimer.claimNew(transaction, offered);
+    this.inFlight += leases.length;
+    transaction.onEnd((committed) => {
+      if (committed) for (const lease of leases) this.newSends.add(() => this.send(lease));
+      else {
+        this.inFlight -= leases.length;
         this.wake();
       }
     });
-  }
-
-  /** The safety net under the hints: asks the database which lanes have work. */
-  async scan(): Promise<void> {
-    const lanes = await lanesWithWork(this.context.store.reader);
-    const now = this.context.clock.now();
-    for (const lane of lanes) this.lanes.hint(lane, lane.dueAt, now, true);
-    this.lanes.forgetIdle(now);
-    if (lanes.length > 0) this.wake();
-  }
-
-  /**
-   * Leases new deliveries in the transaction that makes them, where their lanes are free, and sends them once it has
-   * committed. That saves them a second commit. The rest wait in the queue for a round.
-   */
-  claimNew(transaction: Transaction, offered: Claim[]): void {
-    const { now } = transaction;
-    const lease = newLease();
-    const taken: [Claim, Slot][] = [];
-    for (const claim of this.stopping ? [] : offered) {
-      const slot = !claim.tenant.suspended && this.lanes.takeIfFree(claim.delivery, claim.body.length, now);
-      if (!slot) continue;
-      claim.delivery.lease = lease;
-      claim.delivery.dueAt = leaseEnd(claim.tenant, now);
-      taken.push([claim, slot]);
-    }
-    this.inFlight += taken.length;
-    transaction.onEnd((committed) => {
-      for (const [claim, slot] of taken) {
-        if (committed) this.pacer.add(() => this.send(claim, slot));
-        else this.release(slot);
-      }
-    });
-    this.pacer.hurry();
+    this.newSends.hurry();
   }
 
   /** Why deliveries cannot be recorded now, if they cannot. */
   fault(): string | undefined {
-    const runningMs = this.context.clock.monotonic() - (this.roundStartedAt ?? Infinity);
-    if (runningMs > STUCK_AFTER_MS) return `The dispatcher has waited ${Math.floor(runningMs / 1000)} s for a commit`;
-    return this.failure;
+    return this.rounds.fault();
   }
 
   /** Resolves when nothing is in flight and nothing can be done before time passes. */
   async idle(): Promise<void> {
-    while (this.running || this.inFlight > 0 || this.gathering) {
+    while (this.running || this.inFlight > 0 || this.batch.isWaiting) {
       await new Promise<void>((resolve) => {
-        this.watchers.push(resolve);
-        if (this.gathering) this.endGathering();
+        this.idleWatchers.push(resolve);
+        if (this.batch.isWaiting) this.batch.endWait();
       });
     }
   }
@@ -119,6 +109,14 @@ export class Dispatcher {
     await this.idle();
   }
 
+  private hear(hint: CommitHint): void {
+    if (hint.kind === 'due') this.pacer.hint(hint, hint.dueAt);
+    else if (hint.kind === 'newUrl') this.pacer.renew(hint);
+    else if (hint.kind === 'overloaded') this.pacer.slowDown(this.pacer.laneOf(hint), hint.pauseMs);
+    else return;
+    this.wake();
+  }
+
   private wake(): void {
     if (this.running) return;
     this.running = true;
@@ -126,97 +124,45 @@ export class Dispatcher {
   }
 
   private async run(): Promise<void> {
-    const { clock } = this.context;
-    for (;;) {
-      // Lets the answers and hints of this turn of the event loop join the round.
-      await nextTurn();
-      if (clock.now() < this.pausedUntil && !this.stopping) break;
-      const requests = this.stopping ? [] : this.lanes.plan(clock.now());
-      if (requests.length === 0 && this.mayGather()) break;
-      clearTimeout(this.gathering);
-      this.gathering = undefined;
-      this.gathered = false;
-      this.lastGathered = this.outcomes.length;
-      await this.claimAndRecord(this.outcomes.splice(0), requests);
-    }
+    // Waiting a turn of the event loop lets its other answers and hints join the round.
+    do await nextTurn();
+    while (await this.runRound());
     this.running = false;
-    if (!this.stopping) this.setAlarm(clock.now() < this.pausedUntil ? this.pausedUntil : this.lanes.wakeAt);
-    for (const resolve of this.watchers.splice(0)) resolve();
+    if (!this.stopping) this.setAlarm(this.retryAt ?? this.pacer.wakeAt);
+    for (const resolve of this.idleWatchers.splice(0)) resolve();
   }
 
-  /** The wait only saves commits and decides nothing, so it needs no clock that is passed in. */
-  private mayGather(): boolean {
-    if (this.outcomes.length === 0) return true;
-    if (this.gathered || this.stopping || this.outcomes.length >= MAX_GATHERED) return false;
-    this.gathering ??= setTimeout(() => this.endGathering(), gatherMs(this.lastGathered));
+  /** False if there is nothing to do now. */
+  private async runRound(): Promise<boolean> {
+    const { clock } = this.parts;
+    const isRetry = this.retryAt !== undefined && !this.stopping;
+    if (isRetry && clock.monotonic() < (this.retryAt ?? 0)) return false;
+    const requests = this.stopping ? [] : this.pacer.plan();
+    if (requests.length === 0 && !isRetry && !this.batch.isDue(this.stopping)) return false;
+    const outcomes = this.batch.take();
+    const gotThrough = await this.rounds.run(outcomes, requests);
+    if (!gotThrough && !this.stopping) for (const outcome of outcomes) this.batch.add(outcome);
+    this.retryAt = this.rounds.fault() ? clock.monotonic() + PAUSE_AFTER_ERROR_MS : undefined;
     return true;
   }
 
-  private endGathering(): void {
-    clearTimeout(this.gathering);
-    this.gathering = undefined;
-    this.gathered = true;
-    this.wake();
-  }
-
-  private async claimAndRecord(outcomes: Outcome[], requests: ClaimRequest[]): Promise<void> {
-    const { store, tenantCache, clock } = this.context;
-    const startedAt = clock.now();
-    let round: Round;
-    this.roundStartedAt = clock.monotonic();
-    try {
-      round = await store.write((transaction) => claimAndRecord(transaction, tenantCache, outcomes, requests));
-      this.failure = undefined;
-    } catch (error) {
-      this.failure = `Deliveries cannot be recorded: ${messageOf(error instanceof StoreUnavailable ? error.cause : error)}`;
-      reportError(this.context, 'dispatcher', error);
-      if (!this.stopping) this.outcomes = [...outcomes, ...this.outcomes];
-      this.pausedUntil = clock.now() + PAUSE_AFTER_ERROR_MS;
-      round = { claims: [], overtaken: [], full: requests, later: [] };
-    }
-    this.roundStartedAt = undefined;
-    const now = clock.now();
-    for (const request of round.full) this.lanes.hint(request, now, now, request.hasLater);
-    for (const lane of round.later)
-      this.lanes.hint(lane, lane.dueAt > startedAt ? lane.dueAt : now + CONTENDED_WAIT_MS, now, true);
-    for (const delivery of round.overtaken) this.outcomes.push({ delivery });
-    this.lanes.endClaim();
-    this.inFlight += round.claims.length;
-    for (const claim of round.claims) {
-      const slot = this.lanes.take(claim.delivery, claim.body.length);
-      this.retryPacer.add(() => this.send(claim, slot));
-    }
-  }
-
-  private async send(claim: Claim, slot: Slot): Promise<void> {
-    // After a pause past the lease, another server may have the delivery by now.
-    if ((claim.delivery.dueAt ?? 0) <= this.context.clock.now()) return this.release(slot);
-    try {
-      const made = await attempt(this.context, claim);
-      this.outcomes.push({ delivery: claim.delivery, attempt: made });
-      this.release(slot, made.answer.statusCode !== null && made.answer.statusCode !== 429);
-    } catch (error) {
-      // Our fault uses none of the merchant's attempts: the lease ends, and the delivery comes up again.
-      reportError(this.context, 'sender', error, { delivery: claim.delivery.id });
-      this.release(slot, false);
-    }
-  }
-
-  private release(slot: Slot, answered?: boolean): void {
+  private async send(lease: Lease): Promise<void> {
+    const outcome = await this.courier.deliver(lease);
+    if (outcome) this.batch.add(outcome);
+    this.pacer.release(lease.slot, outcome?.attempt && outcome.attempt.answer.statusCode !== null);
     this.inFlight--;
-    this.lanes.release(slot, answered);
     this.wake();
   }
 
   private setAlarm(at: number): void {
     if (this.alarm?.at === at) return;
-    const { clock } = this.context;
+    const { clock } = this.parts;
     this.alarm?.cancel();
     const ring = () => {
       this.alarm = undefined;
       this.wake();
     };
-    this.alarm =
-      at === Infinity ? undefined : { at, cancel: clock.after(Math.min(at - clock.now(), MAX_SLEEP_MS), ring) };
+    const delayMs = Math.min(Math.ceil(at - clock.monotonic()), MAX_SLEEP_MS);
+    this.alarm = at === Infinity ? undefined : { at, cancel: clock.after(delayMs, ring) };
   }
 }

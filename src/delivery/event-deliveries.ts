@@ -1,8 +1,10 @@
 import { getOrAdd, present } from '../core/collections.js';
 import { addDeliveries, type Delivery, deliveriesOfEvents } from '../store/deliveries.js';
 import { eventsByKey, type StoredEvent } from '../store/events.js';
+import { TRACK } from '../store/queue.js';
 import type { Transaction } from '../store/transaction.js';
-import { deliveriesTo } from './fan-out.js';
+import { deliveriesTo, isSubscribed, namesFor } from './fan-out.js';
+import { type FilterSubjects, filterSubjects, passesFilter } from './options/filter.js';
 import type { Endpoint, Tenant } from './tenant-cache.js';
 
 const MAX_AT_ONCE = 1000;
@@ -22,6 +24,7 @@ export class EventDeliveries {
     private readonly transaction: Transaction,
     private readonly tenant: Tenant,
     private readonly events: Map<number, StoredEvent>,
+    private readonly subjects: FilterSubjects,
   ) {}
 
   /** For the events of these deliveries. The caller holds the tenant's lock. */
@@ -35,6 +38,7 @@ export class EventDeliveries {
       transaction,
       tenant,
       new Map(events.map((event) => [event.key, event])),
+      await filterSubjects(transaction, tenant, events),
     );
     for (const delivery of deliveries) eventDeliveries.noted(delivery);
     return eventDeliveries;
@@ -44,6 +48,18 @@ export class EventDeliveries {
     return present(this.events.get(delivery.event), "A delivery's event");
   }
 
+  /** Whether the endpoint takes the delivery's event, under any name. */
+  takesEvent(endpoint: Endpoint, delivery: Delivery): boolean {
+    const event = this.eventOf(delivery);
+    return namesFor(endpoint, event).length > 0 && passesFilter(endpoint, this.subjects.get(event.key));
+  }
+
+  /** Whether the delivery's own endpoint takes it as it is. */
+  isStillWanted(delivery: Delivery): boolean {
+    const own = this.tenant.endpoints.get(delivery.lane);
+    return isSubscribed(own, delivery) && passesFilter(own, this.subjects.get(delivery.event));
+  }
+
   /** The event's other deliveries that are queued or in flight, or else delivered. */
   private besides(delivery: Delivery, { deliveredToo = true } = {}): Delivery[] {
     return [...(this.deliveries.get(delivery.event)?.values() ?? [])].filter(
@@ -51,7 +67,7 @@ export class EventDeliveries {
     );
   }
 
-  /** Whether the delivery's own endpoint has the event in another delivery. A retired name is sent besides the current one. */
+  /** Whether the delivery's endpoint has the event in another delivery. A retired name and the current one count apart. */
   hasTwin(delivery: Delivery, options: { deliveredToo: boolean }): boolean {
     const { renderings } = this.eventOf(delivery);
     const kindOf = (name: string) => (renderings.find((rendering) => rendering.name === name)?.retired ? name : '');
@@ -69,8 +85,8 @@ export class EventDeliveries {
   /** Makes new deliveries of the event for those of the endpoints that take it and do not have it. */
   handOn(delivery: Delivery, endpoints: Endpoint[], options?: { deliveredToo: boolean }): Delivery[] {
     const holding = new Set(this.besides(delivery, options).map(({ lane }) => lane));
-    const lacking = endpoints.filter(({ key }) => !holding.has(key));
-    const made = deliveriesTo(this.transaction, this.tenant, this.eventOf(delivery), lacking);
+    const lacking = endpoints.filter((endpoint) => !holding.has(endpoint.key) && this.takesEvent(endpoint, delivery));
+    const made = deliveriesTo(this.transaction, this.tenant, this.eventOf(delivery), lacking, TRACK.bulk);
     for (const each of made) this.added.push(this.noted(each));
     return made;
   }

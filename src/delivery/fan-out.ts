@@ -3,8 +3,10 @@ import { newDeliveryId } from '../core/ids.js';
 import { subscribedNames } from '../dialects/brand.js';
 import type { Delivery } from '../store/deliveries.js';
 import type { StoredEvent, UnsentReason } from '../store/events.js';
+import { TRACK } from '../store/queue.js';
 import type { Transaction } from '../store/transaction.js';
 import { type Endpoint, type Tenant, takes } from './tenant-cache.js';
+import { trackFor } from './transitions.js';
 
 type Keys = Pick<Transaction, 'nextKey' | 'now'>;
 
@@ -15,6 +17,7 @@ function newDelivery(
   name: string,
   lane: number,
   url: string | null,
+  track: number,
 ): Delivery {
   const key = keys.nextKey(tenant.key);
   return {
@@ -32,7 +35,9 @@ function newDelivery(
     finishedAt: null,
     cancelReason: null,
     supersededBy: null,
+    track: trackFor(event.test, track),
     dueAt: keys.now,
+    owedMs: 0,
     lease: null,
     version: tenant.version,
   };
@@ -42,23 +47,34 @@ function newDelivery(
 export const namesFor = (endpoint: Endpoint, event: StoredEvent): string[] =>
   takes(endpoint, event.test) ? subscribedNames(endpoint.events, event.renderings) : [];
 
+export const isSubscribed = (own: Endpoint | undefined, { test, name }: Delivery): own is Endpoint =>
+  own !== undefined && takes(own, test) && own.events.has(name);
+
 export function deliveriesTo(
   keys: Keys,
   tenant: Tenant,
   event: StoredEvent,
   endpoints: Iterable<Endpoint>,
+  track = TRACK.live,
 ): Delivery[] {
   const deliveries: Delivery[] = [];
   for (const endpoint of endpoints) {
     for (const name of namesFor(endpoint, event))
-      deliveries.push(newDelivery(keys, tenant, event, name, endpoint.key, null));
+      deliveries.push(newDelivery(keys, tenant, event, name, endpoint.key, null, track));
   }
   return deliveries;
 }
 
 /** All of a tenant's `webhook_url`s at one origin share a lane. It is negative, so that it is no endpoint's key. */
-export function deliveryToUrl(keys: Keys, tenant: Tenant, event: StoredEvent, url: string): Delivery {
-  return newDelivery(keys, tenant, event, event.renderings[0]?.name ?? '', -1 - crc32(new URL(url).origin), url);
+export function deliveryToUrl(
+  keys: Keys,
+  tenant: Tenant,
+  event: StoredEvent,
+  url: string,
+  track = TRACK.live,
+): Delivery {
+  const lane = -1 - crc32(new URL(url).origin);
+  return newDelivery(keys, tenant, event, event.renderings[0]?.name ?? '', lane, url, track);
 }
 
 /** Why no endpoint takes the event. */

@@ -1,14 +1,18 @@
+import { HOUR_MS } from '../core/time.js';
+import { addAdoptions } from '../store/adoptions.js';
 import type { Delivery } from '../store/deliveries.js';
 import type { Transaction } from '../store/transaction.js';
 import { EventDeliveries } from './event-deliveries.js';
-import { type Endpoint, type Tenant, takes } from './tenant-cache.js';
+import { isSubscribed } from './fan-out.js';
+import type { Endpoint, Tenant } from './tenant-cache.js';
 import { cancelled, requeued } from './transitions.js';
 
-// What an endpoint change does to a queued delivery. It is worked out from the settings as they are now and the version
-// that the delivery last followed, so the change itself, a claim and a failed attempt all reach the same answer.
+// What an endpoint change does to a queued delivery. Each change raises the tenant's version, and each queued delivery
+// remembers the version that it last followed. Comparing the two gives the same answer whoever asks: the change itself,
+// a later claim, or a failed attempt.
 
-export const isWanted = (own: Endpoint | undefined, { test, name }: Delivery): own is Endpoint =>
-  own !== undefined && takes(own, test) && own.events.has(name);
+/** An adopted delivery goes back to its own endpoint after this long, or at that endpoint's next success. */
+const RETURN_AFTER_MS = HOUR_MS;
 
 const hasNewUrl = (own: Endpoint, { status, version }: Delivery): boolean =>
   status === 'FAILED' && own.urlVersion > (version ?? 0);
@@ -17,18 +21,21 @@ function adopters(tenant: Tenant, own: Endpoint, { status, version }: Delivery):
   if (status !== 'FAILED' || !tenant.brand.moveDeliveries) return [];
   return [...tenant.endpoints.values()].filter(
     (other) =>
-      other !== own && other.adoptVersion > (version ?? 0) && (other.adoptsFrom === 'all' || own.mode === 'test'),
+      other !== own &&
+      !other.options.paused &&
+      other.adoptVersion > (version ?? 0) &&
+      (other.adoptsFrom === 'all' || own.mode === 'test'),
   );
 }
 
-/** Whether a change may have overtaken the delivery. */
+/** Whether its endpoints have changed, since it last followed them, in a way that may move, cancel or restart it. */
 export function isOvertaken(tenant: Tenant, delivery: Delivery): boolean {
   if (delivery.url !== null) return false;
   const own = tenant.endpoints.get(delivery.lane);
-  if (!isWanted(own, delivery)) return true;
-  return (
-    delivery.version !== tenant.version && (hasNewUrl(own, delivery) || adopters(tenant, own, delivery).length > 0)
-  );
+  if (!isSubscribed(own, delivery)) return true;
+  if (delivery.version === tenant.version) return false;
+  // Whether a filter still passes it can only be told from its payment, which `followSettings` reads.
+  return own.options.filter !== undefined || hasNewUrl(own, delivery) || adopters(tenant, own, delivery).length > 0;
 }
 
 function follow(tenant: Tenant, delivery: Delivery, eventDeliveries: EventDeliveries, now: number): Delivery {
@@ -37,12 +44,13 @@ function follow(tenant: Tenant, delivery: Delivery, eventDeliveries: EventDelive
     eventDeliveries.handOn(delivery, endpoints);
     return eventDeliveries.successorAmong(delivery, endpoints);
   };
-  if (!isWanted(own, delivery)) {
+  if (!own || !eventDeliveries.isStillWanted(delivery)) {
     const successor = successorAmong(tenant.brand.moveDeliveries ? [...tenant.endpoints.values()] : []);
     return cancelled(delivery, now, own ? 'ENDPOINT_INACTIVE' : 'ENDPOINT_DELETED', successor);
   }
   if (hasNewUrl(own, delivery)) return requeued(delivery, now, tenant.version);
-  const successor = successorAmong(adopters(tenant, own, delivery));
+  // Nothing is adopted from a paused endpoint. The new version keeps that from happening when the pause ends.
+  const successor = successorAmong(own.options.paused ? [] : adopters(tenant, own, delivery));
   return successor
     ? cancelled(delivery, now, 'ENDPOINT_REPLACED', successor)
     : { ...delivery, version: tenant.version };
@@ -62,5 +70,7 @@ export async function followSettings(
       : { ...delivery, version: tenant.version },
   );
   eventDeliveries.save();
+  const adopted = followed.filter(({ cancelReason }) => cancelReason === 'ENDPOINT_REPLACED');
+  addAdoptions(transaction, adopted, transaction.now + RETURN_AFTER_MS);
   return followed;
 }

@@ -1,8 +1,8 @@
-const SLICE = 8;
+const SENDS_A_TURN = 8;
 
 /**
- * Starts the sends of a commit a few at a time. Started all at once, they would keep the next commit from reaching the
- * database, which would stand idle meanwhile.
+ * Starts a commit's requests a few in each turn of the event loop. Starting hundreds at once would keep the next commit
+ * from reaching the database, which would stand idle meanwhile.
  */
 export class SendPacer {
   private readonly sends: (() => void)[] = [];
@@ -12,13 +12,13 @@ export class SendPacer {
     if (this.sends.push(send) === 1) setImmediate(() => this.drain());
   }
 
-  /** The next commit is on its way, so all that waits can start. That also keeps publishing from outrunning sending. */
+  /** Starts all that waits in the next turn. Each publishing commit calls it, so that publishing cannot outrun sending. */
   hurry(): void {
     this.overdue = this.sends.length;
   }
 
   private drain(): void {
-    const starting = this.sends.splice(0, Math.max(SLICE, this.overdue));
+    const starting = this.sends.splice(0, Math.max(SENDS_A_TURN, this.overdue));
     this.overdue = 0;
     if (this.sends.length > 0) setImmediate(() => this.drain());
     for (const send of starting) send();

@@ -1,20 +1,23 @@
+import { LRUCache } from 'lru-cache';
 import type { Config, ConfiguredBrand } from '../config/config.js';
 import { groupBy, unique } from '../core/collections.js';
 import { ApiError } from '../core/errors.js';
 import type { Keyring } from '../core/keyring.js';
+import { reportSetAside, type Telemetry } from '../core/report-error.js';
 import { type EndpointMode, OPERATOR_TENANT } from '../core/vocabulary.js';
 import type { Target } from '../outbound/target.js';
 import type { Reader } from '../store/driver.js';
 import { type EndpointRow, endpointsOfTenants } from '../store/endpoints.js';
 import { type TenantRow, tenantStates, tenantsById, tenantsByKey } from '../store/tenants.js';
 import { type TenantState, Transaction } from '../store/transaction.js';
-import { type EndpointOptions, parseOptions } from './endpoint-options.js';
+import { type EndpointOptions, parseEvents, parseOptions, UNREADABLE_OPTIONS } from './endpoint-options.js';
+import { type Subscriptions, subscriptionsOf } from './options/subscriptions.js';
 import { type EndpointSecrets, type Secrets, targetOf } from './secrets.js';
 
 export interface Endpoint
   extends Pick<EndpointRow, 'key' | 'id' | 'mode' | 'urlVersion' | 'adoptVersion' | 'adoptsFrom'> {
   active: boolean;
-  events: ReadonlySet<string>;
+  events: Subscriptions;
   /** With *** for each secret value. The real ones are in the target that `open` gives. */
   options: EndpointOptions;
   /** The size of its stored options and secrets. */
@@ -24,15 +27,14 @@ export interface Endpoint
 }
 
 /** A tenant's settings at one version. */
-export interface Tenant {
-  key: number;
-  id: string;
-  name: string;
+export interface Tenant extends Pick<TenantRow, 'key' | 'id' | 'name' | 'deliveriesPaused' | 'signsUrls'> {
   version: number;
   brand: ConfiguredBrand;
   suspended: boolean;
   /** By lane, oldest first, without the deleted ones. */
   endpoints: ReadonlyMap<number, Endpoint>;
+  /** Whether any of them has a `filter`. */
+  hasFilters: boolean;
   open(): Secrets;
 }
 
@@ -50,11 +52,6 @@ function once<T>(make: () => T): () => T {
   return () => (made ??= make());
 }
 
-function remember<K, V>(cache: Map<K, V>, key: K, value: V): void {
-  if (cache.size >= MAX_CACHED) cache.delete(cache.keys().next().value as K);
-  cache.set(key, value);
-}
-
 export function requireTenant(tenants: ReadonlyMap<number, Tenant>, key: number): Tenant {
   const tenant = tenants.get(key);
   if (!tenant)
@@ -68,24 +65,25 @@ export function requireTenant(tenants: ReadonlyMap<number, Tenant>, key: number)
 
 /** Tenants with their endpoints, cached under the tenant's version. */
 export class TenantCache {
-  private readonly keys = new Map<string, number>();
-  private readonly tenants = new Map<number, Tenant>();
+  private readonly keys = new LRUCache<string, number>({ max: MAX_CACHED });
+  private readonly tenants = new LRUCache<number, Tenant>({ max: MAX_CACHED });
 
   constructor(
     private readonly reader: Reader,
     readonly config: Config,
     private readonly keyring: Keyring,
+    private readonly telemetry: Telemetry,
   ) {}
 
   /** A tenant's key never changes, so it is read once. */
   async keyOf(id: string): Promise<number | undefined> {
     if (!this.keys.has(id) && !id.includes('\0')) {
-      for (const { key } of await tenantsById(this.reader, [id])) remember(this.keys, id, key);
+      for (const { key } of await tenantsById(this.reader, [id])) this.keys.set(id, key);
     }
     return this.keys.get(id);
   }
 
-  /** Possibly out of date: good for an estimate only. */
+  /** The settings as they were last read, which may be out of date. */
   lastSeen(key: number): Tenant | undefined {
     return this.tenants.get(key);
   }
@@ -100,7 +98,7 @@ export class TenantCache {
     return requireTenant(await this.at(transaction, [transaction.stateOf(key)]), key);
   }
 
-  /** The tenants at these versions or later. One whose brand only another server knows is left out. */
+  /** The tenants at these versions or later. A tenant whose brand is not in this server's config is left out. */
   async at(reader: Reader, states: readonly Readonly<TenantState>[]): Promise<Map<number, Tenant>> {
     const found = new Map<number, Tenant>();
     const stale = new Map<number, number>();
@@ -118,14 +116,16 @@ export class TenantCache {
       const tenant = this.assemble(row, stale.get(row.key) ?? 0, endpointsOf.get(row.key) ?? []);
       if (!tenant) continue;
       found.set(row.key, tenant);
-      if (!(reader instanceof Transaction && reader.hasReconfigured(row.key))) remember(this.tenants, row.key, tenant);
+      // Settings that this transaction has changed may yet be rolled back.
+      if (!(reader instanceof Transaction && reader.hasReconfigured(row.key))) this.tenants.set(row.key, tenant);
     }
     return found;
   }
 
-  private assemble(row: TenantRow, version: number, endpoints: EndpointRow[]): Tenant | undefined {
+  private assemble(row: TenantRow, version: number, rows: EndpointRow[]): Tenant | undefined {
     const brand = brandOf(this.config, row);
     if (!brand) return undefined;
+    const endpoints = rows.map((endpoint) => this.assembleEndpoint(row, brand, endpoint));
     return {
       key: row.key,
       id: row.id,
@@ -133,13 +133,25 @@ export class TenantCache {
       version,
       brand,
       suspended: row.status === 'SUSPENDED',
-      endpoints: new Map(endpoints.map((endpoint) => [endpoint.key, this.assembleEndpoint(endpoint)])),
+      deliveriesPaused: row.deliveriesPaused,
+      signsUrls: row.signsUrls,
+      endpoints: new Map(endpoints.map((endpoint) => [endpoint.key, endpoint])),
+      hasFilters: endpoints.some(({ options }) => options.filter),
       open: once(() => this.keyring.open<Secrets>(row.sealed)),
     };
   }
 
-  private assembleEndpoint(row: EndpointRow): Endpoint {
-    const { key, id, mode, urlVersion, adoptVersion, adoptsFrom, status, events, sealed } = row;
+  private assembleEndpoint(tenant: TenantRow, brand: ConfiguredBrand, row: EndpointRow): Endpoint {
+    const { key, id, mode, urlVersion, adoptVersion, adoptsFrom, status, sealed } = row;
+    const names = parseEvents(row.events);
+    // Nobody knows what a damaged endpoint takes. It is paused with every event queued, so nothing is lost until it is mended.
+    const options = names ? parseOptions(row.options) : UNREADABLE_OPTIONS;
+    if (options === UNREADABLE_OPTIONS) {
+      const error = new Error(
+        `its ${names ? 'options' : 'events'} cannot be read. It is paused until a PATCH gives them again`,
+      );
+      reportSetAside(this.telemetry, 'endpoint', error, { tenant: tenant.id, endpoint: id });
+    }
     const open = once(() => {
       const secrets = this.keyring.open<EndpointSecrets>(sealed);
       return { secret: secrets.secret, old: secrets.old, target: targetOf(row, secrets) };
@@ -152,8 +164,8 @@ export class TenantCache {
       adoptVersion,
       adoptsFrom,
       active: status === 'ACTIVE',
-      events: new Set(JSON.parse(events)),
-      options: parseOptions(row.options),
+      events: names ? subscriptionsOf(brand, names) : { has: () => true },
+      options,
       storedBytes: sealed.length + (row.options?.length ?? 0),
       open,
     };

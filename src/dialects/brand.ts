@@ -13,6 +13,8 @@ export const WITHHELD_BODY = '{"withheld":"This event was erased, and its dialec
 
 export interface BrandSettings extends Partial<Policy> {
   dialect: Dialect;
+  /** A 410 deactivates the endpoint. */
+  disableOnGone?: boolean;
   color?: string;
   logo?: string;
 }
@@ -23,6 +25,7 @@ export interface Brand extends Policy {
   signer: Signer;
   /** Each current name with the retired names that it replaced. */
   retiredNames: Map<string, string[]>;
+  disableOnGone?: boolean;
   color?: string;
   logo?: string;
 }
@@ -61,7 +64,10 @@ export function renderEvent(brand: Brand, announcement: Announcement, legacyData
 }
 
 /** What a subscriber gets: the first current name that it subscribes to, and each retired one. */
-export function subscribedNames(subscriptions: ReadonlySet<string>, renderings: Omit<Rendering, 'body'>[]): string[] {
+export function subscribedNames(
+  subscriptions: Pick<ReadonlySet<string>, 'has'>,
+  renderings: Omit<Rendering, 'body'>[],
+): string[] {
   const subscribed = renderings.filter(({ name }) => subscriptions.has(name));
   const current = subscribed.find(({ retired }) => !retired);
   return subscribed.filter((rendering) => rendering.retired || rendering === current).map(({ name }) => name);

@@ -14,6 +14,7 @@ import { requireMerchant, requireOperator } from './access.js';
 import { healthRoutes } from './health.js';
 import { discardBody } from './incoming.js';
 import { inputReader } from './input.js';
+import { withMaskedUrls } from './masking.js';
 import { servePages } from './pages.js';
 import { oneAtATime } from './pipelining.js';
 import { refuse, refuseConnection } from './refusals.js';
@@ -64,7 +65,9 @@ function addRoute(app: FastifyInstance, context: Context, route: Route, shares: 
       reply.header('content-disposition', `attachment; filename="${answer.fileName}"`);
       return answer.stream;
     }
-    return route.contentType ? answer : toJson(answer);
+    if (route.contentType) return answer;
+    const onlyReads = access === 'admin' ? operator.role !== 'owner' : access !== 'open' && !caller.canManage;
+    return toJson(onlyReads && !route.sizeLimit ? withMaskedUrls(answer) : answer);
   };
   const handler = (request: FastifyRequest, reply: FastifyReply) =>
     shares.run(route, request, reply, (stepAside) => answerCall(request, reply, stepAside));

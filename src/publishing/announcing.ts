@@ -90,7 +90,10 @@ function announce(
     return undefined;
   }
   const draft = { id, resource: resource.key, test: resource.test, renderings };
-  const { event, published } = addEvent(context, tenant, draft, summaryOf(resource.payment).webhookUrl);
+  const { event, published } = addEvent(context, tenant, draft, {
+    webhookUrl: summaryOf(resource.payment).webhookUrl,
+    isExpiry: fact.type === 'charge.expired',
+  });
   resource.events[fact.key] = { id, type, key: event.key };
   if (legacyData)
     context.changes.terms.push({ tenant: tenant.key, key: event.key, terms: documentTermsIn(legacyData) });

@@ -9,14 +9,17 @@ import { addToOutbox, type OutboxRow } from '../store/operator-outbox.js';
 import { recheckLater, type StoredPix, savePix } from '../store/pix.js';
 import { addTerms, type Resource, type RowRef, saveResources } from '../store/resources.js';
 import type { Transaction } from '../store/transaction.js';
+import type { PublishedEvent } from './commands.js';
 
 /** What a plan has decided to store. */
 export class Changes {
   readonly resources = new Map<string, Resource>();
   readonly events: StoredEvent[] = [];
-  readonly deliveries: Delivery[] = [];
+  /** What the answer says of each event. */
+  readonly published = new Map<StoredEvent, PublishedEvent>();
+  deliveries: Delivery[] = [];
   /** The deliveries of new events, with what it takes to send them. */
-  readonly offers: Claim[] = [];
+  offers: Claim[] = [];
   readonly terms: (RowRef & { terms: string[] })[] = [];
   readonly idempotencyKeys: IdempotencyRow[] = [];
   readonly newLinks = new Map<string, Link>();

@@ -6,6 +6,7 @@ import { toJson } from '../core/json.js';
 import { deliveriesTo, deliveryToUrl, unsentReasonOf } from '../delivery/fan-out.js';
 import type { Tenant } from '../delivery/tenant-cache.js';
 import type { StoredEvent } from '../store/events.js';
+import { TRACK } from '../store/queue.js';
 import type { Transaction } from '../store/transaction.js';
 import type { Changes } from './changes.js';
 import { type PublishedEvent, type ReportResult, scopedName } from './commands.js';
@@ -46,7 +47,7 @@ export function addEvent(
   { snapshot, changes, keys }: PlanContext,
   tenant: Tenant,
   { id, resource, test, renderings }: Pick<StoredEvent, 'id' | 'resource' | 'test' | 'renderings'>,
-  webhookUrl?: string,
+  { webhookUrl, isExpiry }: { webhookUrl?: string; isExpiry?: boolean } = {},
 ): { event: StoredEvent; published: PublishedEvent } {
   const event: StoredEvent = {
     tenant: tenant.key,
@@ -57,9 +58,11 @@ export function addEvent(
     renderings,
     unsentReason: null,
   };
+  // Thousands of charges can expire in one second, and a payment must not wait behind them.
+  const track = isExpiry ? TRACK.bulk : TRACK.live;
   const deliveries = webhookUrl
-    ? [deliveryToUrl(keys, tenant, event, webhookUrl)]
-    : deliveriesTo(keys, tenant, event, tenant.endpoints.values());
+    ? [deliveryToUrl(keys, tenant, event, webhookUrl, track)]
+    : deliveriesTo(keys, tenant, event, tenant.endpoints.values(), track);
   if (deliveries.length === 0) event.unsentReason = unsentReasonOf(tenant, event);
   changes.events.push(event);
   for (const delivery of deliveries) {
@@ -71,7 +74,9 @@ export function addEvent(
     changes.offers.push({ tenant, delivery, eventId: id, body });
   }
   snapshot.takenEventIds.add(scopedName(tenant.key, test, id));
-  return { event, published: { id, type: renderings[0]?.name ?? '', deliveries: deliveries.length } };
+  const published = { id, type: renderings[0]?.name ?? '', deliveries: deliveries.length };
+  changes.published.set(event, published);
+  return { event, published };
 }
 
 /**

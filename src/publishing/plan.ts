@@ -1,12 +1,12 @@
 import { ApiError, fieldError, LostRace } from '../core/errors.js';
-import { deriveEventId, randomEventId, sha256 } from '../core/ids.js';
-import { toCanonicalJson } from '../core/json.js';
+import { deriveEventId, randomEventId } from '../core/ids.js';
 import { isoTime } from '../core/time.js';
 import type { Dispatcher } from '../delivery/dispatcher.js';
 import { requireTenant, type Tenant, type TenantCache } from '../delivery/tenant-cache.js';
 import { renderEvent } from '../dialects/brand.js';
 import { passedOnTerms } from '../payments/search-terms.js';
 import type { Transaction } from '../store/transaction.js';
+import { applyFilters } from './apply-filters.js';
 import { Changes } from './changes.js';
 import {
   type Command,
@@ -28,12 +28,8 @@ import {
 } from './plan-context.js';
 import { planExpiry, planObservation, planPaymentReport, planStoredPix } from './plan-payment.js';
 import { noteRefusal } from './refusals.js';
-import { isPayment, type PassedOnContent, type Report } from './report.js';
+import { contentHash, isPayment, type PassedOnContent, type Report } from './report.js';
 import { lockAndLoad } from './snapshot.js';
-
-/** Without `occurredAt`, which a sender may stamp anew on each try. */
-const contentHash = ({ content: { type, data }, eventId, legacyData }: Report): string =>
-  sha256(toCanonicalJson({ type, data, eventId, legacyData }));
 
 function planPassedOn(
   context: PlanContext,
@@ -150,6 +146,7 @@ export async function publishIn(
   };
   const results = commands.map((command) => planCommand(context, command));
   if (!results.every((result) => result !== undefined)) throw new LostRace('A plan needs more locks');
+  await applyFilters(transaction, context.changes);
   dispatcher?.claimNew(transaction, context.changes.offers);
   context.changes.save(transaction);
   return results;

@@ -1,6 +1,9 @@
 import type { Config } from '../config/config.js';
 import { fieldError, invalid, tooDeep } from '../core/errors.js';
-import { type JsonObject, nestsDeeperThan } from '../core/json.js';
+import { sha256 } from '../core/ids.js';
+import { type JsonObject, nestsDeeperThan, toCanonicalJson } from '../core/json.js';
+import type { Keyring } from '../core/keyring.js';
+import { sealUrl } from '../core/url-password.js';
 import { validator } from '../core/validation.js';
 import { OPERATOR_TENANT } from '../core/vocabulary.js';
 import type { TenantCache } from '../delivery/tenant-cache.js';
@@ -26,11 +29,14 @@ export interface Report
   content: PaymentContent | PassedOnContent;
   dropped?: string[];
   source?: ChangeSource;
+  /** Of the content as it was sent, if that has been changed since. */
+  sentHash?: string;
 }
 
 export interface ReportParts {
   config: Config;
   guard: TargetGuard;
+  keyring: Keyring;
   tenantCache: TenantCache;
 }
 
@@ -58,6 +64,20 @@ export function readContent(config: Config, { type, data }: ReportBody, dropped:
   throw fieldError(400, 'UNKNOWN_EVENT_TYPE', 'type', `must be one of ${known.join(', ')}`);
 }
 
+/** Without `occurredAt`, which a sender may stamp anew on each try. */
+export const contentHash = ({ content: { type, data }, eventId, legacyData, sentHash }: Report): string =>
+  sentHash ?? sha256(toCanonicalJson({ type, data, eventId, legacyData }));
+
+/** Encrypts a password in `webhook_url`. That gives another text each time, so a repeat is known by the hash from before. */
+function sealWebhookUrl(keyring: Keyring, report: Report): Report {
+  const { content } = report;
+  if (!isPayment(content) || !('webhook_url' in content.data) || !content.data.webhook_url?.includes('@'))
+    return report;
+  report.sentHash = contentHash(report);
+  content.data.webhook_url = sealUrl(keyring, content.data.webhook_url);
+  return report;
+}
+
 /** Checks a report as it was sent, and keeps the fields on the allowlist. */
 export async function readReport(context: ReportParts, sent: unknown): Promise<Report> {
   const { reportDepth } = context.config.limits;
@@ -75,5 +95,6 @@ export async function readReport(context: ReportParts, sent: unknown): Promise<R
   const tenant = await context.tenantCache.keyOf(body.tenant);
   if (tenant === undefined) throw fieldError(404, 'TENANT_NOT_FOUND', 'tenant', `"${body.tenant}" does not exist`);
   dropped.length = Math.min(dropped.length, MAX_DROPPED_NAMED);
-  return { tenant, test, content, occurredAt, idempotencyKey, eventId, silent, legacyData, dropped };
+  const report = { tenant, test, content, occurredAt, idempotencyKey, eventId, silent, legacyData, dropped };
+  return sealWebhookUrl(context.keyring, report);
 }

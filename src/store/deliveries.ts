@@ -5,7 +5,7 @@ import type { Reader } from './driver.js';
 import { ROW_REF, type RowRef } from './resources.js';
 import { deleteFrom, insertInto, updateOf, upsertInto } from './sql/bulk.js';
 import { db, unindexed } from './sql/query.js';
-import { perRow } from './sql/statement.js';
+import { type InputRow, perRow } from './sql/statement.js';
 import { prefixed, type RowOf } from './sql/table.js';
 import { attempts, failedDeliveries, queue, deliveries as table } from './tables/index.js';
 import type { Transaction } from './transaction.js';
@@ -14,7 +14,7 @@ import type { Transaction } from './transaction.js';
 // queue, its place among the failed deliveries, and the counters.
 
 type QueueRow = RowOf<typeof queue>;
-type QueueField = Exclude<keyof QueueRow, 'tenant' | 'delivery' | 'lane'>;
+type QueueField = Exclude<keyof QueueRow, 'tenant' | 'delivery' | 'lane' | 'queuedAt'>;
 
 /** A delivery with its place in the queue, whose fields are null once it has finished. */
 export interface Delivery extends RowOf<typeof table>, Nullable<Pick<QueueRow, QueueField>> {}
@@ -25,7 +25,7 @@ export interface DeliveryChange {
 }
 
 const QUEUE_FIELDS = queue.fields.filter(
-  (field): field is QueueField => !['tenant', 'delivery', 'lane'].includes(field),
+  (field): field is QueueField => !['tenant', 'delivery', 'lane', 'queuedAt'].includes(field),
 );
 
 /** The fields of a `Delivery`, from `deliveries as d` and `queue as q`. */
@@ -51,9 +51,10 @@ const DROP_FAILED = deleteFrom(failedDeliveries, failedDeliveries.key);
 const BY_KEY = perRow(ROW_REF, ({ tenant, key }) =>
   ALL_DELIVERIES.where('d.tenant', '=', tenant).where('d.key', '=', key),
 );
-const OF_EVENT = perRow(ROW_REF, ({ tenant, key }) =>
-  ALL_DELIVERIES.where('d.event', '=', key).where(({ ref }) => unindexed(ref('d.tenant')), '=', tenant),
-);
+const ofEvent = ({ tenant, key }: InputRow<typeof ROW_REF>) =>
+  ALL_DELIVERIES.where('d.event', '=', key).where(({ ref }) => unindexed(ref('d.tenant')), '=', tenant);
+const OF_EVENT = perRow(ROW_REF, ofEvent);
+const QUEUED_OF_EVENT = perRow(ROW_REF, (event) => ofEvent(event).where('d.finishedAt', 'is', null));
 const lockQueued = (inFlightToo: boolean) =>
   perRow(ROW_REF, ({ tenant, key }) =>
     db
@@ -89,13 +90,11 @@ function count(transaction: Transaction, delivery: Delivery, by: number): void {
 }
 
 function enqueue(transaction: Transaction, deliveries: Delivery[]): void {
-  for (const { tenant, lane, dueAt, lease } of deliveries) {
-    if (lease === null && dueAt !== null) transaction.noteDue(tenant, lane, dueAt);
-  }
-  transaction.write(
-    ENQUEUE,
-    deliveries.map((delivery) => ({ delivery: delivery.key, ...delivery }) as QueueRow),
+  const rows = deliveries.map(
+    (delivery) => ({ delivery: delivery.key, queuedAt: transaction.now, ...delivery }) as QueueRow,
   );
+  for (const row of rows) if (row.lease === null) transaction.noteDue(row);
+  transaction.write(ENQUEUE, rows);
 }
 
 export function addDeliveries(transaction: Transaction, deliveries: Delivery[]): void {
@@ -151,6 +150,10 @@ export async function lockDeliveries(
 
 export function deliveriesOfEvents(reader: Reader, events: RowRef[]): Promise<Delivery[]> {
   return reader.each(OF_EVENT, events);
+}
+
+export function queuedDeliveriesOfEvents(reader: Reader, events: RowRef[]): Promise<Delivery[]> {
+  return reader.each(QUEUED_OF_EVENT, events);
 }
 
 export function failedAfter(

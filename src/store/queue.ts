@@ -1,16 +1,32 @@
 import { sql } from 'kysely';
 import type { LaneRef } from './counters.js';
 import { DELIVERY_FIELDS, type Delivery } from './deliveries.js';
-import type { Reader } from './driver.js';
-import { DUE_DELIVERIES, type DueDelivery } from './hot/due-deliveries.js';
-import { type DueLane, LANES_WITH_WORK } from './hot/lanes-with-work.js';
+import { first, type Reader } from './driver.js';
+import { type DueDelivery, NEWEST_DUE, OLDEST_DUE } from './hot/due-deliveries.js';
+import { TRACKS_WITH_WORK } from './hot/tracks-with-work.js';
 import { ROW_REF, type RowRef } from './resources.js';
+import { updateOf } from './sql/bulk.js';
 import { db } from './sql/query.js';
 import { perRow } from './sql/statement.js';
 import { integer, nullable } from './sql/table.js';
+import { queue } from './tables/index.js';
 import type { Transaction } from './transaction.js';
 
-export type { DueDelivery, DueLane };
+export type { DueDelivery };
+
+/** A lane has four queues, so that retries, bulk work and tests cannot keep a new live event waiting. The numbers are stored. */
+export const TRACK = { live: 0, retry: 1, bulk: 2, test: 3 };
+
+export interface TrackRef extends LaneRef {
+  track: number;
+}
+
+export interface DueTrack extends TrackRef {
+  dueAt: number;
+}
+
+/** The track of a delivery that is queued. */
+export const trackOf = ({ tenant, lane, track }: Delivery): TrackRef => ({ tenant, lane, track: track ?? TRACK.live });
 
 /** No lane is 0. Saying so admits the partial index `queue_by_lane`. */
 const IN_LANES = db.selectFrom('queue').where('lane', '<>', sql.lit(0));
@@ -26,24 +42,33 @@ export const STILL_LEASED = perRow({ ...ROW_REF, lease: nullable(integer()) }, (
     .forUpdate(),
 );
 
-const NEXT_DUE = perRow({ tenant: integer(), lane: integer() }, ({ tenant, lane }) =>
-  IN_LANES.select(['tenant', 'lane', 'dueAt'])
+const NEXT_DUE = perRow({ tenant: integer(), lane: integer(), track: integer() }, ({ tenant, lane, track }) =>
+  IN_LANES.select(['tenant', 'lane', 'track', 'dueAt'])
     .where('tenant', '=', tenant)
     .where('lane', '=', lane)
+    .where('track', '=', track)
     .where('lease', 'is', null)
     .orderBy('dueAt')
     .limit(1),
 );
+const RESCHEDULE = updateOf(queue, ['dueAt', 'queuedAt']);
 
-export function lockDueDeliveries(
+/** So many of each track's oldest due deliveries, and then so many of its newest. */
+export async function lockDueDeliveries(
   transaction: Transaction,
-  lanes: (LaneRef & { count: number })[],
+  tracks: (TrackRef & { oldest: number; newest: number })[],
 ): Promise<DueDelivery[]> {
   const { now } = transaction;
-  return transaction.each(
-    DUE_DELIVERIES,
-    lanes.map(({ tenant, lane, count }) => ({ tenant, lane, count, now })),
-  );
+  const inputs = (end: 'oldest' | 'newest') =>
+    tracks.filter((track) => track[end] > 0).map((track) => ({ ...track, count: track[end], now }));
+  const [oldest, newest] = await Promise.all([
+    transaction.each(OLDEST_DUE, inputs('oldest')),
+    transaction.each(NEWEST_DUE, inputs('newest')),
+  ]);
+  if (newest.length === 0) return oldest;
+  // The two ends of a short track overlap.
+  const ids = new Set(oldest.map(({ id }) => id));
+  return [...oldest, ...newest.filter(({ id }) => !ids.has(id)).map((delivery) => ({ ...delivery, isNewest: true }))];
 }
 
 /** Those of the deliveries that still carry their lease. Nobody can take them before the commit. */
@@ -54,27 +79,80 @@ export function lockStillLeased(
   return transaction.each(STILL_LEASED, deliveries);
 }
 
-export function nextDueTimes(reader: Reader, lanes: LaneRef[]): Promise<DueLane[]> {
-  return reader.each(NEXT_DUE, lanes);
+export function nextDueTimes(reader: Reader, tracks: TrackRef[]): Promise<DueTrack[]> {
+  return reader.each(NEXT_DUE, tracks);
 }
 
-export function lanesWithWork(reader: Reader): Promise<DueLane[]> {
-  return reader.all(LANES_WITH_WORK);
+export function tracksWithWork(reader: Reader): Promise<DueTrack[]> {
+  return reader.all(TRACKS_WITH_WORK);
 }
+
+/** A place in the order of a lane's queue. */
+export interface QueuePlace {
+  track: number;
+  dueAt: number;
+  key: number;
+}
+
+export const START_OF_LANE: QueuePlace = { track: -1, dueAt: 0, key: 0 };
 
 export function queuedInLane(
   reader: Reader,
-  { tenant, lane, afterDueAt, afterKey, limit }: LaneRef & { afterDueAt: number; afterKey: number; limit: number },
-): Promise<(RowRef & { dueAt: number })[]> {
+  { tenant, lane, after, limit }: LaneRef & { after: QueuePlace; limit: number },
+): Promise<(RowRef & QueuePlace)[]> {
   return reader.all(
-    IN_LANES.select(['tenant', 'delivery as key', 'dueAt'])
+    IN_LANES.select(['tenant', 'delivery as key', 'track', 'dueAt'])
       .where('tenant', '=', tenant)
       .where('lane', '=', lane)
-      .where(({ eb, refTuple, tuple }) => eb(refTuple('dueAt', 'delivery'), '>', tuple(afterDueAt, afterKey)))
+      .where(({ eb, refTuple, tuple }) =>
+        eb(refTuple('track', 'dueAt', 'delivery'), '>', tuple(after.track, after.dueAt, after.key)),
+      )
+      .orderBy('track')
       .orderBy('dueAt')
       .orderBy('delivery')
       .limit(limit),
   );
+}
+
+/** Gives a track's oldest due delivery a later due time, without reading the delivery itself. Gives its key. */
+export async function postponeOldest(
+  transaction: Transaction,
+  ref: TrackRef,
+  dueAt: number,
+): Promise<number | undefined> {
+  const row = await first(
+    transaction,
+    IN_LANES.select(['tenant', 'delivery'])
+      .where((eb) => eb.and({ tenant: ref.tenant, lane: ref.lane, track: ref.track }))
+      .where('dueAt', '<=', transaction.now)
+      .orderBy('dueAt')
+      .orderBy('delivery')
+      .limit(1)
+      .forUpdate()
+      .skipLocked(),
+  );
+  if (row) transaction.write(RESCHEDULE, [{ ...row, dueAt, queuedAt: transaction.now }]);
+  return row?.delivery;
+}
+
+const queuedAfter = (time: number) => db.selectFrom('queue').where('queuedAt', '>', time);
+
+/** It reads the whole queue, so it is only for a start and a jump of the clock. */
+export async function hasQueuedAfter(reader: Reader, time: number): Promise<boolean> {
+  return (await first(reader, queuedAfter(time).select('delivery').limit(1))) !== undefined;
+}
+
+/** Takes some rows that were queued after that time, and lets each wait from now what it was to wait. Gives how many. */
+export async function restartWaits(transaction: Transaction, time: number, limit: number): Promise<number> {
+  const { now } = transaction;
+  const rows = await transaction.all(
+    queuedAfter(time).select(['tenant', 'delivery', 'dueAt', 'queuedAt']).limit(limit).forUpdate().skipLocked(),
+  );
+  transaction.write(
+    RESCHEDULE,
+    rows.map((row) => ({ ...row, dueAt: now + row.dueAt - row.queuedAt, queuedAt: now })),
+  );
+  return rows.length;
 }
 
 /** Everything in flight. For the sole server of a database, at its start, these are its own dead claims. */

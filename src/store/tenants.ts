@@ -24,13 +24,13 @@ const NOTE_KEY = insertNewInto(encryptionKeys);
 /** Gives nothing if the id is taken. */
 export async function insertTenant(
   transaction: Transaction,
-  tenant: Omit<TenantRow, 'key'>,
+  tenant: Omit<TenantRow, 'key' | 'deliveriesPaused' | 'signsUrls'>,
 ): Promise<TenantRow | undefined> {
   const row = await first(
     transaction,
     db
       .insertInto('tenants')
-      .values({ ...tenant, key: NEXT_KEY })
+      .values({ ...tenant, key: NEXT_KEY, deliveriesPaused: false, signsUrls: false })
       .onConflict((conflict) => conflict.column('id').doNothing())
       .returning(tenants.fields),
   );

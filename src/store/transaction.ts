@@ -38,7 +38,10 @@ export class Transaction implements Writer {
   private readonly changed = new Set<TenantState>();
   private readonly reconfigured = new Set<number>();
   private readonly counterChanges = new Map<number, Map<number, CounterChange>>();
-  private readonly dueLanes = new Map<CounterChange, { first: number; last: number }>();
+  private readonly dueTracks = new Map<
+    string,
+    { tenant: number; lane: number; track: number; first: number; last: number }
+  >();
   private readonly grownFeeds = new Set<number>();
   private readonly hints: CommitHint[] = [];
   private readonly endListeners: ((committed: boolean) => void)[] = [];
@@ -70,6 +73,10 @@ export class Transaction implements Writer {
     const wanted = unique(tenants).filter((tenant) => !this.locked.has(tenant));
     const rows = wanted.sort((a, b) => a - b).map((tenant) => ({ tenant }));
     for (const state of await this.each(LOCK, rows)) this.locked.set(state.tenant, state);
+  }
+
+  hasLocked(tenant: number): boolean {
+    return this.locked.has(tenant);
   }
 
   stateOf(tenant: number): Readonly<TenantState> {
@@ -109,9 +116,9 @@ export class Transaction implements Writer {
     return getOrAdd(lanes, lane, () => emptyChange(tenant, lane, Math.floor(this.now / HOUR_MS)));
   }
 
-  noteDue(tenant: number, lane: number, dueAt: number): void {
-    const counters = this.countersOf(tenant, lane);
-    const due = getOrAdd(this.dueLanes, counters, () => ({ first: dueAt, last: dueAt }));
+  noteDue({ tenant, lane, track, dueAt }: { tenant: number; lane: number; track: number; dueAt: number }): void {
+    const name = `${tenant}:${lane}:${track}`;
+    const due = getOrAdd(this.dueTracks, name, () => ({ tenant, lane, track, first: dueAt, last: dueAt }));
     due.first = Math.min(due.first, dueAt);
     due.last = Math.max(due.last, dueAt);
   }
@@ -141,10 +148,10 @@ export class Transaction implements Writer {
     );
     await this.connection.commit();
     const { hints } = this;
-    for (const [{ tenant, lane }, { first, last }] of this.dueLanes) {
-      hints.push({ kind: 'due', tenant, lane, dueAt: first });
+    for (const { first, last, ...track } of this.dueTracks.values()) {
+      hints.push({ kind: 'due', ...track, dueAt: first });
       // Tells the dispatcher that more waits behind the first.
-      if (last > first) hints.push({ kind: 'due', tenant, lane, dueAt: last });
+      if (last > first) hints.push({ kind: 'due', ...track, dueAt: last });
     }
     for (const tenant of this.grownFeeds) hints.push({ kind: 'events', tenant });
     return hints;

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { LEASE_MARGIN_MS } from '../../src/delivery/claim-and-record.js';
+import { LEASE_MARGIN_MS } from '../../src/delivery/claimer.js';
 import { ok } from '../support/arauto.js';
 import { TestClock } from '../support/clock.js';
 import { locationForTest, startForTest } from '../support/for-test.js';

@@ -45,12 +45,13 @@ onBothDatabases('webhook_url', (database) => {
       expect(Stripe.webhooks.signature.verifyHeader(body, headers['x-moneyfly-signature'], secret, 300)).toBe(true);
     };
     await tenant.addEndpoint(`${receiver.url}/test`, ['deposit.paid'], { mode: 'test' });
-    await expectSignedWith(tenant.webhookSecret);
     const oldest = await tenant.addEndpoint(`${receiver.url}/1`, ['payout.paid']);
     const newer = await tenant.addEndpoint(`${receiver.url}/2`, ['deposit.paid']);
     await expectSignedWith(oldest.secret);
     await ok(tenant.live('PATCH', `/v1/webhooks/endpoints/${oldest.id}`, { status: 'INACTIVE' }));
     await expectSignedWith(newer.secret);
+    await ok(tenant.live('DELETE', `/v1/webhooks/endpoints/${newer.id}`));
+    await expectSignedWith(tenant.webhookSecret);
   });
 
   it('has deliveries that are listed, retried and replayed, and that no new endpoint adopts', async () => {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { LEASE_MARGIN_MS } from '../../src/delivery/claim-and-record.js';
+import { LEASE_MARGIN_MS } from '../../src/delivery/claimer.js';
 import { amountOf, TIMEOUT_SECONDS } from './merchants.js';
 
 const LEASE_MS = TIMEOUT_SECONDS * 1000 + LEASE_MARGIN_MS;

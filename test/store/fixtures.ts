@@ -50,13 +50,13 @@ export function addEvent(transaction, tenant, fields) {
 }
 
 /** Queues a delivery of a new event. */
-export function addDelivery(transaction, tenant, { lane = 1, dueInMs = 0 } = {}) {
+export function addDelivery(transaction, tenant, { lane = 1, track = 0, dueInMs = 0 } = {}) {
   const event = addEvent(transaction, tenant);
   const key = transaction.nextKey(tenant);
   const delivery = {
     ...{ tenant, key, id: `id_${key}`, event: event.key, name: 'charge.paid', test: false, lane, url: null },
     ...{ status: 'PENDING', attempts: 0, logged: 0, finishedAt: null, cancelReason: null, supersededBy: null },
-    ...{ dueAt: transaction.now + dueInMs, lease: null, version: 1 },
+    ...{ track, dueAt: transaction.now + dueInMs, owedMs: 0, lease: null, version: 1 },
   };
   addDeliveries(transaction, [delivery]);
   return delivery;

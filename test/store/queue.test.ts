@@ -3,7 +3,7 @@ import { attemptsOf, insertAttempts } from '../../src/store/attempts.js';
 import { countsByLane, foldCounters } from '../../src/store/counters.js';
 import { changeDeliveries, deleteDeliveries, failedAfter, lockDeliveries } from '../../src/store/deliveries.js';
 import { findDeliveryKeys } from '../../src/store/delivery-listing.js';
-import { lanesWithWork, lockDueDeliveries, lockStillLeased, nextDueTimes } from '../../src/store/queue.js';
+import { lockDueDeliveries, lockStillLeased, nextDueTimes, tracksWithWork } from '../../src/store/queue.js';
 import { onBothDatabases } from '../support/programs.js';
 import { addDelivery, ODD_TEXT, suiteStore } from './fixtures.js';
 
@@ -21,19 +21,29 @@ onBothDatabases('the queue', (database) => {
 
   const claim = (tenant, count, lease) =>
     suite.store.write(async (transaction) => {
-      const due = await lockDueDeliveries(transaction, [{ tenant, lane: 1, count }]);
+      const due = await lockDueDeliveries(transaction, [{ tenant, lane: 1, track: 0, oldest: count, newest: 0 }]);
       const changes = due.map((before) => ({ before, after: { ...before, lease, dueAt: transaction.now + LEASE_MS } }));
       changeDeliveries(transaction, changes);
       return changes.map(({ after }) => after);
     });
 
-  it('gives the oldest due deliveries of the named lane', async () => {
-    const { tenant, queued } = await queue({}, { dueInMs: -5 }, { dueInMs: 1 }, { lane: 2 }, {});
+  it('gives the oldest due deliveries of the named track', async () => {
+    const { tenant, queued } = await queue({}, { dueInMs: -5 }, { dueInMs: 1 }, { lane: 2 }, {}, { track: 1 });
     expect(keysOf(await claim(tenant, 1, 7))).toEqual([queued[1].key]);
     expect(keysOf(await claim(tenant, 9, 8)).sort()).toEqual([queued[0].key, queued[4].key]);
-    expect(await nextDueTimes(suite.reader, [{ tenant, lane: 1 }])).toEqual([
-      { tenant, lane: 1, dueAt: queued[2].dueAt },
+    expect(await nextDueTimes(suite.reader, [{ tenant, lane: 1, track: 0 }])).toEqual([
+      { tenant, lane: 1, track: 0, dueAt: queued[2].dueAt },
     ]);
+  });
+
+  it('gives both ends of a track, and no delivery twice', async () => {
+    const { tenant, queued } = await queue({}, {}, {}, { dueInMs: 1 });
+    const ends = async (oldest, newest) =>
+      keysOf(
+        await suite.store.write((writer) => lockDueDeliveries(writer, [{ tenant, lane: 1, track: 0, oldest, newest }])),
+      );
+    expect(await ends(1, 1)).toEqual(keysOf([queued[0], queued[2]]));
+    expect((await ends(2, 2)).sort()).toEqual(keysOf(queued.slice(0, 3)));
   });
 
   it('gives each delivery to one of many claims at once', async () => {
@@ -53,10 +63,18 @@ onBothDatabases('the queue', (database) => {
     expect(held).toEqual([{ tenant, key: first.key, lease: 2 }]);
   });
 
-  it('lists each lane that has work once, with its earliest time', async () => {
-    const { tenant, queued } = await queue({ dueInMs: 9 }, { dueInMs: 3 }, { lane: -(2 ** 32) }, { lane: 2 ** 52 });
-    const expected = [queued[2], queued[1], queued[3]].map(({ lane, dueAt }) => ({ tenant, lane, dueAt }));
-    expect((await lanesWithWork(suite.reader)).filter((lane) => lane.tenant === tenant)).toEqual(expected);
+  it('lists each track that has work once, with its earliest time', async () => {
+    const { tenant, queued } = await queue(
+      { dueInMs: 9 },
+      { dueInMs: 3 },
+      { lane: -(2 ** 32) },
+      { lane: 2 ** 52 },
+      { track: 3 },
+    );
+    const expected = [2, 1, 4, 3]
+      .map((at) => queued[at])
+      .map(({ lane, track, dueAt }) => ({ tenant, lane, track, dueAt }));
+    expect((await tracksWithWork(suite.reader)).filter((lane) => lane.tenant === tenant)).toEqual(expected);
   });
 
   it("keeps the counters and listings in step through a delivery's life", async () => {
@@ -76,7 +94,7 @@ onBothDatabases('the queue', (database) => {
       ['FAILED', { status: 'FAILED', lease: null }],
       ['PROCESSING', { lease: 2 }],
       ['CANCELLED', { status: 'CANCELLED', lease: null, dueAt: null }],
-      ['PENDING', { status: 'PENDING', dueAt, version: 1 }],
+      ['PENDING', { status: 'PENDING', dueAt, track: 2, owedMs: 0, version: 1 }],
       ['DELIVERED', { status: 'DELIVERED', dueAt: null }],
     ];
     for (const [at, [shown, change]] of life.entries()) {

@@ -64,7 +64,9 @@ onBothDatabases('the declared tables', (database) => {
     const tenant = await suite.newTenant();
     const { event, lane } = await suite.locked(tenant, (transaction) => addDelivery(transaction, tenant));
     const [delivery] = await deliveriesOfEvents(suite.reader, [{ tenant, key: event }]);
-    const due = await suite.store.write((transaction) => lockDueDeliveries(transaction, [{ tenant, lane, count: 1 }]));
+    const due = await suite.store.write((transaction) =>
+      lockDueDeliveries(transaction, [{ tenant, lane, track: 0, oldest: 1, newest: 0 }]),
+    );
     expect(due).toEqual([{ ...delivery, eventId: `evt_${event}`, body: '{}', otherBodies: null }]);
   });
 });

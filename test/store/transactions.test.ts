@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { expect, it } from 'vitest';
 import { countsByLane } from '../../src/store/counters.js';
 import { eventsByKey, feedEvents, insertEvents, replaceBodies } from '../../src/store/events.js';
-import { lanesWithWork } from '../../src/store/queue.js';
+import { tracksWithWork } from '../../src/store/queue.js';
 import { tenantStates } from '../../src/store/tenants.js';
 import { onBothDatabases } from '../support/programs.js';
 import { addDelivery, addEvent, suiteStore } from './fixtures.js';
@@ -45,7 +45,7 @@ onBothDatabases('a transaction', (database) => {
     });
     await expect(failing).rejects.toThrow(message);
     expect([await feedOf(tenant), await countsByLane(suite.reader, tenant), hints]).toEqual([[], [], []]);
-    expect(await lanesWithWork(suite.reader)).not.toContainEqual(expect.objectContaining({ tenant }));
+    expect(await tracksWithWork(suite.reader)).not.toContainEqual(expect.objectContaining({ tenant }));
     expect(await tenantStates(suite.reader, [tenant])).toMatchObject([{ version: 1, lastKey: 0 }]);
 
     const { dueAt } = await suite.locked(tenant, (transaction) => addDelivery(transaction, tenant));

@@ -2,7 +2,8 @@ import { type AuditAction, type AuditChanges, changesBetween, SECRET_CHANGED } f
 import type { Caller } from '../../core/caller.js';
 import type { Keyring } from '../../core/keyring.js';
 import { isoTime } from '../../core/time.js';
-import type { EndpointSecrets } from '../../delivery/secrets.js';
+import { parseEvents } from '../../delivery/endpoint-options.js';
+import { readableSecrets } from '../../delivery/secrets.js';
 import { withoutQueryValues } from '../../outbound/target.js';
 import { recordAudit } from '../../store/audit.js';
 import type { EndpointRow } from '../../store/endpoints.js';
@@ -11,7 +12,7 @@ import { auditedOptions, changedSecretOptions } from './options/table.js';
 
 const settingsOf = ({ url, events, status, mode, description, options }: EndpointRow) => ({
   url: withoutQueryValues(url),
-  events: JSON.parse(events) as string[],
+  events: parseEvents(events) ?? [],
   status,
   mode,
   description,
@@ -19,8 +20,9 @@ const settingsOf = ({ url, events, status, mode, description, options }: Endpoin
 });
 
 function changesOf(keyring: Keyring, before: EndpointRow, after: EndpointRow): AuditChanges {
-  const [old, current] = [keyring.open<EndpointSecrets>(before.sealed), keyring.open<EndpointSecrets>(after.sealed)];
+  const [old, current] = [readableSecrets(keyring, before.sealed), readableSecrets(keyring, after.sealed)];
   const changes = changesBetween(settingsOf(before), settingsOf(after));
+  if (!old || !current) return changes;
   // The two may look the same, if only a password or a query's value changed.
   if (old.url !== current.url) changes.url = { old: settingsOf(before).url, new: settingsOf(after).url };
   for (const name of changedSecretOptions(old, current)) changes[name] ??= SECRET_CHANGED;

@@ -3,8 +3,12 @@ import type { Caller } from '../../core/caller.js';
 import { ApiError } from '../../core/errors.js';
 import { RateLimiter } from '../../core/rate-limiter.js';
 import { MINUTE_MS } from '../../core/time.js';
+import { parseEvents, parseOptions } from '../../delivery/endpoint-options.js';
+import { awaitRateLimit } from '../../delivery/options/rate-limit.js';
+import { catalogNamesIn } from '../../delivery/options/subscriptions.js';
 import { type EndpointSecrets, signingSecrets, targetOf } from '../../delivery/secrets.js';
 import { spelled } from '../../dialects/catalog.js';
+import type { Post } from '../../outbound/sender.js';
 import { checkReceiver } from './check-up.js';
 import { visibleEndpoint } from './endpoints.js';
 import { defaultName, type ProbeReceiver, sampleProbe, sendProbe } from './probe.js';
@@ -47,16 +51,24 @@ export class Diagnostics {
     const { store, tenantCache, keyring, sender, clock, paused } = this.context;
     const endpoint = await visibleEndpoint(store.reader, caller, id);
     if (paused) throw new ApiError(409, 'PAUSED', 'The server is paused, and opens no outgoing connection');
+    const options = parseOptions(endpoint.options);
+    if (options.paused)
+      throw new ApiError(409, 'PAUSED', 'The endpoint is paused, and gets no request. Set paused to false first.');
     this.runs.take(caller.tenant);
     const { brand } = await tenantCache.current(caller.tenant);
     const sealed = keyring.open<EndpointSecrets>(endpoint.sealed);
+    const send = async (post: Post) => {
+      if (options.rateLimit)
+        await awaitRateLimit(this.context, { tenant: endpoint.tenant, lane: endpoint.key }, options.rateLimit);
+      return sender.send(post);
+    };
     const receiver = {
       brand,
       target: targetOf(endpoint, sealed),
       secrets: signingSecrets(sealed, clock.now()),
-      sender,
+      sender: { send },
       clock,
     };
-    return { receiver, names: JSON.parse(endpoint.events) };
+    return { receiver, names: catalogNamesIn(brand, parseEvents(endpoint.events) ?? []) };
   }
 }

@@ -3,8 +3,10 @@ import type { Caller } from '../../core/caller.js';
 import { ApiError, invalid, notFound } from '../../core/errors.js';
 import { isoTime } from '../../core/time.js';
 import type { EndpointMode } from '../../core/vocabulary.js';
+import { outlastOldClaims } from '../../delivery/claim-age.js';
+import { parseEvents, parseOptions } from '../../delivery/endpoint-options.js';
 import { movableAtOnce } from '../../delivery/event-deliveries.js';
-import { chosenSecret, type EndpointSecrets, rotated } from '../../delivery/secrets.js';
+import { chosenSecret, type EndpointSecrets, readableSecrets, rotated } from '../../delivery/secrets.js';
 import type { Tenant } from '../../delivery/tenant-cache.js';
 import { withoutPassword } from '../../outbound/target.js';
 import type { Reader } from '../../store/driver.js';
@@ -31,16 +33,18 @@ export interface Imported extends Settings {
   createdAt?: string;
 }
 
-export function toView(endpoint: EndpointRow) {
+export function toView({ keyring, clock }: Pick<Context, 'keyring' | 'clock'>, endpoint: EndpointRow) {
+  const graceUntil = readableSecrets(keyring, endpoint.sealed)?.old?.until ?? 0;
   const { id, url, events, status, description, mode, settlement, createdAt, updatedAt } = endpoint;
   return {
     id,
     url,
-    events: JSON.parse(events) as string[],
+    events: parseEvents(events) ?? [],
     status: status === 'ACTIVE' ? status : ('INACTIVE' as const),
     description,
     mode,
     ...shownOptions(endpoint.options),
+    secretGraceUntil: graceUntil > clock.now() ? isoTime(graceUntil) : null,
     settling: settlement !== null,
     createdAt: isoTime(createdAt),
     updatedAt: isoTime(updatedAt),
@@ -50,7 +54,7 @@ export function toView(endpoint: EndpointRow) {
 const isVisible = (caller: Caller, { status, mode }: EndpointRow): boolean =>
   status !== 'DELETED' && (!caller.onlyTests || mode === 'test');
 
-/** A test key may not cancel what it cannot see. */
+/** Adoption cancels other endpoints' deliveries, so a test key's endpoint adopts only from those that the key can see. */
 const reachOf = ({ onlyTests }: Caller): EndpointRow['adoptsFrom'] => (onlyTests ? 'test' : 'all');
 
 export async function visibleEndpoint(reader: Reader, caller: Caller, id: string): Promise<EndpointRow> {
@@ -59,13 +63,13 @@ export async function visibleEndpoint(reader: Reader, caller: Caller, id: string
   return endpoint;
 }
 
-export const readEndpoint = async ({ store }: Pick<Context, 'store'>, caller: Caller, id: string) =>
-  toView(await visibleEndpoint(store.reader, caller, id));
+export const readEndpoint = async (context: Context, caller: Caller, id: string) =>
+  toView(context, await visibleEndpoint(context.store.reader, caller, id));
 
-export async function listEndpoints({ store }: Pick<Context, 'store'>, caller: Caller) {
-  return (await endpointsOfTenants(store.reader, [caller.tenant]))
+export async function listEndpoints(context: Context, caller: Caller) {
+  return (await endpointsOfTenants(context.store.reader, [caller.tenant]))
     .filter((endpoint) => isVisible(caller, endpoint))
-    .map(toView);
+    .map((endpoint) => toView(context, endpoint));
 }
 
 export async function addEndpoint(
@@ -108,7 +112,7 @@ export async function addEndpoint(
   saveEndpoints(transaction, [endpoint]);
   auditEndpoint(keyring, transaction, caller, undefined, endpoint);
   const settled = await settle(transaction, tenantCache, endpoint, movableAtOnce(tenant), adopts ? WALK_FAILING : {});
-  return { ...toView(settled), secret };
+  return { ...toView(context, settled), secret };
 }
 
 export function createEndpoint(context: Context, caller: Caller, asked: Settings) {
@@ -130,7 +134,7 @@ export function createEndpoint(context: Context, caller: Caller, asked: Settings
 
 export type Edit = (endpoint: EndpointRow, tenant: Tenant, version: number, now: number) => Settlement;
 
-/** Lets `edit` change the endpoint's row and name the walks that follow, all under the tenant's lock. */
+/** Lets `edit` change the endpoint's row and say which deliveries must be settled, all under the tenant's lock. */
 export async function editEndpoint(
   { tenantCache, keyring }: Context,
   transaction: Transaction,
@@ -164,7 +168,7 @@ export function settingsEdit(
     const { events, description, mode = before.mode, status = before.status } = asked;
     if ((mode === 'test') !== (before.mode === 'test'))
       throw invalid('mode', 'never changes to or from test: create another endpoint');
-    const had: string[] = JSON.parse(before.events);
+    const had = parseEvents(before.events) ?? [];
     if (events)
       endpoint.events = checkedSubscriptions(brand, events, (name) =>
         isImport ? brand.catalog.has(name) : had.includes(name),
@@ -178,22 +182,23 @@ export function settingsEdit(
       endpoint.adoptVersion = asked.adoptFailing !== false && brand.moveDeliveries ? version : 0;
       endpoint.adoptsFrom = reachOf(caller);
     }
-    const affectsQueue = (['urlVersion', 'events', 'mode', 'status'] as const).some(
-      (field) => endpoint[field] !== before[field],
-    );
+    const filterOf = ({ options }: EndpointRow) => JSON.stringify(parseOptions(options).filter);
+    const affectsQueue =
+      filterOf(endpoint) !== filterOf(before) ||
+      (['urlVersion', 'events', 'mode', 'status'] as const).some((field) => endpoint[field] !== before[field]);
     return { ...(affectsQueue && WALK_OWN), ...(endpoint.adoptVersion === version && WALK_FAILING) };
   };
 }
 
 export const updateEndpoint = async (context: Context, caller: Caller, id: string, asked: Partial<Settings>) =>
-  toView(await change(context, caller, id, settingsEdit(context, caller, asked)));
+  toView(context, await change(context, caller, id, settingsEdit(context, caller, asked)));
 
 export async function deleteEndpoint(context: Context, caller: Caller, id: string) {
   const { keyring } = context;
   const { settlement } = await change(context, caller, id, (endpoint) => {
     endpoint.status = 'DELETED';
     // The row stays for its deliveries' history, which needs none of the merchant's own credentials.
-    endpoint.sealed = keyring.seal({ ...keyring.open<EndpointSecrets>(endpoint.sealed), options: undefined });
+    endpoint.sealed = keyring.seal({ ...readableSecrets(keyring, endpoint.sealed), options: undefined });
     endpoint.options = null;
     return WALK_OWN;
   });
@@ -212,5 +217,6 @@ export async function rotateEndpointSecret(
     endpoint.sealed = keyring.seal({ ...secrets, ...rotated(brand, secrets, graceSeconds, now) });
     return {};
   });
+  await outlastOldClaims();
   return { id, secret: keyring.open<EndpointSecrets>(sealed).secret };
 }

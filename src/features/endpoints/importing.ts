@@ -1,6 +1,7 @@
 import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
 import { conflict, invalid, requirePathSegment } from '../../core/errors.js';
+import { outlastOldClaims } from '../../delivery/claim-age.js';
 import { chosenSecret, type EndpointSecrets } from '../../delivery/secrets.js';
 import type { Tenant } from '../../delivery/tenant-cache.js';
 import { type EndpointRow, findEndpoint } from '../../store/endpoints.js';
@@ -27,28 +28,32 @@ export function importEndpoint(context: Context, caller: Caller, asked: Imported
   return context.store.write(async (transaction) => {
     const tenant = await context.tenantCache.locked(transaction, caller.tenant);
     const known = asked.id === undefined ? undefined : await findImported(transaction, tenant, asked.id);
-    return known ? toView(known) : addImported(context, transaction, caller, tenant, asked);
+    return known ? toView(context, known) : addImported(context, transaction, caller, tenant, asked);
   });
 }
 
 /** Imports the endpoint, or brings it up to date with the fields that are given, its secret included. */
-export function putEndpoint(context: Context, caller: Caller, id: string, asked: Imported) {
+export async function putEndpoint(context: Context, caller: Caller, id: string, asked: Imported) {
   if (asked.id !== undefined && asked.id !== id) throw invalid('id', 'must be the id in the path, or be left out');
   const { keyring } = context;
   const editSettings = settingsEdit(context, caller, { ...asked, adoptFailing: false }, { isImport: true });
+  let isRotation = false;
   const edit: Edit = (endpoint, tenant, ...rest) => {
     const walks = editSettings(endpoint, tenant, ...rest);
     const secrets = keyring.open<EndpointSecrets>(endpoint.sealed);
     if (asked.secret !== undefined && asked.secret !== secrets.secret) {
       const secret = chosenSecret(tenant.brand, asked.secret, 'secret');
       endpoint.sealed = keyring.seal({ ...secrets, secret, old: undefined });
+      isRotation = true;
     }
     return walks;
   };
-  return context.store.write(async (transaction) => {
+  const view = await context.store.write(async (transaction) => {
     const tenant = await context.tenantCache.locked(transaction, caller.tenant);
     return (await findImported(transaction, tenant, id))
-      ? toView(await editEndpoint(context, transaction, caller, id, edit))
+      ? toView(context, await editEndpoint(context, transaction, caller, id, edit))
       : addImported(context, transaction, caller, tenant, { ...asked, id });
   });
+  if (isRotation) await outlastOldClaims();
+  return view;
 }

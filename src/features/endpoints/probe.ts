@@ -13,7 +13,7 @@ export interface ProbeReceiver {
   brand: ConfiguredBrand;
   target: Target;
   secrets: Pick<Message, 'secret' | 'oldSecret'>;
-  sender: Sender;
+  sender: Pick<Sender, 'send'>;
   clock: Clock;
 }
 

@@ -4,14 +4,17 @@ import { followSettings, isOvertaken } from '../../delivery/follow-settings.js';
 import type { TenantCache } from '../../delivery/tenant-cache.js';
 import { changeDeliveries, type Delivery, failedAfter, lockDeliveries } from '../../store/deliveries.js';
 import { type EndpointRow, findEndpoint, saveSettlement, settlingEndpoints } from '../../store/endpoints.js';
-import { queuedInLane } from '../../store/queue.js';
+import { type QueuePlace, queuedInLane, START_OF_LANE } from '../../store/queue.js';
 import type { RowRef } from '../../store/resources.js';
 import type { Transaction } from '../../store/transaction.js';
 
-/** The walks that an endpoint's changes still need, each with how far it has come. */
+/**
+ * After an endpoint changes, the deliveries that this affects are gone through in chunks, which is called settling.
+ * Each field is a pass that has not finished, with the place that it has reached.
+ */
 export interface Settlement {
   /** Over its own queued deliveries. */
-  own?: { afterDueAt: number; afterKey: number };
+  own?: QueuePlace;
   /** Over the tenant's FAILED deliveries, which it may adopt. */
   failing?: { afterKey: number };
 }
@@ -19,8 +22,18 @@ export interface Settlement {
 /** Bounds how long a report waits behind one chunk. */
 const BACKGROUND_CHUNK = 200;
 
-export const WALK_OWN: Settlement = { own: { afterDueAt: -1, afterKey: 0 } };
+export const WALK_OWN: Settlement = { own: START_OF_LANE };
 export const WALK_FAILING: Settlement = { failing: { afterKey: 0 } };
+
+/** A pass can be repeated without harm, so one whose place cannot be read starts again. */
+function storedSettlement({ settlement }: EndpointRow): Settlement {
+  try {
+    const { own, failing }: Settlement = JSON.parse(settlement ?? '{}');
+    return { own: own && (own.track === undefined ? START_OF_LANE : own), failing };
+  } catch {
+    return { ...WALK_OWN, ...WALK_FAILING };
+  }
+}
 
 async function follow(
   transaction: Transaction,
@@ -30,7 +43,7 @@ async function follow(
 ): Promise<void> {
   if (refs.length === 0) return;
   const tenant = await tenantCache.locked(transaction, tenantKey);
-  // One in flight meets the change when its attempt fails.
+  // A delivery in flight is left alone: the change applies to it if its attempt fails.
   const overtaken = (await lockDeliveries(transaction, refs)).filter(
     (delivery) => delivery.dueAt !== null && delivery.lease === null && isOvertaken(tenant, delivery),
   );
@@ -41,7 +54,7 @@ async function follow(
   );
 }
 
-/** Has the next `chunk` deliveries follow the endpoint's changes. `started` walks begin anew. Gives the endpoint as it is then. */
+/** Applies the endpoint's changes to the next `chunk` deliveries. The passes in `started` begin anew. Gives its new row. */
 export async function settle(
   transaction: Transaction,
   tenantCache: TenantCache,
@@ -50,14 +63,14 @@ export async function settle(
   started: Settlement = {},
 ): Promise<EndpointRow> {
   const { tenant, key: lane } = endpoint;
-  let { own, failing }: Settlement = { ...JSON.parse(endpoint.settlement ?? '{}'), ...started };
-  // Each walk reads one row more than it takes, to know whether it has ended.
+  let { own, failing }: Settlement = { ...storedSettlement(endpoint), ...started };
+  // Each pass reads one row more than it takes, to know whether it has ended.
   let room = chunk;
   if (own) {
-    const queued = await queuedInLane(transaction, { tenant, lane, ...own, limit: room + 1 });
+    const queued = await queuedInLane(transaction, { tenant, lane, after: own, limit: room + 1 });
     const last = queued.length > room ? queued[room - 1] : undefined;
     await follow(transaction, tenantCache, tenant, queued.slice(0, room));
-    own = last && { afterDueAt: last.dueAt, afterKey: last.key };
+    own = last && { track: last.track, dueAt: last.dueAt, key: last.key };
     room -= queued.length;
   }
   if (failing && room > 0) {
@@ -71,7 +84,7 @@ export async function settle(
   return { ...endpoint, settlement };
 }
 
-/** One chunk for each of some settling endpoints. Tells whether any has more. */
+/** Settles one chunk for each of up to 20 endpoints. Tells whether there may be more to do. */
 export async function settleInBackground({
   store,
   tenantCache,

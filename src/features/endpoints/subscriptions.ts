@@ -1,6 +1,7 @@
 import type { ConfiguredBrand } from '../../config/config.js';
 import { unique } from '../../core/collections.js';
 import { ApiError, fieldError } from '../../core/errors.js';
+import { catalogNamesIn, isWildcard } from '../../delivery/options/subscriptions.js';
 import { replacementOf } from '../../dialects/brand.js';
 import { spelled } from '../../dialects/catalog.js';
 
@@ -22,7 +23,9 @@ export function checkedSubscriptions(
   typed: string[],
   mayKeep: (name: string) => boolean,
 ): string {
-  const names = typed.map((name) => (mayKeep(name) ? name : spelled(brand, name)));
+  const names = typed.map((name) =>
+    mayKeep(name) ? name : isWildcard(name) ? name.toLowerCase() : spelled(brand, name),
+  );
   for (const name of names.filter((each) => !mayKeep(each))) {
     const replacement = replacementOf(brand, name);
     if (replacement) {
@@ -33,7 +36,7 @@ export function checkedSubscriptions(
         replacement,
       });
     }
-    if (!brand.catalog.has(name)) throw unknownName(brand, 'events', name);
+    if (catalogNamesIn(brand, [name]).length === 0) throw unknownName(brand, 'events', name);
   }
   return JSON.stringify(unique(names).sort());
 }

@@ -4,8 +4,6 @@ import { pageOf, requireCursor } from '../../core/cursor.js';
 import { ApiError } from '../../core/errors.js';
 import type { DeliveryStatus } from '../../core/vocabulary.js';
 import { EventDeliveries, movableAtOnce } from '../../delivery/event-deliveries.js';
-import { namesFor } from '../../delivery/fan-out.js';
-import { isWanted } from '../../delivery/follow-settings.js';
 import type { Tenant } from '../../delivery/tenant-cache.js';
 import { cancelled, requeued } from '../../delivery/transitions.js';
 import {
@@ -39,11 +37,11 @@ function replayOne(
   const options = { deliveredToo: delivery.status !== 'DELIVERED' };
   const own = tenant.endpoints.get(delivery.lane);
   const isDeleted = own === undefined;
-  const takesEvent = own !== undefined && namesFor(own, eventDeliveries.eventOf(delivery)).length > 0;
+  const takesEvent = own !== undefined && eventDeliveries.takesEvent(own, delivery);
   const others = takesEvent
     ? [own]
     : [...tenant.endpoints.values()].filter(({ mode }) => !caller.onlyTests || mode === 'test');
-  if (delivery.url !== null || isWanted(own, delivery)) {
+  if (delivery.url !== null || eventDeliveries.isStillWanted(delivery)) {
     if (eventDeliveries.hasTwin(delivery, options)) return undefined;
     const after = eventDeliveries.noted(requeued(delivery, now, tenant.version));
     return { queued: after, after };

@@ -11,7 +11,7 @@ import {
   largestBacklogs,
   type StatusCounts,
 } from '../../store/counters.js';
-import { lanesWithWork } from '../../store/queue.js';
+import { tracksWithWork } from '../../store/queue.js';
 import { visibleLanes } from './filter.js';
 
 const MAX_LISTED = 100;
@@ -78,7 +78,7 @@ export async function tenantOverview(
 
 /** The counts of all tenants, and since when the oldest due delivery has waited. */
 export async function queueState({ store: { reader }, clock }: Pick<Context, 'store' | 'clock'>) {
-  const [counts, lanes] = await Promise.all([countsOfAll(reader), lanesWithWork(reader)]);
+  const [counts, lanes] = await Promise.all([countsOfAll(reader), tracksWithWork(reader)]);
   const dueAt = lanes.reduce((earliest, lane) => Math.min(earliest, lane.dueAt), Infinity);
   return { stats: statsOf([counts]), oldestDueAt: dueAt <= clock.now() ? dueAt : null };
 }

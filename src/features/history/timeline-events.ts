@@ -12,6 +12,7 @@ const UNSENT: Record<UnsentReason, string> = {
   no_endpoint: 'The account had no endpoint',
   not_subscribed: 'No endpoint subscribed to this event',
   inactive: 'The endpoints that subscribed to it were inactive',
+  filtered: 'The filter of each endpoint that subscribed to it left this payment out',
   other_mode: 'The endpoints that subscribed to it took only events of the other mode (test or live)',
 };
 

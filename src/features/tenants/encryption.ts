@@ -11,6 +11,7 @@ import {
   tenantsByKey,
   updateTenant,
 } from '../../store/tenants.js';
+import { URL_PLACES } from '../../store/webhook-urls.js';
 
 /** Refuses a list of keys that cannot open every stored secret, and records the newest key as in use. */
 export async function adoptKeyring(store: Store, keyring: Keyring): Promise<void> {
@@ -18,6 +19,24 @@ export async function adoptKeyring(store: Store, keyring: Keyring): Promise<void
   keyring.require(inUse);
   if (!inUse.includes(keyring.newestId))
     await store.write((transaction) => noteEncryptionKey(transaction, keyring.newestId));
+}
+
+async function reencryptUrls(store: Store, keyring: Keyring): Promise<number> {
+  let changed = 0;
+  for (const { rowsAfter, reseal } of URL_PLACES) {
+    for (let rows = await rowsAfter(store.reader); rows.length > 0; rows = await rowsAfter(store.reader, rows.at(-1))) {
+      const found = rows.filter(({ matches }) => matches);
+      // Each transaction holds up its tenants' reports, so it takes only a few rows.
+      while (found.length > 0) {
+        const refs = found.splice(0, 50);
+        changed += await store.write(async (transaction) => {
+          await transaction.lockTenants(refs.map(({ tenant }) => tenant));
+          return reseal(transaction, keyring, refs);
+        });
+      }
+    }
+  }
+  return changed;
 }
 
 /** Seals every secret with the newest key, a tenant at a time, so that servers can go on running. Gives how many it changed. */
@@ -40,6 +59,7 @@ export async function reencrypt(store: Store, keyring: Keyring): Promise<number>
       return count;
     });
   }
+  changed += await reencryptUrls(store, keyring);
   if (!(await store.write((transaction) => retireOtherEncryptionKeys(transaction, keyring.newestId)))) {
     throw new SetupError(
       'A running server still encrypts with an older key. Restart it with the new key first in its list, then run this again.',

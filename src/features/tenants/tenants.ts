@@ -9,6 +9,7 @@ import { conflict, invalid, notFound, requirePathSegment } from '../../core/erro
 import { randomHex } from '../../core/ids.js';
 import { isoTime } from '../../core/time.js';
 import { OPERATOR_TENANT } from '../../core/vocabulary.js';
+import { outlastOldClaims } from '../../delivery/claim-age.js';
 import { chosenSecret, rotated, type Secrets } from '../../delivery/secrets.js';
 import { recordAudit } from '../../store/audit.js';
 import type { Reader } from '../../store/driver.js';
@@ -30,11 +31,12 @@ interface NewTenant {
   webhookSecret?: string;
 }
 
-const toView = ({ id, name, brand, status, createdAt }: TenantRow) => ({
+const toView = ({ id, name, brand, status, deliveriesPaused, createdAt }: TenantRow) => ({
   id,
   name,
   brand,
   status,
+  deliveriesPaused,
   createdAt: isoTime(createdAt),
 });
 
@@ -118,7 +120,7 @@ export function changeTenant(
   { store }: Pick<Context, 'store'>,
   actor: Actor,
   key: number,
-  { brand, ...changes }: Partial<Pick<TenantRow, 'name' | 'status' | 'brand'>>,
+  { brand, ...changes }: Partial<Pick<TenantRow, 'name' | 'status' | 'brand' | 'deliveriesPaused'>>,
 ) {
   return store.write(async (transaction) => {
     await transaction.lockTenants([key]);
@@ -139,12 +141,12 @@ export function changeTenant(
   });
 }
 
-export function rotateTenantSecret(
+export async function rotateTenantSecret(
   { store, tenantCache, keyring }: Pick<Context, 'store' | 'tenantCache' | 'keyring'>,
   caller: Caller,
   graceSeconds: number | undefined,
 ) {
-  return store.write(async (transaction) => {
+  const answer = await store.write(async (transaction) => {
     const tenant = await tenantCache.locked(transaction, caller.tenant);
     const secrets = rotated(tenant.brand, tenant.open(), graceSeconds, transaction.now);
     updateTenant(transaction, { ...(await rowOf(transaction, tenant.key)), sealed: keyring.seal(secrets) });
@@ -157,4 +159,6 @@ export function rotateTenantSecret(
     });
     return { id: tenant.id, secret: secrets.secret };
   });
+  await outlastOldClaims();
+  return answer;
 }

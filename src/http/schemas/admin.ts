@@ -7,6 +7,7 @@ import { Pix } from './pix.js';
 
 const { Optional, String: Text } = Type;
 
+const DeliveriesPaused = Type.Boolean({ description: 'Deliveries wait and use no attempts. Keys and reports work.' });
 const TenantStatus = Choice(['ACTIVE', 'SUSPENDED']);
 const KeyMode = Choice(['live', 'test']);
 const paging = { limit: Optional(Whole(1, 1000, { default: 100, 'x-clamp': true })), cursor: Optional(Cursor) };
@@ -24,12 +25,20 @@ export const TenantUpdate = Type.Object(
   {
     name: Optional(Line(200)),
     status: Optional(TenantStatus),
+    deliveriesPaused: Optional(DeliveriesPaused),
     brand: Optional(Line(64, { 'x-case': 'lower', description: 'Fixed at creation: another one is refused.' })),
   },
   { title: 'TenantUpdate' },
 );
 export const Tenant = Type.Object(
-  { id: Text(), name: Text(), brand: Text(), status: TenantStatus, createdAt: Time() },
+  {
+    id: Text(),
+    name: Text(),
+    brand: Text(),
+    status: TenantStatus,
+    deliveriesPaused: DeliveriesPaused,
+    createdAt: Time(),
+  },
   { title: 'Tenant' },
 );
 export const CreatedTenant = Type.Object(

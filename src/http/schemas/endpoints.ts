@@ -46,6 +46,7 @@ export const Endpoint = Type.Object(
     description: Nullable(Text()),
     mode: Choice(ENDPOINT_MODES),
     ...SHOWN_OPTION_SCHEMAS,
+    secretGraceUntil: Nullable(Time({ description: 'When the previous secret stops signing.' })),
     settling: Type.Boolean({ description: 'Queued deliveries are still following a change.' }),
     createdAt: Time(),
     updatedAt: Time(),

@@ -1,5 +1,6 @@
 import { upgradeCharges } from './2/ledger-charges.js';
 import { upgradePix } from './2/ledger-pix.js';
+import { encryptUrlPasswords } from './2/url-passwords.js';
 import { type Migration, sqlStep } from './step.js';
 
 /** Forward only. A database's format is the number of migrations that it has had. A released one never changes. */
@@ -16,6 +17,8 @@ export const MIGRATIONS: Migration[] = [
       upgradePix,
       sqlStep('2/formats'),
       sqlStep('2/sending'),
+      sqlStep('2/queue'),
+      encryptUrlPasswords,
     ],
   },
 ];

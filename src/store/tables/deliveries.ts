@@ -31,13 +31,33 @@ export const queue = table(
     tenant: integer(),
     delivery: integer(),
     lane: integer(),
+    /** Which of the lane's queues it waits in: one of `TRACK`. */
+    track: integer(),
     /** Under a lease, the lease's end. */
     dueAt: integer(),
     lease: nullable(integer()),
     /** The version of the tenant's settings that the delivery last followed. */
     version: integer(),
+    /** How much shorter than the schedule its waits have been, because 429s asked for that. */
+    owedMs: integer(),
+    /** When `dueAt` was set. A time in the future shows that the clock has been set back since. */
+    queuedAt: integer(),
   },
   ['tenant', 'delivery'],
+);
+
+/** Deliveries that another endpoint has adopted, until they go back to their own. */
+export const adoptions = table(
+  'adoptions',
+  { tenant: integer(), delivery: integer(), lane: integer(), returnAt: integer() },
+  ['tenant', 'delivery'],
+);
+
+/** The requests that count against an endpoint's `rateLimit`. */
+export const recentSends = table(
+  'recent_sends',
+  { tenant: integer(), lane: integer(), delivery: integer(), key: integer(), countsUntil: integer() },
+  ['tenant', 'lane', 'delivery', 'key'],
 );
 
 /**

@@ -10,7 +10,7 @@ export const events = tenantTable('events', {
   /** Its main name. */
   name: text(),
   /** Why it got no delivery. */
-  unsentReason: nullable(text<'no_endpoint' | 'not_subscribed' | 'inactive' | 'other_mode'>()),
+  unsentReason: nullable(text<'no_endpoint' | 'not_subscribed' | 'inactive' | 'other_mode' | 'filtered'>()),
   body: text(),
   /** JSON: the event under its other names. */
   otherBodies: nullable(text()),

@@ -8,8 +8,11 @@ export const tenants = table(
     name: text(),
     brand: text(),
     status: text<'ACTIVE' | 'SUSPENDED'>(),
+    deliveriesPaused: flag(),
     /** Its signing secrets, encrypted. */
     sealed: text(),
+    /** Its own secret has signed for a `webhook_url`, and goes on doing so whatever endpoints it has. */
+    signsUrls: flag(),
     createdAt: integer(),
   },
   ['key'],

@@ -5,16 +5,26 @@ import { Nullable } from '../../../core/schema.js';
 import { type EndpointOptions, parseOptions } from '../../../delivery/endpoint-options.js';
 import type { EndpointSecrets } from '../../../delivery/secrets.js';
 import { HIDDEN, parseTarget } from '../../../outbound/target.js';
+import { filter } from './filter.js';
 import { headers } from './headers.js';
 import { oauth2 } from './oauth2.js';
 import type { EndpointOption, OptionParts } from './option.js';
+import { ordered, paused, rateLimit } from './queue.js';
 import { tls } from './tls.js';
 
 type Name = keyof EndpointOptions;
 type Values = Required<EndpointOptions>;
 
 /** To add an option, add its field to EndpointOptions and its module here. */
-const OPTIONS: { [N in Name]: EndpointOption<Values[N]> } = { headers, oauth2, tls };
+const OPTIONS: { [N in Name]: EndpointOption<Values[N]> } = {
+  filter,
+  headers,
+  oauth2,
+  tls,
+  rateLimit,
+  paused,
+  ordered,
+};
 
 /** As a request gives them: absent leaves an option as it is, and `null` removes it. */
 export type SentOptions = { [N in Name]?: Values[N] | null };

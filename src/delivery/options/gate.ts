@@ -1,0 +1,23 @@
+import type { Delivery, DeliveryChange } from '../../store/deliveries.js';
+import type { DueDelivery } from '../../store/queue.js';
+import type { Transaction } from '../../store/transaction.js';
+import type { Endpoint, Tenant } from '../tenant-cache.js';
+
+export interface Verdict {
+  admitted: DueDelivery[];
+  /** Those that now have a later due time. Any other that is not admitted stays due. */
+  postponed?: DeliveryChange[];
+  /** How long the whole lane should wait before it asks again. */
+  pauseMs?: number;
+}
+
+/**
+ * An endpoint option that decides which due deliveries may leave. Both steps run under the tenant's lock, so what a
+ * gate reads from the database holds for all servers. Waiting at a gate uses no attempt.
+ */
+export interface Gate {
+  isOn(endpoint: Endpoint): boolean;
+  admit(transaction: Transaction, tenant: Tenant, lane: number, due: DueDelivery[]): Promise<Verdict>;
+  /** Hears of the lane's deliveries whose outcome has just been saved, in their new state. */
+  afterOutcomes(transaction: Transaction, tenant: Tenant, deliveries: Delivery[]): Promise<void> | void;
+}

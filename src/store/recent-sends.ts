@@ -1,0 +1,67 @@
+import type { LaneRef } from './counters.js';
+import type { Delivery } from './deliveries.js';
+import { first } from './driver.js';
+import { insertInto } from './sql/bulk.js';
+import { db } from './sql/query.js';
+import { perRow } from './sql/statement.js';
+import { integer } from './sql/table.js';
+import { recentSends } from './tables/index.js';
+import type { Transaction } from './transaction.js';
+
+// The caller of each operation holds the tenant's lock.
+
+const LANE = { tenant: integer(), lane: integer() };
+const INSERT = insertInto(recentSends);
+const DELETE_OUTSIDE = perRow({ ...LANE, now: integer(), latest: integer() }, ({ tenant, lane, now, latest }) =>
+  db
+    .deleteFrom('recent_sends')
+    .where('tenant', '=', tenant)
+    .where('lane', '=', lane)
+    .where((eb) => eb.or([eb('countsUntil', '<=', now), eb('countsUntil', '>', latest)])),
+);
+const SHORTEN = perRow({ ...LANE, key: integer(), until: integer() }, ({ tenant, lane, key, until }) =>
+  db
+    .updateTable('recent_sends')
+    .set({ countsUntil: until })
+    .where('tenant', '=', tenant)
+    .where('lane', '=', lane)
+    .where('delivery', '=', key)
+    .where('countsUntil', '>', until),
+);
+
+/** The requests that still count. One that would count until after `latest` is from before the clock was set back, and goes. */
+export async function recentSendsOf(
+  transaction: Transaction,
+  { tenant, lane }: LaneRef,
+  latest: number,
+): Promise<{ count: number; firstEnd: number | null }> {
+  transaction.write(DELETE_OUTSIDE, [{ tenant, lane, now: transaction.now, latest }]);
+  const found = await first(
+    transaction,
+    db
+      .selectFrom('recent_sends')
+      .select(({ fn }) => [fn.countAll<number>().as('count'), fn.min<number | null>('countsUntil').as('firstEnd')])
+      .where('tenant', '=', tenant)
+      .where('lane', '=', lane),
+  );
+  return found ?? { count: 0, firstEnd: null };
+}
+
+export function addRecentSends(
+  transaction: Transaction,
+  ref: LaneRef,
+  deliveries: number[],
+  countsUntil: number,
+): void {
+  transaction.write(
+    INSERT,
+    deliveries.map((delivery) => ({ ...ref, delivery, key: transaction.nextKey(ref.tenant), countsUntil })),
+  );
+}
+
+export function shortenRecentSends(transaction: Transaction, deliveries: Delivery[], until: number): void {
+  transaction.write(
+    SHORTEN,
+    deliveries.map(({ tenant, lane, key }) => ({ tenant, lane, key, until })),
+  );
+}
