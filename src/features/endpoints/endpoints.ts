@@ -84,8 +84,10 @@ export async function addEndpoint(
   const { endpointsPerTenant } = config.limits;
   const url = guard.checkUrl(asked.url, 'url');
   const secret = chosenSecret(tenant.brand, asked.secret, 'secret');
-  if (tenant.endpoints.size >= endpointsPerTenant) {
-    throw new ApiError(400, 'LIMIT_EXCEEDED', `The account has reached the limit of ${endpointsPerTenant} endpoints`);
+  const isTest = asked.mode === 'test';
+  // Test endpoints are counted apart, so that a test key cannot use up the account's live ones.
+  if ([...tenant.endpoints.values()].filter(({ mode }) => (mode === 'test') === isTest).length >= endpointsPerTenant) {
+    throw new ApiError(400, 'LIMIT_EXCEEDED', `The account has reached the limit of ${endpointsPerTenant} endpoints${isTest ? ' in mode test' : ''}`);
   }
   const version = transaction.nextVersion(tenant.key);
   const adopts = asked.adoptFailing !== false && tenant.brand.moveDeliveries;
