@@ -3,7 +3,7 @@ import type { Clock } from '../core/clock.js';
 import { groupBy, unique } from '../core/collections.js';
 import { reportSetAside, type Telemetry } from '../core/report-error.js';
 import type { Delivery, DeliveryChange } from '../store/deliveries.js';
-import { bodyUnderName } from '../store/events.js';
+import { bodyUnderName, exactBodyUnderName } from '../store/events.js';
 import { type DueDelivery, lockDueDeliveries, nextDueTimes, type TrackRef, trackOf } from '../store/queue.js';
 import { tenantStates } from '../store/tenants.js';
 import type { Transaction } from '../store/transaction.js';
@@ -205,13 +205,10 @@ export class Claimer {
       changes.push({ before, after });
       return false;
     }
-    try {
-      bodyUnderName(before);
-      return true;
-    } catch (error) {
-      reportSetAside(this.parts, 'delivery', error, { tenant: tenant.id, delivery: before.id });
-      changes.push({ before, after: postponed(before, now + recheckMs(before, now)) });
-      return false;
-    }
+    if (exactBodyUnderName(before) !== undefined) return true;
+    const error = new Error('its body cannot be read');
+    reportSetAside(this.parts, 'delivery', error, { tenant: tenant.id, delivery: before.id });
+    changes.push({ before, after: postponed(before, now + recheckMs(before, now)) });
+    return false;
   }
 }

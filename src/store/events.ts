@@ -55,15 +55,25 @@ const BY_ID = perRow(pick(events.columns, ['tenant', 'id', 'idHash']), (row) =>
     .where('id', '=', row.id),
 );
 
-/** An event's body under a delivery's name. `otherBodies` is read only if that is not the main one. */
-export function bodyUnderName({ name, body, otherBodies }: StoredBodies): string {
-  if (!otherBodies) return body;
-  return (JSON.parse(otherBodies) as Rendering[]).find((rendering) => rendering.name === name)?.body ?? body;
+/** Damaged text reads as no other names, so that one event cannot stop a listing, a move or an erasure. */
+function otherRenderings(stored: string | null): Rendering[] {
+  try {
+    return stored ? [...JSON.parse(stored)] : [];
+  } catch {
+    return [];
+  }
 }
+
+/** An event's body under a delivery's name, or nothing if it is damaged. `otherBodies` is set only if it is needed. */
+export const exactBodyUnderName = ({ name, body, otherBodies }: StoredBodies): string | undefined =>
+  otherBodies ? otherRenderings(otherBodies).find((rendering) => rendering.name === name)?.body : body;
+
+/** The same for showing, where the main body may stand in. */
+export const bodyUnderName = (bodies: StoredBodies): string => exactBodyUnderName(bodies) ?? bodies.body;
 
 function decode({ name, body, otherBodies, source, idHash, traceparent, ...event }: EventRow): StoredEvent {
   const main = source === null ? { name, body } : { name, body, source };
-  return { ...event, renderings: [main, ...(otherBodies ? JSON.parse(otherBodies) : [])] };
+  return { ...event, renderings: [main, ...otherRenderings(otherBodies)] };
 }
 
 function encode({ renderings, traceparent, ...event }: StoredEvent): EventRow {

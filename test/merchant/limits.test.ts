@@ -41,6 +41,9 @@ withArauto(
       await refused(answers[2], 400, 'LIMIT_EXCEEDED');
       await shop.remove(await ok(answers[1]));
       await ok(creating());
+      const creatingTest = () => shop.test('POST', `${API}/endpoints`, { url, events: PAID });
+      for (const _ of [1, 2]) await ok(creatingTest());
+      expect((await refused(creatingTest(), 400, 'LIMIT_EXCEEDED')).message).toContain('2 endpoints in mode test');
     });
   },
   { config: { limits } },

@@ -48,6 +48,7 @@ withArauto('a record that cannot be used', (arauto) => {
     await arauto.advance(1000);
     expect(eventsAt(endpoint)).toEqual([good]);
     await expectSetAside('delivery', id);
+    expect(await shop.deliveries()).toHaveLength(2);
     await run(`UPDATE events SET other_bodies = substr(other_bodies, 2) WHERE id = '${bad}'`);
     await arauto.advance(5000);
     expect(await shop.read({ id })).toMatchObject({ status: 'DELIVERED', attempts: 1 });

@@ -87,7 +87,11 @@ export async function addEndpoint(
   const isTest = asked.mode === 'test';
   // Test endpoints are counted apart, so that a test key cannot use up the account's live ones.
   if ([...tenant.endpoints.values()].filter(({ mode }) => (mode === 'test') === isTest).length >= endpointsPerTenant) {
-    throw new ApiError(400, 'LIMIT_EXCEEDED', `The account has reached the limit of ${endpointsPerTenant} endpoints${isTest ? ' in mode test' : ''}`);
+    throw new ApiError(
+      400,
+      'LIMIT_EXCEEDED',
+      `The account has reached the limit of ${endpointsPerTenant} endpoints${isTest ? ' in mode test' : ''}`,
+    );
   }
   const version = transaction.nextVersion(tenant.key);
   const adopts = asked.adoptFailing !== false && tenant.brand.moveDeliveries;
