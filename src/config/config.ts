@@ -11,8 +11,9 @@ import type { Dialect } from '../dialects/dialect.js';
 import { loadDialect } from '../dialects/module.js';
 import type { CustomType } from '../dialects/samples.js';
 import { standard as standardDialect } from '../dialects/standard.js';
-import { ACCOUNT_TYPES } from '../payments/facts.js';
+import { ACCOUNT_TYPES, type ResourceKind } from '../payments/facts.js';
 import { PAYMENT_KINDS } from '../payments/kinds.js';
+import { PublicCharge, PublicPayout } from '../payments/schemas.js';
 import { ALERT_TYPES } from './alert-types.js';
 import { type BrandFile, ConfigFile, DEFAULT_ALERTS, DEFAULT_LIMITS, EventTypeFile, type Limits } from './schema.js';
 
@@ -24,6 +25,8 @@ export interface Config {
   /** The standard brand with the alerts as its only events. */
   operatorBrand: ConfiguredBrand;
   customTypes: ReadonlyMap<string, CustomType>;
+  /** By kind of payment, the fields that are kept besides its allowlist. */
+  extraFields: Partial<Record<ResourceKind, string[]>>;
   retentionMs: number;
   limits: Limits;
   alerts: typeof DEFAULT_ALERTS;
@@ -130,6 +133,18 @@ function readEventType(type: string, given: unknown): CustomType {
   return validator(EventTypeFile, { prefix })(typeof given === 'string' ? { description: given } : given);
 }
 
+function checkedExtraFields(extraFields: Config['extraFields'] = {}): Config['extraFields'] {
+  for (const [kind, view] of [
+    ['charge', PublicCharge],
+    ['payout', PublicPayout],
+  ] as const) {
+    const own = { ...PAYMENT_KINDS[kind].schema.properties, ...view.properties };
+    const taken = extraFields[kind]?.find((name) => Object.hasOwn(own, name));
+    if (taken) throw invalid(`extraFields.${kind}`, `has ${taken}, which is one of a ${kind}'s own fields`);
+  }
+  return extraFields;
+}
+
 /** Checks a config file's content, and fills in what it leaves out. Paths in it start from `folder`. */
 export async function createConfig(content: unknown = {}, folder = '.'): Promise<Config> {
   const file = readConfigFile(content);
@@ -157,6 +172,7 @@ export async function createConfig(content: unknown = {}, folder = '.'): Promise
     defaultBrand,
     operatorBrand: { ...alerting, catalog: alertCatalog },
     customTypes,
+    extraFields: checkedExtraFields(file.extraFields),
     retentionMs: Math.round((file.retentionDays ?? 90) * DAY_MS),
     limits: { ...DEFAULT_LIMITS, ...file.limits },
     alerts: { ...DEFAULT_ALERTS, ...file.alerts },

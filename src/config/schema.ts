@@ -68,6 +68,12 @@ const BrandFile = Type.Object(
 );
 export type BrandFile = Static<typeof BrandFile>;
 
+const FieldName = Line(64, {
+  pattern: '^[A-Za-z][A-Za-z0-9_-]*$',
+  'x-expected': 'a name of letters, digits and underscores that begins with a letter',
+});
+const FieldNames = Optional(Type.Array(FieldName, { maxItems: 100 }));
+
 /** A value of `eventTypes`. Text alone stands for its description. */
 export const EventTypeFile = Type.Object({ description: Line(500), example: Optional(FreeObject()) }, closed);
 
@@ -76,6 +82,7 @@ export const ConfigFile = Type.Object(
     defaultBrand: Optional(Line(64, { 'x-case': 'lower' })),
     brands: Optional(Named(BrandFile)),
     eventTypes: Optional(Named(Type.Unknown())),
+    extraFields: Optional(Type.Object({ charge: FieldNames, payout: FieldNames }, closed)),
     retentionDays: Optional(Positive(36_500)),
     limits: Optional(Settings(DEFAULT_LIMITS)),
     alerts: Optional(Settings(DEFAULT_ALERTS)),

@@ -1,5 +1,7 @@
+import type { JsonObject } from '../core/json.js';
 import { chargeKind } from './charge-kind.js';
 import type { ChargeState } from './charge-state.js';
+import { type ExtraFields, extraFieldTerms, withExtraFields } from './extra-fields.js';
 import type { ChargeType, MedCaseType, PayoutType, ResourceKind } from './facts.js';
 import type { PaymentKind, PaymentSummary } from './kind.js';
 import { type MedCaseState, medCaseKind } from './med-case.js';
@@ -16,11 +18,13 @@ export type StateOf<Kind extends ResourceKind> = Shapes[Kind]['state'];
 export type ViewOf<Kind extends ResourceKind> = Shapes[Kind]['view'];
 
 /** A payment's stored state. */
-export type Payment<Kind extends ResourceKind = ResourceKind> = { [K in Kind]: { kind: K; state: StateOf<K> } }[Kind];
+export type Payment<Kind extends ResourceKind = ResourceKind> = {
+  [K in Kind]: { kind: K; state: StateOf<K>; extra?: ExtraFields };
+}[Kind];
 
 /** What a report says about a payment. */
 export type PaymentContent<Kind extends ResourceKind = ResourceKind> = {
-  [K in Kind]: { kind: K; type: Shapes[K]['type']; data: Shapes[K]['data'] };
+  [K in Kind]: { kind: K; type: Shapes[K]['type']; data: Shapes[K]['data']; extra?: JsonObject };
 }[Kind];
 
 /** Code that treats all payments alike looks the kind up here, and does not branch on it. */
@@ -30,19 +34,21 @@ export const PAYMENT_KINDS: {
 
 export const RESOURCE_KINDS = Object.keys(PAYMENT_KINDS) as ResourceKind[];
 
-export const viewOf = <Kind extends ResourceKind>({ kind, state }: Payment<Kind>): ViewOf<Kind> =>
-  PAYMENT_KINDS[kind].view(state);
+export const viewOf = <Kind extends ResourceKind>({ kind, state, extra }: Payment<Kind>): ViewOf<Kind> =>
+  withExtraFields(PAYMENT_KINDS[kind].view(state), extra);
 
 export const summaryOf = <Kind extends ResourceKind>({ kind, state }: Payment<Kind>): PaymentSummary =>
   PAYMENT_KINDS[kind].summary(state);
 
-export const searchTermsOf = <Kind extends ResourceKind>({ kind, state }: Payment<Kind>): string[] =>
-  PAYMENT_KINDS[kind].searchTerms(state);
+export const searchTermsOf = <Kind extends ResourceKind>({ kind, state, extra }: Payment<Kind>): string[] => [
+  ...PAYMENT_KINDS[kind].searchTerms(state),
+  ...extraFieldTerms(extra),
+];
 
-export const hasPersonalData = <Kind extends ResourceKind>({ kind, state }: Payment<Kind>): boolean =>
-  PAYMENT_KINDS[kind].personal.isIn(state);
+export const hasPersonalData = <Kind extends ResourceKind>({ kind, state, extra }: Payment<Kind>): boolean =>
+  extra !== undefined || PAYMENT_KINDS[kind].personal.isIn(state);
 
-/** The payment without its personal fields and metadata. Ids, amounts and statuses stay. */
+/** The payment without its personal fields, metadata and extra fields. Ids, amounts and statuses stay. */
 export const withoutPersonalData = <Kind extends ResourceKind>({ kind, state }: Payment<Kind>): Payment<Kind> => ({
   kind,
   state: PAYMENT_KINDS[kind].personal.scrubState(state),

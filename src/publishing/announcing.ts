@@ -1,10 +1,12 @@
 import { getOrAdd } from '../core/collections.js';
 import { deriveEventId } from '../core/ids.js';
+import type { JsonObject } from '../core/json.js';
 import { isoTime } from '../core/time.js';
 import { deliveryToUrl } from '../delivery/fan-out.js';
 import { requireTenant, type Tenant } from '../delivery/tenant-cache.js';
 import { renderEvent } from '../dialects/brand.js';
 import type { Rendering } from '../dialects/dialect.js';
+import { mergedExtraFields, withExtraFields } from '../payments/extra-fields.js';
 import type { Decision, PaymentFact } from '../payments/facts.js';
 import { type Payment, searchTermsOf, summaryOf } from '../payments/kinds.js';
 import { documentTermsIn } from '../payments/search-terms.js';
@@ -33,7 +35,7 @@ export interface Ruling extends Omit<Decision<unknown>, 'state'> {
 
 /** A report's options apply to the fact that it states. Other facts, such as a waiting Pix's, are announced as usual. */
 export type Cause = Pick<Report, 'occurredAt' | 'eventId' | 'silent' | 'legacyData' | 'source'> & {
-  content?: { type: string };
+  content?: { type: string; extra?: JsonObject };
 };
 
 interface RenderedFact extends Pick<Cause, 'silent' | 'legacyData' | 'source'> {
@@ -60,6 +62,8 @@ export function renderRuling(context: PlanContext, ref: ResourceRef, ruling: Rul
   const tenant = requireTenant(context.snapshot.tenants, ref.tenant);
   const name = resourceName(ref);
   const before = context.snapshot.resources.get(name);
+  const reportedExtra = before?.erased ? undefined : cause.content?.extra;
+  const extra = mergedExtraFields(before?.payment.extra, reportedExtra, cause.occurredAt);
   const facts = ruling.facts.map((fact): RenderedFact => {
     const isStated = fact.key === ruling.reported;
     const { occurredAt, silent, source }: Cause = stemsFrom(fact.key, ruling.reported)
@@ -69,10 +73,11 @@ export function renderRuling(context: PlanContext, ref: ResourceRef, ruling: Rul
     const id = (isStated && cause.eventId) || deriveEventId(tenant.id, ref.test, ref.kind, ref.id, fact.key);
     const legacyData = isStated && !(before?.erased || ruling.erased) ? cause.legacyData : undefined;
     const at = occurredAt ?? isoTime(context.keys.now);
-    const renderings = renderEvent(tenant.brand, { id, at, test: ref.test, fact }, legacyData);
+    const shown = extra ? ({ ...fact, resource: withExtraFields(fact.resource, extra) } as PaymentFact) : fact;
+    const renderings = renderEvent(tenant.brand, { id, at, test: ref.test, fact: shown }, legacyData);
     return { fact, id, renderings, silent, legacyData, source };
   });
-  return { tenant, ref, name, before, ruling, cause, facts };
+  return { tenant, ref, name, before, ruling: { ...ruling, payment: { ...ruling.payment, extra } }, cause, facts };
 }
 
 function announce(

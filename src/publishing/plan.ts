@@ -1,9 +1,12 @@
+import { getOrAdd } from '../core/collections.js';
 import { ApiError, fieldError, LostRace } from '../core/errors.js';
 import { deriveEventId, randomEventId } from '../core/ids.js';
 import { isoTime } from '../core/time.js';
 import type { Dispatcher } from '../delivery/dispatcher.js';
 import { requireTenant, type Tenant, type TenantCache } from '../delivery/tenant-cache.js';
 import { renderEvent } from '../dialects/brand.js';
+import { scrubbedData } from '../dialects/scrub.js';
+import { summaryOf } from '../payments/kinds.js';
 import { passedOnTerms } from '../payments/search-terms.js';
 import type { Transaction } from '../store/transaction.js';
 import { applyFilters } from './apply-filters.js';
@@ -13,6 +16,7 @@ import {
   type CommandResult,
   idempotencyNames,
   type ReportResult,
+  resourceName,
   resourceOf,
   scopedName,
 } from './commands.js';
@@ -29,27 +33,29 @@ import {
 import { planExpiry, planObservation, planPaymentReport, planStoredPix } from './plan-payment.js';
 import { noteRefusal } from './refusals.js';
 import { contentHash, isPayment, type PassedOnContent, type Report } from './report.js';
-import { lockAndLoad } from './snapshot.js';
+import { lockAndLoad, namedChargeOf } from './snapshot.js';
 
-function planPassedOn(
-  context: PlanContext,
-  tenant: Tenant,
-  report: Report,
-  { kind, type, data }: PassedOnContent,
-): ReportResult {
+function planPassedOn(context: PlanContext, tenant: Tenant, report: Report, content: PassedOnContent): ReportResult {
+  const { kind, type } = content;
   const { test, eventId, idempotencyKey } = report;
   refuseTakenEventId(context, tenant, test, eventId);
   if (report.silent) return ignored(SILENT);
   const id =
     eventId ?? (idempotencyKey ? deriveEventId(tenant.id, test, idempotencyKey, contentHash(report)) : randomEventId());
   const at = report.occurredAt ?? isoTime(context.keys.now);
+  const chargeRef = namedChargeOf(report, content);
+  const charge = chargeRef && context.snapshot.resources.get(resourceName(chargeRef));
+  // An event about an erased charge must not bring the person's data back.
+  const data = charge?.erased ? scrubbedData(content.data) : content.data;
   const renderings = renderEvent(
     tenant.brand,
     { id, at, test, fact: { kind, type, resource: data } },
     report.legacyData,
   );
   if (renderings.length === 0) return ignored(noEventIn(tenant));
-  const { event, published } = addEvent(context, tenant, { id, resource: null, test, renderings });
+  const webhookUrl = charge && summaryOf(charge.payment).webhookUrl;
+  const { event, published } = addEvent(context, tenant, { id, resource: null, test, renderings }, { webhookUrl });
+  if (charge) getOrAdd(context.snapshot.earlierEvents, resourceName(chargeRef), () => []).push(event);
   context.changes.terms.push({ tenant: tenant.key, key: event.key, terms: passedOnTerms(data) });
   return { outcome: 'published', events: [published] };
 }

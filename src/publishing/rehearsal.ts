@@ -2,6 +2,7 @@ import type { Config } from '../config/config.js';
 import { deriveEventId, randomEventId } from '../core/ids.js';
 import { isObject } from '../core/json.js';
 import { type Brand, renderEvent } from '../dialects/brand.js';
+import { type ExtraFields, mergedExtraFields, withExtraFields } from '../payments/extra-fields.js';
 import type { Decision, Fact, ResourceKind } from '../payments/facts.js';
 import { PAYMENT_KINDS, type PaymentContent, type StateOf } from '../payments/kinds.js';
 import { isPayment, readBody, readContent } from './report.js';
@@ -16,7 +17,7 @@ export interface RehearsedEvent {
 
 /** Takes reports through the allowlist, the rules and a dialect, as a server does, but keeps their payments in memory. */
 export class Rehearsal {
-  private readonly states = new Map<string, unknown>();
+  private readonly states = new Map<string, { state: unknown; extra?: ExtraFields }>();
 
   constructor(
     private readonly config: Config,
@@ -45,10 +46,14 @@ export class Rehearsal {
     const identity = [tenant, test, content.kind, content.data.id];
     const name = JSON.stringify(identity);
     const { state, facts, reported, ignored } = this.decide(name, content, at, body.occurredAt !== undefined);
+    const extra = mergedExtraFields(this.states.get(name)?.extra, content.extra, body.occurredAt);
     const events = facts.flatMap((fact) =>
-      render((fact.key === reported && eventId) || deriveEventId(...identity, fact.key), fact),
+      render((fact.key === reported && eventId) || deriveEventId(...identity, fact.key), {
+        ...fact,
+        resource: withExtraFields(fact.resource, extra),
+      } as Fact),
     );
-    this.states.set(name, state);
+    this.states.set(name, { state, extra });
     return result(events, ignored);
   }
 
@@ -58,7 +63,7 @@ export class Rehearsal {
     at: string,
     atIsStated: boolean,
   ): Decision<unknown> {
-    return PAYMENT_KINDS[kind].decide(this.states.get(name) as StateOf<Kind> | undefined, {
+    return PAYMENT_KINDS[kind].decide(this.states.get(name)?.state as StateOf<Kind> | undefined, {
       type,
       data,
       at,

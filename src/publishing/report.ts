@@ -8,6 +8,7 @@ import { validator } from '../core/validation.js';
 import { OPERATOR_TENANT } from '../core/vocabulary.js';
 import type { TenantCache } from '../delivery/tenant-cache.js';
 import type { TargetGuard } from '../outbound/guard.js';
+import { takeExtraFields } from '../payments/extra-fields.js';
 import { ACCOUNT_TYPES } from '../payments/facts.js';
 import { PAYMENT_KINDS, type PaymentContent, RESOURCE_KINDS } from '../payments/kinds.js';
 import { ReportBody } from './report-schema.js';
@@ -16,6 +17,7 @@ export interface PassedOnContent {
   kind: 'account' | 'custom';
   type: string;
   data: JsonObject;
+  extra?: undefined;
 }
 
 /** Who changed a payment, if the operator did not report it. */
@@ -57,7 +59,10 @@ export const isPayment = (content: Report['content']): content is PaymentContent
 
 export function readContent(config: Config, { type, data }: ReportBody, dropped: string[]): Report['content'] {
   const payment = PAYMENT_TYPES.get(type);
-  if (payment) return { kind: payment.kind, type, data: payment.read(data, dropped) } as PaymentContent;
+  if (payment) {
+    const { extra, rest } = takeExtraFields(data, config.extraFields[payment.kind] ?? []);
+    return { kind: payment.kind, type, data: payment.read(rest, dropped), extra } as PaymentContent;
+  }
   if (isAmong(ACCOUNT_TYPES, type)) return { kind: 'account', type, data };
   if (config.customTypes.has(type)) return { kind: 'custom', type, data };
   const known = [...PAYMENT_TYPES.keys(), ...ACCOUNT_TYPES, ...config.customTypes.keys()];
@@ -65,8 +70,8 @@ export function readContent(config: Config, { type, data }: ReportBody, dropped:
 }
 
 /** Without `occurredAt`, which a sender may stamp anew on each try. */
-export const contentHash = ({ content: { type, data }, eventId, legacyData, sentHash }: Report): string =>
-  sentHash ?? sha256(toCanonicalJson({ type, data, eventId, legacyData }));
+export const contentHash = ({ content: { type, data, extra }, eventId, legacyData, sentHash }: Report): string =>
+  sentHash ?? sha256(toCanonicalJson({ type, data, extra, eventId, legacyData }));
 
 /** Encrypts a password in `webhook_url`. That gives another text each time, so a repeat is known by the hash from before. */
 function sealWebhookUrl(keyring: Keyring, report: Report): Report {

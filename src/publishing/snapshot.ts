@@ -1,6 +1,7 @@
-import { groupBy, unique } from '../core/collections.js';
+import { unique } from '../core/collections.js';
 import type { Tenant, TenantCache } from '../delivery/tenant-cache.js';
 import { summaryOf } from '../payments/kinds.js';
+import { idText } from '../payments/search-terms.js';
 import { eventsById, eventsByKey, type StoredEvent } from '../store/events.js';
 import { findIdempotencyKeys, type IdempotencyRow } from '../store/idempotency.js';
 import { eventRefsOf, findResources, type Resource, type ResourceRef } from '../store/resources.js';
@@ -15,6 +16,7 @@ import {
   scopedName,
 } from './commands.js';
 import { type LedgerSnapshot, lockLedger, type Resources } from './ledger-snapshot.js';
+import { passedOnOfCharge } from './passed-on.js';
 import type { Report } from './report.js';
 
 /** All stored state that a group of commands can touch. The plan keeps it up to date as it goes. */
@@ -27,13 +29,16 @@ export interface PublishSnapshot extends LedgerSnapshot {
   earlierEvents: Map<string, StoredEvent[]>;
 }
 
-/** The charge that a MED report names. */
-export function disputedChargeOf(
+/** Passed-on data is not checked, and an id that no charge can have could not even be looked up. */
+const CHARGE_ID = /^[^\p{Cc}\p{Cs}]{1,255}$/u;
+
+/** The charge that a MED report, or passed-on data, names in its `charge_id`. */
+export function namedChargeOf(
   { tenant, test }: Pick<ResourceRef, 'tenant' | 'test'>,
-  content: Report['content'],
+  { data }: Report['content'],
 ): ResourceRef | undefined {
-  const id = content.kind === 'med_case' && content.data.charge_id;
-  return id ? { tenant, test, kind: 'charge', id } : undefined;
+  const id = 'charge_id' in data ? idText(data.charge_id) : undefined;
+  return id && CHARGE_ID.test(id) ? { tenant, test, kind: 'charge', id } : undefined;
 }
 
 const nameOfResource = ({ tenant, test, payment }: Resource): string =>
@@ -46,13 +51,11 @@ async function earlierEventsOf(
 ): Promise<PublishSnapshot['earlierEvents']> {
   const withUrl = new Set(reports.flatMap(({ content: { data } }) => ('webhook_url' in data ? [data.id] : [])));
   const learning = resources.filter(({ payment }) => withUrl.has(payment.state.id) && !summaryOf(payment).webhookUrl);
-  const events = groupBy(
-    await eventsByKey(transaction, learning.flatMap(eventRefsOf)),
-    ({ tenant, resource }) => `${tenant}:${resource}`,
-  );
-  return new Map(
-    learning.map((resource) => [nameOfResource(resource), events.get(`${resource.tenant}:${resource.key}`) ?? []]),
-  );
+  const earlier = async (resource: Resource): Promise<[string, StoredEvent[]]> => {
+    const refs = [...eventRefsOf(resource), ...(await passedOnOfCharge(transaction, resource))];
+    return [nameOfResource(resource), await eventsByKey(transaction, refs)];
+  };
+  return new Map(await Promise.all(learning.map(earlier)));
 }
 
 /** Locks the commands' tenants, and then reads what the plan needs. */
@@ -69,7 +72,7 @@ export async function lockAndLoad(
   );
   const wanted = [
     ...commands.flatMap((command) => resourceOf(command) ?? []),
-    ...reports.flatMap((report) => disputedChargeOf(report, report.content) ?? []),
+    ...reports.flatMap((report) => namedChargeOf(report, report.content) ?? []),
     ...charges,
   ];
   const refs = new Map(wanted.map((ref) => [resourceName(ref), ref]));

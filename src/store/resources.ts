@@ -82,8 +82,8 @@ const DELETE_TERMS = perRow(ROW_REF, ({ tenant, key }) =>
 );
 
 function decode({ tenant, key, test, kind, expiresAt, record }: ResourceRow): Resource {
-  const { state, events, ignored, refused, erased } = JSON.parse(record);
-  return { tenant, key, test, payment: { kind, state }, events, ignored, refused, erased, expiresAt };
+  const { state, extra, events, ignored, refused, erased } = JSON.parse(record);
+  return { tenant, key, test, payment: { kind, state, extra }, events, ignored, refused, erased, expiresAt };
 }
 
 export function saveResources(transaction: Transaction, resources: Resource[]): void {
@@ -97,7 +97,7 @@ export function saveResources(transaction: Transaction, resources: Resource[]): 
     chargeId: summaryOf(payment).chargeId ?? null,
     expiresAt,
     personalAt: hasPersonalData(payment) ? transaction.now : null,
-    record: JSON.stringify({ state: payment.state, events, ignored, refused, erased }),
+    record: JSON.stringify({ state: payment.state, extra: payment.extra, events, ignored, refused, erased }),
   }));
   transaction.write(SAVE, rows);
 }

@@ -5,6 +5,7 @@ import type { DeliveryStatus } from '../../core/vocabulary.js';
 import { spelled } from '../../dialects/catalog.js';
 import { summaryOf } from '../../payments/kinds.js';
 import { searchTerm } from '../../payments/search-terms.js';
+import { passedOnOfCharge, searchPassedOn } from '../../publishing/passed-on.js';
 import { countsByLane } from '../../store/counters.js';
 import { COUNTER_OF } from '../../store/deliveries.js';
 import { type DeliveryFilter, findDeliveryKeys } from '../../store/delivery-listing.js';
@@ -49,6 +50,13 @@ export async function searchPayments(reader: Reader, tenant: number, text: strin
   return [...new Map(found.flat().map((resource) => [resource.key, resource])).values()];
 }
 
+/** The payments' own events, and the passed-on ones that name one of them. */
+async function eventsOfPayments(reader: Reader, payments: Resource[]): Promise<RowRef[]> {
+  const refs = payments.flatMap(eventRefsOf);
+  for (const payment of payments) refs.push(...(await passedOnOfCharge(reader, payment)));
+  return refs;
+}
+
 /** The keys of the events that every filter on events lets through. Nothing if there is no such filter. */
 async function matchingEvents(
   reader: Reader,
@@ -58,17 +66,30 @@ async function matchingEvents(
   const withId = (id: string) => eventsById(reader, [{ tenant, id }]);
   const matches: { key: number }[][] = [];
   if (eventId) matches.push(await withId(eventId));
-  if (resourceId) matches.push((await resourcesById(reader, tenant, [resourceId])).flatMap(eventRefsOf));
+  if (resourceId) {
+    const passedOn = await searchPassedOn(reader, tenant, resourceId, ['dataId']);
+    matches.push([
+      ...(await eventsOfPayments(reader, await resourcesById(reader, tenant, [resourceId]))),
+      ...passedOn.filter(({ dataId }) => dataId === resourceId),
+    ]);
+  }
   if (externalId) {
     const term = searchTerm(externalId);
     const found = await resourcesByTerm(reader, tenant, term, MAX_MATCHES);
-    matches.push(
-      found.filter(({ payment }) => searchTerm(summaryOf(payment).externalId ?? '') === term).flatMap(eventRefsOf),
-    );
+    matches.push([
+      ...(await eventsOfPayments(
+        reader,
+        found.filter(({ payment }) => searchTerm(summaryOf(payment).externalId ?? '') === term),
+      )),
+      ...(await searchPassedOn(reader, tenant, externalId, ['externalId'])),
+    ]);
   }
-  if (q) matches.push([...(await withId(q)), ...(await searchPayments(reader, tenant, q)).flatMap(eventRefsOf)]);
-  const [first, ...others] = matches.map((refs) => refs.map(({ key }) => key));
-  return first?.filter((key) => others.every((keys) => keys.includes(key)));
+  if (q) {
+    const ofPayments = await eventsOfPayments(reader, await searchPayments(reader, tenant, q));
+    matches.push([...(await withId(q)), ...ofPayments, ...(await searchPassedOn(reader, tenant, q))]);
+  }
+  const [first, ...others] = matches.map((refs) => new Set(refs.map(({ key }) => key)));
+  return first && [...first].filter((key) => others.every((keys) => keys.has(key)));
 }
 
 export async function resolveFilter(

@@ -5,7 +5,7 @@ import type { Brand } from '../../dialects/brand.js';
 import { deliveriesOfEvents } from '../../store/deliveries.js';
 import type { Reader } from '../../store/driver.js';
 import { eventsByKey, type UnsentReason } from '../../store/events.js';
-import type { Resource, RowRef } from '../../store/resources.js';
+import type { AnnouncedEvent, RowRef } from '../../store/resources.js';
 import { deliveryViews } from './deliveries.js';
 
 const UNSENT: Record<UnsentReason, string> = {
@@ -32,9 +32,9 @@ async function whyUnsent(reader: Reader, tenant: number, key: number | undefined
 }
 
 /** A payment's events, as yet without their deliveries. They are read one by one, because each may have a thousand. */
-export async function eventsOf(reader: Reader, { tenant, key: resourceKey, events }: Resource) {
+export async function eventsOf(reader: Reader, { tenant, key: resourceKey }: RowRef, events: AnnouncedEvent[]) {
   const found = [];
-  for (const { id, type, key } of Object.values(events)) {
+  for (const { id, type, key } of events) {
     const own = key === undefined ? [] : await deliveriesOfEvents(reader, [{ tenant, key }]);
     const view = {
       id,

@@ -1,14 +1,24 @@
 import type { Context } from '../../context.js';
+import { groupBy } from '../../core/collections.js';
 import { encodeCursor, requireCursor } from '../../core/cursor.js';
 import { invalid } from '../../core/errors.js';
 import { RawJson, toJson } from '../../core/json.js';
 import { PageBudget } from '../../core/page.js';
 import type { Tenant } from '../../delivery/tenant-cache.js';
+import { passedOnData } from '../../dialects/scrub.js';
+import { type PassedOnEvent, passedOnOfCharge, searchPassedOn } from '../../publishing/passed-on.js';
 import { paymentView } from '../../publishing/payment-reads.js';
 import { pixView } from '../../publishing/pix-view.js';
 import type { Reader } from '../../store/driver.js';
+import { eventsByKey } from '../../store/events.js';
 import { findPix, pixOfCharges } from '../../store/pix.js';
-import { findResources, medCasesOfCharges, type Resource } from '../../store/resources.js';
+import {
+  type AnnouncedEvent,
+  findResources,
+  medCasesOfCharges,
+  type Resource,
+  type RowRef,
+} from '../../store/resources.js';
 import { searchPayments } from './filter.js';
 import { addDeliveries, type DeliveryPlace, eventsOf } from './timeline-events.js';
 
@@ -33,13 +43,13 @@ function placeOf(cursor: string): Place {
   return { resource, event, delivery };
 }
 
-async function entryOf<Event>(
-  reader: Reader,
-  tenant: Tenant,
-  resource: Resource,
-  medCases: Resource[],
-  events: Event[],
-) {
+/** What one entry of the timeline is about, with its events, oldest first. */
+interface Subject extends RowRef {
+  events: AnnouncedEvent[];
+  describe(): Promise<Awaited<ReturnType<typeof describePayment | typeof describePassedOn>>>;
+}
+
+async function describePayment(reader: Reader, tenant: Tenant, resource: Resource, medCases: Resource[]) {
   const { payment, test, ignored = {}, refused = [] } = resource;
   const pix = await pixOfCharges(reader, [resource], MAX_PIX);
   return {
@@ -48,9 +58,22 @@ async function entryOf<Event>(
     test,
     state: new RawJson(toJson(paymentView(payment, medCases))),
     pix: pix.map((each) => pixView(each, tenant.id)),
-    events,
     refused,
     ignored: Object.entries(ignored).map(([type, reason]) => ({ type, reason })),
+  };
+}
+
+async function describePassedOn(reader: Reader, latest: PassedOnEvent) {
+  const [event] = await eventsByKey(reader, [latest]);
+  const state = new RawJson(toJson((event && passedOnData(event)) ?? {}));
+  return {
+    kind: 'event' as const,
+    id: latest.dataId ?? latest.id,
+    test: latest.test,
+    state,
+    pix: [],
+    refused: [],
+    ignored: [],
   };
 }
 
@@ -62,16 +85,23 @@ async function chargeOfPix(reader: Reader, tenant: number, endToEndId: string): 
     : [];
 }
 
-/** The payments that match, each once, and each charge followed by its MED cases. */
-async function* paymentsMatching(reader: Reader, tenant: number, q: string) {
-  const found = await Promise.all([searchPayments(reader, tenant, q), chargeOfPix(reader, tenant, q)]);
+/** The payments that match, each once and each charge followed by its MED cases. Then the other passed-on events that match. */
+async function* subjectsMatching(reader: Reader, tenant: Tenant, q: string): AsyncGenerator<Subject> {
+  const found = await Promise.all([searchPayments(reader, tenant.key, q), chargeOfPix(reader, tenant.key, q)]);
   const seen = new Set<number>();
   for (const match of chargesFirst(found.flat())) {
     const medCases = await medCasesOfCharges(reader, [match]);
-    for (const resource of [match, ...medCases]) {
-      if (!seen.has(resource.key)) yield { resource, medCases };
-      seen.add(resource.key);
+    for (const resource of [match, ...medCases].filter(({ key }) => !seen.has(key))) {
+      const passedOn = await passedOnOfCharge(reader, resource);
+      for (const { key } of [resource, ...passedOn]) seen.add(key);
+      const events = [...Object.values(resource.events), ...passedOn].sort((a, b) => (a.key ?? 0) - (b.key ?? 0));
+      yield { ...resource, events, describe: () => describePayment(reader, tenant, resource, medCases) };
     }
+  }
+  const others = (await searchPassedOn(reader, tenant.key, q)).filter(({ key }) => !seen.has(key));
+  for (const events of groupBy(others, ({ test, dataId, id }) => `${test} ${dataId ?? id}`).values()) {
+    const [first, latest] = [events[0], events.at(-1)] as [PassedOnEvent, PassedOnEvent];
+    yield { ...first, events, describe: () => describePassedOn(reader, latest) };
   }
 }
 
@@ -89,23 +119,17 @@ export async function timeline(
   const tenant = await tenantCache.current(tenantKey);
   const budget = new PageBudget(config.limits.pageBytes);
   const data = [];
-  for await (const { resource, medCases } of paymentsMatching(reader, tenantKey, q)) {
+  for await (const subject of subjectsMatching(reader, tenant, q)) {
     const isFirst = data.length === 0;
-    if (isFirst && start && start.resource !== resource.key) continue;
-    const events = await eventsOf(reader, resource);
-    const entry = await entryOf(
-      reader,
-      tenant,
-      resource,
-      medCases,
-      events.map(({ view }) => view),
-    );
+    if (isFirst && start && start.resource !== subject.key) continue;
+    const events = await eventsOf(reader, subject, subject.events);
+    const entry = { ...(await subject.describe()), events: events.map(({ view }) => view) };
     budget.reserve(entry);
     const next = await addDeliveries(reader, tenant.brand, events, budget, (isFirst && start) || FIRST_DELIVERY);
     if (!isFirst && (next || budget.isOver))
-      return { data, nextCursor: cursorOf({ resource: resource.key, ...FIRST_DELIVERY }) };
+      return { data, nextCursor: cursorOf({ resource: subject.key, ...FIRST_DELIVERY }) };
     data.push(entry);
-    if (next) return { data, nextCursor: cursorOf({ resource: resource.key, ...next }) };
+    if (next) return { data, nextCursor: cursorOf({ resource: subject.key, ...next }) };
   }
   if (start && data.length === 0)
     throw invalid('cursor', 'is at a payment that no longer matches: search again without it');

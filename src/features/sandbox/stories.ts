@@ -1,7 +1,7 @@
 import { createStaticPix, hasError } from 'pix-utils';
 import { randomHex } from '../../core/ids.js';
 import type { JsonObject } from '../../core/json.js';
-import { isoTime } from '../../core/time.js';
+import { DAY_MS, isoTime } from '../../core/time.js';
 import { PAYOUT_OUTCOMES, type ScenarioName } from '../../core/vocabulary.js';
 import { withRandomIds } from '../../dialects/samples.js';
 import { type ChargeFact, type Fact, isPassedOn } from '../../payments/facts.js';
@@ -146,6 +146,8 @@ function chargeStory({ type, resource, refund }: ChargeFact): Story {
   return afterCreation(
     (charge, now) => {
       if (type === 'charge.created') return [];
+      if (type === 'charge.updated')
+        return [step(type, { id: charge.id, revision: 1, expires_at: isoTime(now + DAY_MS) })];
       if (type === 'charge.paid') return [chargePaid(charge, now)];
       if (!refund) return [step(type, { id: charge.id })];
       const amount = refund.amount < resource.amount ? Math.ceil(charge.amount / 2) : charge.amount;

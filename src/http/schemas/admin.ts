@@ -130,10 +130,12 @@ export const ProviderList = ListOf(Provider, 'ProviderList');
 export const TimelineQuery = Type.Object({ q: Line(2048), cursor: Optional(Cursor) });
 export const TimelineEntry = Type.Object(
   {
-    kind: Choice(['charge', 'payout', 'med_case']),
+    kind: Choice(['charge', 'payout', 'med_case', 'event'], {
+      description: '`event` holds the passed-on events with one `data.id`.',
+    }),
     id: Text(),
     test: Type.Boolean(),
-    state: StoredObject({ description: 'A Charge, Payout or MedCase.' }),
+    state: StoredObject({ description: 'A Charge, Payout or MedCase, or the latest passed-on `data`.' }),
     pix: Type.Array(Pix),
     events: Type.Array(
       Type.Object({

@@ -1,3 +1,4 @@
+import { indexPassedOnEvents } from './2/formats-terms.js';
 import { upgradeCharges } from './2/ledger-charges.js';
 import { upgradePix } from './2/ledger-pix.js';
 import { encryptUrlPasswords } from './2/url-passwords.js';
@@ -16,6 +17,7 @@ export const MIGRATIONS: Migration[] = [
       upgradeCharges,
       upgradePix,
       sqlStep('2/formats'),
+      indexPassedOnEvents,
       sqlStep('2/sending'),
       sqlStep('2/queue'),
       encryptUrlPasswords,
