@@ -64,6 +64,16 @@ onBothDatabases('a page', (database) => {
     expect((await arauto.admin('GET', `/admin/v1/tenants/${id}/timeline?q=o1&cursor=nonsense`)).status).toBe(400);
   });
 
+  it('of endpoints ends at its size', async () => {
+    const { live, addEndpoint } = await arauto.createTenant();
+    const ids = [];
+    for (let n = 0; n < 50; n++)
+      ids.push((await addEndpoint(`http://127.0.0.1:1/${n}/${'x'.repeat(2000)}`, ['charge.paid'])).id);
+    const pages = await pagesOf(live, '/v1/webhooks/endpoints?', byCursor);
+    expect(pages).toHaveLength(2);
+    expect(pages.flatMap(({ data }) => data.map(({ id }) => id))).toEqual(ids);
+  });
+
   it('of MED cases ends at its size', async () => {
     const { live, publish } = await arauto.createTenant();
     for (const id of ['m1', 'm2', 'm3'])

@@ -1,6 +1,8 @@
 import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
+import { encodeCursor, requireCursor } from '../../core/cursor.js';
 import { ApiError, invalid, notFound } from '../../core/errors.js';
+import { fillPage, PageBudget } from '../../core/page.js';
 import { isoTime } from '../../core/time.js';
 import type { EndpointMode } from '../../core/vocabulary.js';
 import { outlastOldClaims } from '../../delivery/claim-age.js';
@@ -66,10 +68,20 @@ export async function visibleEndpoint(reader: Reader, caller: Caller, id: string
 export const readEndpoint = async (context: Context, caller: Caller, id: string) =>
   toView(context, await visibleEndpoint(context.store.reader, caller, id));
 
-export async function listEndpoints(context: Context, caller: Caller) {
-  return (await endpointsOfTenants(context.store.reader, [caller.tenant]))
-    .filter((endpoint) => isVisible(caller, endpoint))
-    .map((endpoint) => toView(context, endpoint));
+/** All of them, unless they pass the size of a page. The cursor is the key of the next one. */
+export async function listEndpoints(context: Context, caller: Caller, cursor?: string) {
+  const all = await endpointsOfTenants(context.store.reader, [caller.tenant]);
+  const visible = all.filter((endpoint) => isVisible(caller, endpoint));
+  const firstKey = requireCursor(cursor);
+  const from = firstKey === undefined ? 0 : visible.findIndex(({ key }) => key === firstKey);
+  if (from < 0) throw invalid('cursor', 'is at an endpoint that has been deleted: list again without it');
+  const { items, count } = await fillPage(
+    new PageBudget(context.config.limits.pageBytes),
+    visible.slice(from),
+    (rows) => rows.map((endpoint) => toView(context, endpoint)),
+  );
+  const next = visible[from + count];
+  return { data: items, nextCursor: next ? encodeCursor(next.key) : undefined };
 }
 
 export async function addEndpoint(

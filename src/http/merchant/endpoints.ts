@@ -34,9 +34,10 @@ export function endpointRoutes(context: Context): Route[] {
       roles: ['support'],
       method: 'GET',
       summary: 'List endpoints, oldest first',
+      query: schemas.EndpointQuery,
       answer: schemas.EndpointList,
-      handle: async ({ caller }) => ({
-        data: await listEndpoints(context, caller),
+      handle: async ({ caller, query }) => ({
+        ...(await listEndpoints(context, caller, query.cursor)),
         access: { canManage: caller.canManage },
         httpsOnly: context.guard.httpsOnly,
       }),

@@ -3,7 +3,7 @@ import { Choice, Line, Nullable, Payload, Time, Token, Whole } from '../../core/
 import { CHECK_CODES, ENDPOINT_MODES, FAILURE_CODES } from '../../core/vocabulary.js';
 import { SIGNATURE_SCHEMES } from '../../dialects/dialect.js';
 import { SENT_OPTION_SCHEMAS, SHOWN_OPTION_SCHEMAS } from '../../features/endpoints/options/table.js';
-import { Brand, Count, Deleted } from './common.js';
+import { Brand, Count, Cursor, Deleted } from './common.js';
 
 const { Optional, String: Text } = Type;
 
@@ -69,8 +69,14 @@ export const DeletedEndpoint = Type.Object(
   { title: 'DeletedEndpoint' },
 );
 
+export const EndpointQuery = Type.Object({ cursor: Optional(Cursor) });
 export const EndpointList = Type.Object(
-  { data: Type.Array(Endpoint), access: Type.Object({ canManage: Type.Boolean() }), httpsOnly: Type.Boolean() },
+  {
+    data: Type.Array(Endpoint),
+    nextCursor: Optional(Text({ description: 'Only when the endpoints did not fit in one page.' })),
+    access: Type.Object({ canManage: Type.Boolean() }),
+    httpsOnly: Type.Boolean(),
+  },
   { title: 'EndpointList' },
 );
 
