@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { apiRoutes, operationRoutes } from '../../src/http/routes.js';
+import { healthRoutes } from '../../src/http/health.js';
+import { apiRoutes } from '../../src/http/routes.js';
 import { clientOf, ok } from '../support/arauto.js';
 import { callsOn, furnish } from './calls.js';
 import { ERROR_FIELDS, withArauto } from './shop.js';
@@ -21,7 +22,7 @@ withArauto('access', (arauto) => {
   }
 
   it('has every route in its table', () => {
-    const routes = [...operationRoutes(arauto.server.context), ...apiRoutes(arauto.server.context)];
+    const routes = [...healthRoutes(arauto.server.context), ...apiRoutes(arauto.server.context)];
     const served = routes.map(({ method, path }) => `${method} ${path.replace(/:(\w+)/g, '{$1}')}`);
     expect(
       callsOn()

@@ -1,4 +1,5 @@
 import type { Context } from '../../context.js';
+import { type AuditChanges, changesBetween } from '../../core/audit.js';
 import type { Caller } from '../../core/caller.js';
 import { pageOf, requireCursor } from '../../core/cursor.js';
 import { ApiError } from '../../core/errors.js';
@@ -6,6 +7,7 @@ import type { DeliveryStatus } from '../../core/vocabulary.js';
 import { EventDeliveries, movableAtOnce } from '../../delivery/event-deliveries.js';
 import type { Tenant } from '../../delivery/tenant-cache.js';
 import { cancelled, requeued } from '../../delivery/transitions.js';
+import { recordAudit } from '../../store/audit.js';
 import {
   changeDeliveries,
   type Delivery,
@@ -23,13 +25,23 @@ interface Replay {
   after: Delivery;
 }
 
-const USUAL: DeliveryStatus[] = ['FAILED', 'CANCELLED'];
+const REPLAYABLE: DeliveryStatus[] = ['FAILED', 'CANCELLED'];
 /** A replay can make a delivery for each endpoint, so a page ends early once it has made this many. */
 const MAX_NEW_DELIVERIES = 5000;
 
+/** DELIVERED deliveries go again only when that status is asked for, and superseded ones only when their endpoint is. */
+export const replayRules = ({ status, endpointId }: AskedFilter) => ({
+  statuses: status ? [status] : REPLAYABLE,
+  withSuperseded: Boolean(endpointId),
+});
+
+/** A replay's filter for the audit trail. What was searched for may be a person's document or name. */
+export const auditedFilter = ({ q, externalId, ...filter }: AskedFilter): AuditChanges =>
+  changesBetween({}, { ...filter, q: q && '***', externalId: externalId && '***' });
+
 function replayOne(
   tenant: Tenant,
-  caller: Caller,
+  caller: Pick<Caller, 'onlyTests'>,
   eventDeliveries: EventDeliveries,
   delivery: Delivery,
   now: number,
@@ -54,11 +66,11 @@ function replayOne(
   return { queued, after: eventDeliveries.noted(cancelled(delivery, now, reason, queued)) };
 }
 
-/** Replays locked deliveries in order. Gives, for each one that it came to, what it queued. */
-async function replayAll(
+/** Replays locked deliveries in order, and gives what it queued for each. The list is shorter if it ended early. */
+export async function replayLocked(
   transaction: Transaction,
   tenant: Tenant,
-  caller: Caller,
+  caller: Pick<Caller, 'onlyTests'>,
   deliveries: Delivery[],
   statuses: DeliveryStatus[],
 ) {
@@ -86,14 +98,14 @@ export function replayDelivery(
   return store.write(async (transaction) => {
     const tenant = await tenantCache.locked(transaction, caller.tenant);
     const deliveries = await lockDeliveries(transaction, [await visibleDelivery(transaction, caller, id)]);
-    const status = deliveries.map(publicStatus).find((each) => !USUAL.includes(each));
+    const status = deliveries.map(publicStatus).find((each) => !REPLAYABLE.includes(each));
     if (status)
       throw new ApiError(
         400,
         'NOT_REPLAYABLE',
         `Only a FAILED or CANCELLED delivery can be replayed, and this one is ${status}`,
       );
-    const [queued] = await replayAll(transaction, tenant, caller, deliveries, USUAL);
+    const [queued] = await replayLocked(transaction, tenant, caller, deliveries, REPLAYABLE);
     if (!queued) {
       throw new ApiError(
         400,
@@ -101,6 +113,13 @@ export function replayDelivery(
         'No active endpoint that subscribes to this event lacks it. Create or reactivate one.',
       );
     }
+    const target = id.toLowerCase();
+    const changes = changesBetween(
+      { id: target, status: deliveries[0]?.status },
+      { id: queued.id, status: queued.status },
+    );
+    const test = caller.onlyTests || tenant.endpoints.get(deliveries[0]?.lane ?? 0)?.mode === 'test';
+    recordAudit(transaction, caller.actor, { action: 'delivery.replayed', tenant: tenant.key, target, test, changes });
     return readDeliveryView(transaction, tenant.brand, queued);
   });
 }
@@ -113,11 +132,11 @@ export async function replayMatching(
   const { store, tenantCache } = context;
   const afterKey = requireCursor(cursor) ?? -1;
   const limit = Math.min(askedLimit, movableAtOnce(await tenantCache.current(caller.tenant)));
-  const statuses = asked.status ? [asked.status] : USUAL;
+  const { statuses, withSuperseded } = replayRules(asked);
   const filter = await resolveFilter(context, caller, asked);
   const range = { fromKey: Math.max(filter.fromKey, afterKey + 1), oldestFirst: true, limit: limit + 1 };
-  const withoutSuperseded = asked.endpointId ? undefined : true;
-  // Searched for outside the lock, which a long search must not hold. Each is looked at again under it.
+  const withoutSuperseded = withSuperseded ? undefined : true;
+  // A long search must not hold the tenant's lock, so it runs first, and each delivery is checked again under the lock.
   const found = await Promise.all(
     statuses.map((status) => matchingDeliveries(store.reader, { ...filter, ...range, status, withoutSuperseded })),
   );
@@ -127,8 +146,11 @@ export async function replayMatching(
     const tenant = await tenantCache.locked(transaction, caller.tenant);
     const locked = await lockDeliveries(transaction, refs.slice(0, limit));
     const deliveries = locked.filter(({ supersededBy }) => !withoutSuperseded || supersededBy === null);
-    const queued = await replayAll(transaction, tenant, caller, deliveries, statuses);
+    const queued = await replayLocked(transaction, tenant, caller, deliveries, statuses);
     const replayed = queued.filter(Boolean).length;
+    const changes = { ...auditedFilter(asked), ...changesBetween({}, { replayed }) };
+    const audited = { tenant: tenant.key, target: null, test: caller.onlyTests, changes };
+    recordAudit(transaction, caller.actor, { action: 'deliveries.replayed', ...audited });
     const { nextCursor } = queued.length < deliveries.length ? pageOf(deliveries, queued.length) : pageOf(refs, limit);
     return { replayed, skipped: queued.length - replayed, nextCursor };
   });
