@@ -52,3 +52,10 @@ groups:
         labels: { severity: ticket }
         annotations:
           summary: Over 1% of reports are rejected, so merchants do not hear of them. Read the errors that your backend gets.
+
+      - alert: ArautoProviderQuiet
+        # Set this above your longest lull in payments, and leave out providers that you keep in reserve.
+        expr: max by (provider, name) (arauto_provider_quiet_seconds) > 3600
+        labels: { severity: page }
+        annotations:
+          summary: "{{ $labels.name }} has not called back for an hour. Check its webhook, which it may have paused, and its secret."

@@ -11,6 +11,7 @@ const pix = {
   txid: 'order10442',
   amount: 9990,
 };
+const callbackId = 'cb_8f0d4f5e9d530c2f6a1e7b445b0e7c1a';
 
 const ALERTS = {
   'endpoint.failing': {
@@ -49,6 +50,23 @@ const ALERTS = {
       id: `${'0'.repeat(32)} ${pix.endToEndId}`,
       amount: null,
       reason: 'valor must be an amount such as "19.99"',
+    },
+  },
+  'provider.rejected': {
+    description: "Callbacks failed a provider's proof of origin. One alert sums up many.",
+    example: { provider: pix.provider, name: 'Example Bank', count: 3 },
+  },
+  'callback.unread': {
+    description: 'Callbacks were not fully understood, and wait for you. One alert sums up many, and names one.',
+    example: { provider: pix.provider, name: 'Example Bank', count: 3, callbackId, reason: 'The body is not JSON' },
+  },
+  'provider.callback': {
+    description: 'A provider told of a MED or a recurrence, which only your backend can act on.',
+    example: {
+      callbackId,
+      provider: pix.provider,
+      topic: 'med',
+      items: [{ reference: pix.endToEndId, status: 'DISPUTE_CREATED' }],
     },
   },
   'payment.changed': {

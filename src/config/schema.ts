@@ -11,6 +11,7 @@ export const DEFAULT_LIMITS = {
   batchBytes: 8 * MIB,
   urlLength: 2048,
   refunds: 500,
+  callbackItems: 10_000,
   endpointsPerTenant: 1000,
   optionBytes: 8 * MIB,
   responseBodyBytes: 16 * KIB,
@@ -30,7 +31,12 @@ export const DEFAULT_LIMITS = {
 };
 export type Limits = typeof DEFAULT_LIMITS;
 
-export const DEFAULT_ALERTS = { failingAfterAttempts: 5, unmatchedAfterSeconds: 2, exhaustedEverySeconds: 60 };
+export const DEFAULT_ALERTS = {
+  failingAfterAttempts: 5,
+  unmatchedAfterSeconds: 2,
+  exhaustedEverySeconds: 60,
+  callbacksEverySeconds: 60,
+};
 
 /** Beyond these the parser or a timer could not honour a setting. */
 const MAX_VALUES: Record<string, number> = { reportDepth: 256, requestSeconds: 3600 };

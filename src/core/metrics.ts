@@ -3,7 +3,7 @@ import { FAILURE_CODES } from './vocabulary.js';
 
 const QUICK_SECONDS = [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30];
 
-/** No label names a tenant or an endpoint, so the number of series is fixed. */
+/** No label names a tenant or an endpoint, so the number of series does not grow with them. */
 export function createMetrics() {
   const registry = new Registry();
   const about = (name: string, help: string) => ({ name: `arauto_${name}`, help, registers: [registry] });
@@ -20,6 +20,13 @@ export function createMetrics() {
       'published',
       'duplicate',
       'ignored',
+      'rejected',
+    ]),
+    callbacks: counter('callbacks_total', "Providers' callbacks by outcome.", 'outcome', [
+      'applied',
+      'counted',
+      'forwarded',
+      'unread',
       'rejected',
     ]),
     attempts: counter('attempts_total', 'Attempts by outcome.', 'outcome', attemptOutcomes),
@@ -51,6 +58,10 @@ export function createMetrics() {
     queueDepth: new Gauge({
       ...about('queue_depth', 'Unfinished deliveries, on all servers.'),
       labelNames: ['status'],
+    }),
+    providerQuietSeconds: new Gauge({
+      ...about('provider_quiet_seconds', "Time since a provider's last authentic callback."),
+      labelNames: ['provider', 'name'],
     }),
     oldestDueSeconds: new Gauge(about('oldest_due_age_seconds', 'How long the oldest due delivery has waited.')),
   };

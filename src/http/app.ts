@@ -47,6 +47,8 @@ function addRoute(app: FastifyInstance, context: Context, route: Route, shares: 
     if (access === 'admin') request.operator = await requireOperator(context, route, request);
     else if (access !== 'open') request.caller = await requireMerchant(context, route, request);
     const provider = route.admit && (await route.admit(request.params));
+    // Fastify answers 415 to a malformed type, such as some providers send.
+    if (route.rawBody) delete request.raw.headers['content-type'];
     if (sizeLimit) context.publisher.refuseIfFull();
     shares.admit(route, request, reply, provider);
   };

@@ -6,6 +6,7 @@ import { SECOND_MS } from '../core/time.js';
 import { oneAtATime, within } from '../core/waiting.js';
 import { PATIENCE_MS, readinessCheck } from '../features/health/readiness.js';
 import { queueState } from '../features/history/statistics.js';
+import { measureQuietProviders } from '../features/pix/providers.js';
 import { type Route, route } from './route.js';
 import { Ok } from './schemas/common.js';
 
@@ -13,11 +14,12 @@ import { Ok } from './schemas/common.js';
 export function healthRoutes(context: Context): Route[] {
   const { metrics, clock } = context;
   const whyNotReady = readinessCheck(context);
-  const measureQueue = oneAtATime(async () => {
+  const measureGauges = oneAtATime(async () => {
     const { stats, oldestDueAt } = await queueState(context);
     for (const status of ['PENDING', 'PROCESSING', 'FAILED'] as const)
       metrics.queueDepth.set({ status }, stats[status]);
     metrics.oldestDueSeconds.set(oldestDueAt === null ? 0 : (clock.now() - oldestDueAt) / SECOND_MS);
+    await measureQuietProviders(context);
   });
   return [
     route({
@@ -53,8 +55,8 @@ export function healthRoutes(context: Context): Route[] {
       answer: Type.String(),
       contentType: metrics.registry.contentType,
       async handle() {
-        // The other metrics matter most when the database is away, so the queue's gauges then keep their last values.
-        const measuring = measureQueue().catch((error) => reportError(context, 'metrics', error));
+        // The other metrics matter most when the database is away, so the gauges then keep their last values.
+        const measuring = measureGauges().catch((error) => reportError(context, 'metrics', error));
         await within(clock, PATIENCE_MS, measuring, undefined);
         return metrics.registry.metrics();
       },

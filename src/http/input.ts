@@ -1,4 +1,3 @@
-import { TextDecoder } from 'node:util';
 import type { TSchema } from '@sinclair/typebox';
 import type { FastifyRequest } from 'fastify';
 import type { Limits } from '../config/schema.js';
@@ -8,8 +7,10 @@ import { validator } from '../core/validation.js';
 import { type Call, isOptional, type Route } from './route.js';
 import { unknownFieldCheck } from './unknown-fields.js';
 
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
 /** Every body is JSON, whatever its Content-Type says: `curl -d` calls it a form. */
-function parseBody(bytes: unknown, utf8: TextDecoder, { reportDepth }: Limits): unknown {
+function parseBody(bytes: unknown, { reportDepth }: Limits): unknown {
   try {
     const text = utf8.decode(bytes as Buffer | undefined);
     return text.trim() === '' ? undefined : parseJson(text);
@@ -21,15 +22,14 @@ function parseBody(bytes: unknown, utf8: TextDecoder, { reportDepth }: Limits): 
 }
 
 function bodyReader(
-  { body: schema, ownCheck, lenientText }: Route,
+  { body: schema, ownCheck, rawBody }: Route,
   limits: Limits,
 ): (bytes: unknown, unknownFields: string[]) => unknown {
-  if (!schema) return () => undefined;
-  const utf8 = new TextDecoder('utf-8', { fatal: !lenientText });
-  if (ownCheck) return (bytes) => parseBody(bytes, utf8, limits);
+  if (!schema || rawBody) return () => undefined;
+  if (ownCheck) return (bytes) => parseBody(bytes, limits);
   const check = validator(schema);
   return (bytes, unknownFields) => {
-    const body = parseBody(bytes, utf8, limits);
+    const body = parseBody(bytes, limits);
     // PHP writes an empty object as [].
     const isEmpty = body === undefined || (Array.isArray(body) && body.length === 0);
     if (body === undefined && !isOptional(schema))

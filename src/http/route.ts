@@ -67,8 +67,8 @@ export interface Route<
   unknownFields?: 'ignore' | 'refuse';
   /** The handler gets the body unchecked, and checks it itself. */
   ownCheck?: boolean;
-  /** Bytes that are not UTF-8 are replaced, not refused. */
-  lenientText?: boolean;
+  /** The handler reads the bytes in `request.body` itself, whatever their Content-Type. `body` only describes them. */
+  rawBody?: boolean;
   /** Throws to refuse a caller before its body is read. Gives the id of the sender whose allowance the body uses. */
   admit?(params: Static<Params>): Promise<string>;
   /** The setting that limits the body's size. Such a body is refused while too many reports wait. */

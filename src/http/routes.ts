@@ -1,4 +1,5 @@
 import type { Context } from '../context.js';
+import { keptCallbackRoutes } from './admin/callbacks.js';
 import { deskRoutes } from './admin/desk.js';
 import { oversightRoutes } from './admin/oversight.js';
 import { privacyRoutes } from './admin/privacy.js';
@@ -27,6 +28,7 @@ export const apiRoutes = (context: Context): Route[] =>
     oversightRoutes,
     privacyRoutes,
     providerRoutes,
+    keptCallbackRoutes,
     deskRoutes,
     callbackRoutes,
   ].flatMap((routesOf) => routesOf(context));

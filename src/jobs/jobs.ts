@@ -4,8 +4,10 @@ import { DAY_MS, MINUTE_MS, SECOND_MS } from '../core/time.js';
 import type { Dispatcher } from '../delivery/dispatcher.js';
 import { DialectFailures } from '../features/alerts/dialect-failures.js';
 import { foldAndAlert } from '../features/alerts/lane-health.js';
+import { alertAboutCallbacks } from '../features/alerts/provider-alerts.js';
 import { returnAdopted } from '../features/endpoints/adoptions.js';
 import { settleInBackground } from '../features/endpoints/settling.js';
+import { retryDueCallbacks } from '../features/pix/kept-callbacks.js';
 import { publishOutbox, recheckDuePix } from '../features/pix/upkeep.js';
 import { renderWithheld } from '../features/privacy/erase-events.js';
 import { sweep } from '../features/privacy/retention.js';
@@ -67,6 +69,8 @@ export function workerJobs(context: Context): Job[] {
   const always: Job[] = [
     { name: 'settling', everyMs, step: () => settleInBackground(context) },
     { name: 'withheld', everyMs: 5 * SECOND_MS, restFactor: 10, step: stepThrough(() => renderWithheld(context)) },
+    { name: 'callbacks', everyMs, step: () => retryDueCallbacks(context) },
+    { name: 'alerts', everyMs, step: () => alertAboutCallbacks(context).then(() => false) },
     { name: 'adoptions', everyMs, step: () => returnAdopted(context) },
     { name: 'counters', everyMs, step: () => foldAndAlert(context) },
     { name: 'pix', everyMs: OUTBOX_MS, step: () => tendLedger(context) },

@@ -54,3 +54,10 @@ export function readPart(read: () => Finding[]): Finding[] {
     throw error;
   }
 }
+
+/** Of a callback that is kept. It is `applied` if a later reading understood it, and `forwarded` if it held a notice. */
+export const CALLBACK_STATUSES = ['unread', 'applied', 'forwarded', 'dismissed'] as const;
+export type CallbackStatus = (typeof CALLBACK_STATUSES)[number];
+
+export const UNREAD_CODES = ['not_understood', 'unknown_payout', 'payout_refused', 'dialect_failed'] as const;
+export type UnreadCode = (typeof UNREAD_CODES)[number];

@@ -96,9 +96,9 @@ export async function allTenantKeys(reader: Reader): Promise<number[]> {
 }
 
 /** A sealed value starts with the id of its key. */
-const sealedWith = (table: 'tenants' | 'endpoints') =>
-  db.selectFrom(table).select(sql<string>`substr(sealed, 1, 8)`.as('id'));
-const KEYS_OF_SECRETS = sealedWith('tenants').union(sealedWith('endpoints'));
+const sealedWith = (table: 'tenants' | 'endpoints' | 'providers') =>
+  db.selectFrom(table).select(sql<string>`substr(sealed, 1, 8)`.as('id')).where('sealed', 'is not', null);
+const KEYS_OF_SECRETS = sealedWith('tenants').union(sealedWith('endpoints')).union(sealedWith('providers'));
 
 /** The ids of the encryption keys that stored secrets may be sealed with. */
 export async function encryptionKeysInUse(reader: Reader): Promise<string[]> {

@@ -1,4 +1,4 @@
-import { ok } from '../support/arauto.js';
+import { clientOf, ok } from '../support/arauto.js';
 import { PAID } from './shop.js';
 
 const OPEN = { stranger: 'ok', testKey: 'ok', readOnly: 'ok', revoked: 'ok', nobody: 'ok' };
@@ -24,7 +24,7 @@ const change = (outsiders, audit, roles = []) => ({ ...outsiders, audit, roles }
  * owner that may call it. A route that is not a GET needs `audit`, which is false for reports, callbacks and what stores nothing.
  */
 export function callsOn(world = {}) {
-  const { tenant, endpoint, delivery, provider, token, url } = world;
+  const { tenant, endpoint, delivery, provider, callback, token, url } = world;
   const report = { tenant, type: 'charge.paid', data: { id: 'ch_more', amount: 1, secret: 1 } };
   const [heldPix, note] = [{ endToEndId: `E-held-${tenant}` }, { note: 'Agreed with the shop' }];
   const settings = { url, events: ['payout.failed'] };
@@ -116,6 +116,22 @@ export function callsOn(world = {}) {
     ['POST /admin/v1/erasures', change(ADMIN, 'personal_data.erased'), {}, { tenant, resourceIds: ['ch_live'] }],
     ['POST /admin/v1/providers', change(ADMIN, 'provider.created'), {}, { name: 'Banco Dois' }],
     ['GET /admin/v1/providers', ADMIN],
+    ['PATCH /admin/v1/providers/{id}', change(ADMIN, 'provider.updated'), { id: provider }, { name: 'Banco Três' }],
+    ['GET /admin/v1/callbacks', { ...ADMIN, roles: ['finance'] }],
+    ['GET /admin/v1/callbacks/{id}', { ...ADMIN, roles: ['finance', ...PUBLISHER] }, { id: callback }],
+    ['POST /admin/v1/callbacks/{id}/retry', change(ADMIN, 'callback.retried', ['finance']), { id: callback }],
+    [
+      'POST /admin/v1/callbacks/{id}/dismiss',
+      change(ADMIN, 'callback.dismissed', ['finance']),
+      { id: callback },
+      { note: 'Settled by hand' },
+    ],
+    [
+      'POST /admin/v1/providers/{id}/rotate-url',
+      change(ADMIN, 'provider.url_rotated'),
+      { id: provider },
+      { graceSeconds: 60 },
+    ],
     ['GET /admin/v1/providers/{id}/pix', ADMIN_READ, { id: provider }],
     ['GET /admin/v1/pix', ADMIN_READ],
     ['GET /admin/v1/pix/{endToEndId}', ADMIN_READ, heldPix],
@@ -145,7 +161,10 @@ export async function furnish(arauto) {
   await shop.publish('charge.created', { id: 'ch_held', amount: 1000, pix: { txid: `held-${shop.id}` } });
   const held = { endToEndId: `E-held-${shop.id}`, txid: `held-${shop.id}`, valor: '9.00' };
   await ok(arauto.admin('POST', new URL(provider.url).pathname, { pix: [held] }));
+  // It has a notice for the backend, and a part that stays unread.
+  await ok(clientOf(provider.url)('POST', '/rec', { recs: [{ idRec: 'RR1' }, {}] }));
   const world = {
+    callback: (await ok(arauto.admin('GET', `/admin/v1/callbacks?provider=${provider.id}`))).data[0].id,
     shop,
     tenant: shop.id,
     endpoint: endpoint.id,

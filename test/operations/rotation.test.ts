@@ -20,6 +20,18 @@ const pay = ({ admin }, tenant, data) =>
   ok(admin('POST', '/admin/v1/events', { tenant: tenant.id, type: 'charge.paid', data: { amount: 1990, ...data } }));
 
 onBothDatabases('rotation', (database) => {
+  it("encrypts a provider's secret anew", async () => {
+    const location = await locationForTest(database);
+    const before = await startForTest({ location });
+    const { url } = await ok(
+      before.admin('POST', '/admin/v1/providers', { name: 'A', kind: 'asaas', secret: 'token' }),
+    );
+    await reencrypt(before.server.context.store, new Keyring([NEW_KEY, OLD_KEY]));
+    await before.stop();
+    const after = await startForTest({ location, encryptionKeys: [NEW_KEY] });
+    await ok(clientOf(after.url)('POST', new URL(url).pathname, {}, { 'asaas-access-token': 'token' }));
+  });
+
   it('takes both admin keys while both are listed, and then only the new one', async () => {
     const location = await locationForTest(database);
     async function statusesWith(adminKeys) {

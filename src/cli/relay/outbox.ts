@@ -1,5 +1,6 @@
-import pg from 'pg';
+import type pg from 'pg';
 import { codeOf, messageOf, SetupError } from '../../core/errors.js';
+import { hangUp, Primary } from '../../store/postgres/primary.js';
 
 export const OUTBOX_SCHEMA = `CREATE TABLE IF NOT EXISTS arauto_outbox (
   id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -52,23 +53,26 @@ const DELETE_ROWS = 'DELETE FROM arauto_outbox WHERE id = ANY($1::bigint[])';
 const MARK_REFUSED = `UPDATE arauto_outbox SET error = refused.error
   FROM unnest($1::bigint[], $2::text[]) AS refused (id, error) WHERE arauto_outbox.id = refused.id`;
 
-/** Waiting does not mend a wrong password (28), a missing database (3D), or a missing table, column or grant (42). */
+/** Waiting does not mend a missing table, column or grant, whose codes begin with 42. */
 function explained(error: unknown): unknown {
   if (codeOf(error) === '42P01')
     return new SetupError('The source has no table arauto_outbox. `arauto relay --print-schema` prints it.');
-  return /^(28|3D|42)/.test(codeOf(error)) ? new SetupError(`The source refused: ${messageOf(error)}`) : error;
+  return codeOf(error).startsWith('42') ? new SetupError(`The source refused: ${messageOf(error)}`) : error;
 }
 
 /** The table in the gateway's own database. */
 export class Outbox {
   private client: pg.Client | undefined;
+  private readonly primary: Primary;
 
-  constructor(private readonly url: string) {}
+  constructor(url: string) {
+    this.primary = new Primary(url);
+  }
 
   /** Gives the oldest waiting rows to `send`, and saves what became of them. Nothing is sent during another's turn. */
   async takeTurn(send: (rows: OutboxRow[]) => Promise<Settlement>): Promise<Settlement> {
     try {
-      this.client ??= await this.connect();
+      this.client ??= (await this.primary.connect({ query_timeout: QUERY_TIMEOUT_MS })).client;
       const { client } = this;
       await client.query(BEGIN_TURN);
       const isOurs = (await client.query<{ taken: boolean }>(TAKE_LOCK)).rows[0]?.taken;
@@ -86,19 +90,7 @@ export class Outbox {
   }
 
   close(): void {
-    this.client?.end().catch(() => {});
+    if (this.client) hangUp(this.client);
     this.client = undefined;
-  }
-
-  private async connect(): Promise<pg.Client> {
-    const client = new pg.Client({
-      connectionString: this.url,
-      connectionTimeoutMillis: QUERY_TIMEOUT_MS,
-      query_timeout: QUERY_TIMEOUT_MS,
-    });
-    // A connection that breaks while idle fails the next query, which is where it is handled.
-    client.on('error', () => {});
-    await client.connect();
-    return client;
   }
 }

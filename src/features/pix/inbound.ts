@@ -82,8 +82,8 @@ export async function recordObservations(
 ): Promise<void> {
   if (observations.length === 0) return;
   const reader = context.store.quickReader;
-  const { revokedAt } = present(await findProvider(reader, providerId), 'The provider');
-  const sender = { id: providerId, pixKeys: [], revoked: revokedAt !== null };
+  const { revokedAt, pixKeys } = present(await findProvider(reader, providerId), 'The provider');
+  const sender = { id: providerId, pixKeys, revoked: revokedAt !== null };
   let failure: ApiError | undefined;
   async function enter<Item>(
     items: Item[],

@@ -12,6 +12,7 @@ import {
   saveScrubbedResources,
 } from '../../store/resources.js';
 import type { Transaction } from '../../store/transaction.js';
+import { callbacksMentioning, eraseCallbacks, idsKnownToProviders } from './callback-data.js';
 import { eraseEvents } from './erase-events.js';
 import {
   checkedDocument,
@@ -45,7 +46,7 @@ async function lockedAndScrubbed(transaction: Transaction, tenant: number, refs:
 
 /** One erasure. It works in short transactions, so that reports and deliveries go on between them. */
 class Erasure {
-  readonly counts = { resources: 0, events: 0, pix: 0 };
+  readonly counts = { resources: 0, events: 0, pix: 0, callbacks: 0 };
   /** A row can be reached in several ways, and is counted once. */
   private readonly seen = new Set<string>();
 
@@ -60,7 +61,9 @@ class Erasure {
     this.counts.resources += this.unseen(payments).length;
     const events = this.unseen([...found.events, ...(await eventsAbout(store.reader, payments))]);
     this.counts.events += await eraseEvents(this.parts, tenant, events, this.dryRun);
-    await this.ofPix(await pixAbout(store.reader, payments));
+    const pix = await pixAbout(store.reader, payments);
+    await this.ofCallbacks(idsKnownToProviders(payments, pix));
+    await this.ofPix(pix);
     if (this.dryRun || payments.length === 0) return;
     // Their search terms go last, so that a repeat still finds them if this run is cut off.
     await store.write(async (transaction) =>
@@ -74,6 +77,14 @@ class Erasure {
     if (this.dryRun) return;
     for (let at = 0; at < pix.length; at += PIX_IN_STEP)
       await this.parts.store.write((transaction) => erasePix(transaction, pix.slice(at, at + PIX_IN_STEP)));
+  }
+
+  async ofCallbacks(words: string[]): Promise<void> {
+    const { store } = this.parts;
+    for await (const found of callbacksMentioning(store.reader, new Set(words))) {
+      this.counts.callbacks += found.filter(({ id }) => this.isNew(id)).length;
+      if (!this.dryRun) await store.write((transaction) => eraseCallbacks(transaction, found));
+    }
   }
 
   /** From this commit on, no new event of these payments holds personal data. Gives them with their MED cases. */
@@ -126,7 +137,11 @@ export async function erase(parts: Parts, actor: Actor, request: ErasureRequest)
       : findByIds(store.reader, key, resourceIds);
     for await (const found of finding) await erasure.ofFound(key, found);
   }
-  if (document) await erasure.ofPix(await pixOfDocument(store.reader, document, tenant));
+  if (document) {
+    const pix = await pixOfDocument(store.reader, document, tenant);
+    await erasure.ofCallbacks([document, ...idsKnownToProviders([], pix)]);
+    await erasure.ofPix(pix);
+  }
   if (!dryRun) await store.purge();
   return { ...erasure.counts, cancelledDeliveries: 0, dryRun };
 }

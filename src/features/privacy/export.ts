@@ -7,6 +7,7 @@ import { PageBudget } from '../../core/page.js';
 import { isoTime } from '../../core/time.js';
 import { payloadOf } from '../../dialects/brand.js';
 import { viewOf } from '../../payments/kinds.js';
+import { bodyAbout } from '../../providers/scrub.js';
 import { pixView } from '../../publishing/pix-view.js';
 import { attemptsOf } from '../../store/attempts.js';
 import { recordAudit } from '../../store/audit.js';
@@ -14,6 +15,7 @@ import { deliveriesOfEvents } from '../../store/deliveries.js';
 import type { Reader } from '../../store/driver.js';
 import { eventsInBatches, type StoredEvent } from '../../store/events.js';
 import type { StoredPix } from '../../store/pix.js';
+import { callbacksMentioning, textOfCallback } from './callback-data.js';
 import { checkedDocument, eventsAbout, findByDocument, tenantsOfDocument, withMedCases } from './find.js';
 import { pixAbout, pixOfDocument } from './pix-data.js';
 
@@ -80,6 +82,14 @@ async function* itemsOf(
     }
   }
   for (const pix of await pixOfDocument(reader, document, only)) yield pixItem(pix);
+  const words = new Set([document]);
+  for await (const callbacks of callbacksMentioning(reader, words)) {
+    for (const callback of callbacks) {
+      const { id, key, provider } = callback;
+      const body = bodyAbout(textOfCallback(callback), words);
+      yield item('callback', null, id, { provider, receivedAt: isoTime(timeOfKey(key)), body });
+    }
+  }
 }
 
 /** LGPD's right of access. The cursor counts the items of earlier pages. */

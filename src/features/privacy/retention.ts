@@ -2,6 +2,7 @@ import type { Context } from '../../context.js';
 import { firstKeyAt } from '../../core/ids.js';
 import { documentTermsOf } from '../../dialects/scrub.js';
 import { withoutPersonalData } from '../../payments/kinds.js';
+import { deleteOldCallbacks } from '../../store/callbacks.js';
 import { deleteEmptyOrigins, deleteOldActivity } from '../../store/counters.js';
 import { deleteExpiredCredentials } from '../../store/credentials.js';
 import { deleteDeliveries, deliveriesOfEvents } from '../../store/deliveries.js';
@@ -85,6 +86,7 @@ export async function* sweep({
   for (const step of [
     scrubOldPayments,
     eraseOldPix,
+    deleteOldCallbacks,
     deleteOldIdempotencyKeys,
     deleteExpiredCredentials,
     deleteOldActivity,

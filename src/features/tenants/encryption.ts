@@ -2,6 +2,7 @@ import { present } from '../../core/collections.js';
 import { SetupError } from '../../core/errors.js';
 import type { Keyring } from '../../core/keyring.js';
 import { endpointsWithDeleted, saveEndpoints } from '../../store/endpoints.js';
+import { lockProvidersWithSecrets, updateProvider } from '../../store/providers.js';
 import type { Store } from '../../store/store.js';
 import {
   allTenantKeys,
@@ -60,6 +61,11 @@ export async function reencrypt(store: Store, keyring: Keyring): Promise<number>
     });
   }
   changed += await reencryptUrls(store, keyring);
+  changed += await store.write(async (transaction) => {
+    const providers = (await lockProvidersWithSecrets(transaction)).filter(isOld).map(resealed);
+    for (const { id, sealed } of providers) await updateProvider(transaction, id, { sealed });
+    return providers.length;
+  });
   if (!(await store.write((transaction) => retireOtherEncryptionKeys(transaction, keyring.newestId)))) {
     throw new SetupError(
       'A running server still encrypts with an older key. Restart it with the new key first in its list, then run this again.',

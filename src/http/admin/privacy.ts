@@ -27,6 +27,7 @@ const ErasureResult = Type.Object(
     resources: Count,
     events: Count,
     pix: Count,
+    callbacks: Count,
     cancelledDeliveries: { ...Count, description: 'Always 0: queued deliveries go out scrubbed.' },
     dryRun: Type.Boolean(),
   },

@@ -1,10 +1,23 @@
 import type { Context } from '../../context.js';
 import { pageOfPix } from '../../features/pix/listing.js';
-import { createProvider, deleteProvider, listProviders } from '../../features/pix/providers.js';
+import {
+  changeProvider,
+  createProvider,
+  listProviders,
+  revokeProvider,
+  rotateProviderUrl,
+} from '../../features/pix/providers.js';
 import { type Route, route } from '../route.js';
-import * as admin from '../schemas/admin.js';
 import { Deleted, IdParams } from '../schemas/common.js';
 import { PixPage, ProviderPixQuery } from '../schemas/pix.js';
+import {
+  CreatedProvider,
+  Provider,
+  ProviderCreate,
+  ProviderList,
+  ProviderUpdate,
+  UrlRotation,
+} from '../schemas/providers.js';
 
 const ALL = { access: 'admin', path: '/admin/v1/providers' } as const;
 const one = (rest = '') => ({ access: 'admin', path: `${ALL.path}/:id${rest}`, params: IdParams }) as const;
@@ -15,11 +28,11 @@ export const providerRoutes = (context: Context): Route[] => [
     id: 'createProvider',
     unknownFields: 'ignore',
     method: 'POST',
-    summary: "Make a URL for a Pix provider's callbacks",
-    body: admin.ProviderCreate,
+    summary: "Make a URL for a provider's callbacks",
+    body: ProviderCreate,
     status: 201,
-    answer: admin.CreatedProvider,
-    handle: ({ operator, body }) => createProvider(context, operator.actor, context.publicUrl(), body.name),
+    answer: CreatedProvider,
+    handle: ({ operator, body }) => createProvider(context, operator.actor, body),
   }),
   route({
     ...ALL,
@@ -27,8 +40,26 @@ export const providerRoutes = (context: Context): Route[] => [
     unknownFields: 'ignore',
     method: 'GET',
     summary: 'List providers',
-    answer: admin.ProviderList,
+    answer: ProviderList,
     handle: async () => ({ data: await listProviders(context) }),
+  }),
+  route({
+    ...one(),
+    id: 'updateProvider',
+    method: 'PATCH',
+    summary: "Change a provider's name, kind, secret or Pix keys",
+    body: ProviderUpdate,
+    answer: Provider,
+    handle: ({ operator, params, body }) => changeProvider(context, operator.actor, params.id, body),
+  }),
+  route({
+    ...one('/rotate-url'),
+    id: 'rotateProviderUrl',
+    method: 'POST',
+    summary: 'Give a provider a new URL',
+    body: UrlRotation,
+    answer: CreatedProvider,
+    handle: ({ operator, params, body }) => rotateProviderUrl(context, operator.actor, params.id, body.graceSeconds),
   }),
   route({
     ...one(),
@@ -38,7 +69,7 @@ export const providerRoutes = (context: Context): Route[] => [
     summary: "Revoke a provider's URL",
     answer: Deleted,
     handle: ({ operator, params: { id } }) =>
-      deleteProvider(context, operator.actor, id).then(() => ({ id, deleted: true })),
+      revokeProvider(context, operator.actor, id).then(() => ({ id, deleted: true })),
   }),
   route({
     ...one('/pix'),

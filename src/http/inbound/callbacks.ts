@@ -1,15 +1,15 @@
 import { Type } from '@sinclair/typebox';
 import type { Context } from '../../context.js';
-import { recordObservations } from '../../features/pix/inbound.js';
-import { providerIdOf } from '../../features/pix/providers.js';
-import { readCallback } from '../../providers/adapters.js';
+import { receiveCallback } from '../../features/pix/callbacks.js';
+import { providerOfUrl } from '../../features/pix/providers.js';
 import { type Route, route } from '../route.js';
 import { Ok } from '../schemas/common.js';
 
 const path = '/v1/webhooks/inbound/:token';
 const shared = {
   path,
-  aliases: [`${path}/pix`],
+  // Providers append /pix, /rec or /cobr, some after a slash of their own.
+  aliases: [`${path}/*`],
   access: 'open',
   params: Type.Object({ token: Type.String() }),
   answer: Ok,
@@ -17,7 +17,7 @@ const shared = {
 
 const PixCallback = Type.Object(
   { pix: Type.Optional(Type.Unknown({ description: "A list of the Pix API's `Pix` objects, or one of them." })) },
-  { title: 'PixCallback' },
+  { title: 'PixCallback', description: "For the kind `pix`. Any other kind takes its provider's own format." },
 );
 
 export const callbackRoutes = (context: Context): Route[] => [
@@ -25,20 +25,15 @@ export const callbackRoutes = (context: Context): Route[] => [
     ...shared,
     id: 'receivePixCallback',
     method: 'POST',
-    summary: "Take a Pix provider's callback, with or without /pix appended",
+    summary: "Take a provider's callback",
     body: PixCallback,
-    ownCheck: true,
-    // A payer's message in Latin-1 must not cost a payment.
-    lenientText: true,
-    admit: ({ token }) => providerIdOf(context, token),
+    rawBody: true,
+    admit: async ({ token }) => (await providerOfUrl(context, token)).id,
     sizeLimit: 'batchBytes',
-    async handle({ params, request }) {
-      const bytes = (request.body as Buffer | undefined) ?? Buffer.alloc(0);
-      const findings = readCallback('pix', bytes, { callbackItems: 10_000, refunds: Infinity });
-      const observations = findings.filter(
-        (each) => each.kind !== 'unread' && each.kind !== 'notice' && each.kind !== 'payout_ending',
-      );
-      await recordObservations(context, await providerIdOf(context, params.token), observations);
+    async handle({ params, request: { body, headers } }) {
+      const bytes = Buffer.isBuffer(body) ? body : Buffer.alloc(0);
+      // It is read again, since the provider may have been revoked while a slow body was arriving.
+      await receiveCallback(context, await providerOfUrl(context, params.token), { bytes, headers });
       return { status: 'ok' };
     },
   }),
@@ -47,6 +42,6 @@ export const callbackRoutes = (context: Context): Route[] => [
     id: 'checkPixCallbackUrl',
     method: 'GET',
     summary: 'Answer a provider that tries the URL',
-    handle: ({ params }) => providerIdOf(context, params.token).then(() => ({ status: 'ok' })),
+    handle: ({ params }) => providerOfUrl(context, params.token).then(() => ({ status: 'ok' })),
   }),
 ];

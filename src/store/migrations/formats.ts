@@ -21,6 +21,7 @@ export const MIGRATIONS: Migration[] = [
       sqlStep('2/sending'),
       sqlStep('2/queue'),
       encryptUrlPasswords,
+      sqlStep('2/providers'),
     ],
   },
 ];

@@ -1,0 +1,72 @@
+import type { Context } from '../../context.js';
+import { ApiError } from '../../core/errors.js';
+import type { PayoutEndingObservation } from '../../payments/observations.js';
+import type { UnreadCode } from '../../providers/adapter.js';
+import { reportCommand } from '../../publishing/commands.js';
+import type { Reader } from '../../store/driver.js';
+import { payoutsByReference } from '../../store/links.js';
+import { findResources } from '../../store/resources.js';
+
+type Parts = Pick<Context, 'store' | 'publisher'>;
+
+/** Why a callback stays unread. */
+export interface Obstacle {
+  code: UnreadCode;
+  reason: string;
+}
+
+/** A brand's own dialect could not render an event, which the operator must mend before a retry. */
+export const isDialectFailure = (error: unknown): boolean =>
+  error instanceof ApiError && error.code === 'DIALECT_FAILED';
+
+export const DIALECT_FAILED: Obstacle = { code: 'dialect_failed', reason: 'A dialect failed: see its alert' };
+
+const CHUNK = 200;
+
+/** A reference is still listed after its payout has moved to another provider, so the payout's own state decides. */
+async function payoutsNamedBy(reader: Reader, references: string[]) {
+  const claims = await payoutsByReference(reader, references);
+  const refs = claims.map(({ tenant, id }) => ({ tenant, id, test: false, kind: 'payout' as const }));
+  return (await findResources(reader, refs)).flatMap(({ tenant, payment }) =>
+    payment.kind === 'payout' && references.includes(payment.state.provider_reference ?? '')
+      ? [{ tenant, id: payment.state.id, provider: payment.state.provider_id }]
+      : [],
+  );
+}
+
+async function endPayout(
+  { store, publisher }: Parts,
+  provider: string,
+  { type, references, amount, failureCode }: PayoutEndingObservation,
+): Promise<Obstacle[]> {
+  const named = await payoutsNamedBy(store.quickReader, references);
+  const [payout, ...others] = named.filter((each) => each.provider === provider);
+  if (!payout) {
+    const reason =
+      named.length > 0
+        ? 'The payout with this provider_reference does not have this provider as its provider_id'
+        : 'No payout has been reported with this provider_reference';
+    return [{ code: 'unknown_payout', reason }];
+  }
+  if (others.some(({ tenant, id }) => tenant !== payout.tenant || id !== payout.id))
+    return [{ code: 'payout_refused', reason: 'Its references name several payouts' }];
+  // The payout's own rules refuse another amount or currency, and an ending that contradicts an earlier one.
+  const data = { id: payout.id, amount, currency: 'BRL', failure_code: failureCode };
+  const result = await publisher.submit(
+    reportCommand({ tenant: payout.tenant, test: false, content: { kind: 'payout', type, data }, source: 'provider' }),
+  );
+  if (!(result instanceof ApiError)) return [];
+  if (isDialectFailure(result)) return [DIALECT_FAILED];
+  if (result.statusCode !== 409) throw result;
+  return [{ code: 'payout_refused', reason: `It contradicts the payout ${payout.id}: ${result.message}` }];
+}
+
+/** Ends each payout that is this provider's and has the same amount. Gives what stood in the way of the others. */
+export async function endPayouts(parts: Parts, provider: string, endings: PayoutEndingObservation[]) {
+  const obstacles: Obstacle[] = [];
+  for (let at = 0; at < endings.length; at += CHUNK) {
+    const ending = endings.slice(at, at + CHUNK).map((each) => endPayout(parts, provider, each));
+    obstacles.push(...(await Promise.all(ending)).flat());
+  }
+  return obstacles;
+}
