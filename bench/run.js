@@ -4,6 +4,7 @@ import { Option, program } from 'commander';
 import { findProgram } from '../test/support/find-program.js';
 import { CONTENDERS, withContender } from './contenders/index.js';
 import { startRig } from './harness/rig.js';
+import { replayJob, searchAll } from './measures/across-tenants.js';
 import { growth } from './measures/growth.js';
 import { deletion, neighbours, slowEndpoint } from './measures/neighbours.js';
 import { COLD, callbacks, cold, https, race, SINGLE, shapes } from './measures/race.js';
@@ -27,6 +28,8 @@ const MEASURES = {
   neighbours: onArauto(neighbours),
   slow: onArauto(slowEndpoint),
   growth: onArauto(growth),
+  replay: onArauto(replayJob),
+  search: onArauto(searchAll),
   idle: onArauto(idle),
   deletion: onArauto(deletion),
   retention: onArauto(retention),

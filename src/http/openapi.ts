@@ -132,7 +132,10 @@ function operationOf(route: Route, components: Components): object {
     responses: {
       [status]: { description: 'Done.', ...components.content(route.answer, route.contentType?.split(';')[0]) },
       ...(repeatAnswer && {
-        200: { description: 'It already existed.', ...components.content(repeatAnswer) },
+        200: {
+          description: 'Nothing was created: it already existed, or this was a dry run.',
+          ...components.content(repeatAnswer),
+        },
       }),
       default: { description: 'An error. A 429 or 503 has Retry-After.', ...components.content(ErrorBody) },
     },

@@ -1,4 +1,5 @@
 import type { Context } from '../context.js';
+import { acrossTenantRoutes } from './admin/across-tenants.js';
 import { keptCallbackRoutes } from './admin/callbacks.js';
 import { deskRoutes } from './admin/desk.js';
 import { oversightRoutes } from './admin/oversight.js';
@@ -13,18 +14,21 @@ import { deliveryRoutes } from './merchant/deliveries.js';
 import { endpointRoutes } from './merchant/endpoints.js';
 import { paymentRoutes } from './merchant/payments.js';
 import { sandboxRoutes } from './merchant/sandbox.js';
+import { replayRoutes } from './replays.js';
 import type { Route } from './route.js';
 
 export const apiRoutes = (context: Context): Route[] =>
   [
     endpointRoutes,
     deliveryRoutes,
+    replayRoutes,
     accountRoutes,
     paymentRoutes,
     sandboxRoutes,
     reportRoutes,
     tenantRoutes,
     staffRoutes,
+    acrossTenantRoutes,
     oversightRoutes,
     privacyRoutes,
     providerRoutes,

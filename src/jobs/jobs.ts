@@ -7,6 +7,7 @@ import { foldAndAlert } from '../features/alerts/lane-health.js';
 import { alertAboutCallbacks } from '../features/alerts/provider-alerts.js';
 import { returnAdopted } from '../features/endpoints/adoptions.js';
 import { settleInBackground } from '../features/endpoints/settling.js';
+import { runReplayJobs } from '../features/history/replay-jobs/run.js';
 import { retryDueCallbacks } from '../features/pix/kept-callbacks.js';
 import { publishOutbox, recheckDuePix } from '../features/pix/upkeep.js';
 import { renderWithheld } from '../features/privacy/erase-events.js';
@@ -71,6 +72,7 @@ export function workerJobs(context: Context): Job[] {
     { name: 'withheld', everyMs: 5 * SECOND_MS, restFactor: 10, step: stepThrough(() => renderWithheld(context)) },
     { name: 'callbacks', everyMs, step: () => retryDueCallbacks(context) },
     { name: 'alerts', everyMs, step: () => alertAboutCallbacks(context).then(() => false) },
+    { name: 'replays', everyMs, step: () => runReplayJobs(context) },
     { name: 'adoptions', everyMs, step: () => returnAdopted(context) },
     { name: 'counters', everyMs, step: () => foldAndAlert(context) },
     { name: 'pix', everyMs: OUTBOX_MS, step: () => tendLedger(context) },

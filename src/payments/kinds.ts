@@ -7,6 +7,7 @@ import type { PaymentKind, PaymentSummary } from './kind.js';
 import { type MedCaseState, medCaseKind } from './med-case.js';
 import { type PayoutState, payoutKind } from './payout.js';
 import type { ChargeData, MedCaseData, PayoutData, PublicCharge, PublicMedCase, PublicPayout } from './schemas.js';
+import { searchTerm } from './search-terms.js';
 
 interface Shapes {
   charge: { type: ChargeType; data: ChargeData; state: ChargeState; view: PublicCharge };
@@ -40,10 +41,13 @@ export const viewOf = <Kind extends ResourceKind>({ kind, state, extra }: Paymen
 export const summaryOf = <Kind extends ResourceKind>({ kind, state }: Payment<Kind>): PaymentSummary =>
   PAYMENT_KINDS[kind].summary(state);
 
-export const searchTermsOf = <Kind extends ResourceKind>({ kind, state, extra }: Payment<Kind>): string[] => [
+/** What a payment can be found by, besides its id. */
+export const valueTermsOf = <Kind extends ResourceKind>({ kind, state, extra }: Payment<Kind>): string[] => [
   ...PAYMENT_KINDS[kind].searchTerms(state),
   ...extraFieldTerms(extra),
 ];
+
+export const searchTermsOf = (payment: Payment): string[] => [searchTerm(payment.state.id), ...valueTermsOf(payment)];
 
 export const hasPersonalData = <Kind extends ResourceKind>({ kind, state, extra }: Payment<Kind>): boolean =>
   extra !== undefined || PAYMENT_KINDS[kind].personal.isIn(state);

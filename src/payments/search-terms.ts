@@ -1,13 +1,19 @@
 import { isObject, type JsonObject, parseJson, RawJson, toJson } from '../core/json.js';
+import { folded } from '../core/text.js';
 import { bareDocument, looksLikeDocument } from './documents.js';
 
 /** Each term is a row to write, so a payment is indexed by at most this many `metadata` values, and as many documents. */
 const MAX_METADATA_TERMS = 100;
 
-/** Search ignores letter case and outer spaces. */
-export const searchTerm = (text: string): string => text.trim().toLowerCase();
+/** Search ignores letter case, accents and outer spaces. */
+export const searchTerm = folded;
 
 const DOCUMENT = 'document:';
+const CHARGE = 'charge:';
+
+/** What follows a term's last punctuation mark or space: `10442` of `order-10442`. */
+export const lastPartOf = (term: string): string | undefined =>
+  term.startsWith(DOCUMENT) || term.startsWith(CHARGE) ? undefined : /[^\p{L}\p{N}]([\p{L}\p{N}]+)$/u.exec(term)?.[1];
 
 export const documentTerm = (document: string): string => DOCUMENT + bareDocument(document);
 
@@ -50,7 +56,7 @@ export const externalIdTerms = (externalId: string | undefined): string[] =>
   externalId ? [searchTerm(externalId), ...documentTermsIn(externalId)] : [];
 
 /** Finds the passed-on events whose `data.charge_id` names this charge. */
-export const chargeTerm = (id: string): string => `charge:${id}`;
+export const chargeTerm = (id: string): string => CHARGE + id;
 
 /** An id in passed-on data, which may be text or a number. */
 export function idText(value: unknown): string | undefined {

@@ -1,5 +1,5 @@
 import { passedOnData } from '../dialects/scrub.js';
-import { chargeTerm, idText, searchTerm } from '../payments/search-terms.js';
+import { chargeTerm, idText } from '../payments/search-terms.js';
 import type { Reader } from '../store/driver.js';
 import { eventsInBatches, type StoredEvent } from '../store/events.js';
 import { type Resource, type RowRef, termTargets } from '../store/resources.js';
@@ -34,24 +34,12 @@ export async function passedOnAmong(reader: Reader, refs: RowRef[]): Promise<Pas
   return found.sort((a, b) => a.key - b.key);
 }
 
-const withTerm = async (reader: Reader, tenant: number, term: string): Promise<PassedOnEvent[]> =>
-  passedOnAmong(reader, await termTargets(reader, tenant, term, MAX_MATCHES));
-
-/** The events that have this text in one of these fields, whatever its letter case. */
-export async function searchPassedOn(
-  reader: Reader,
-  tenant: number,
-  text: string,
-  fields: ('dataId' | 'externalId')[] = ['dataId', 'externalId'],
-): Promise<PassedOnEvent[]> {
-  const term = searchTerm(text);
-  const found = await withTerm(reader, tenant, term);
-  return found.filter((event) => fields.some((field) => searchTerm(event[field] ?? '') === term));
-}
-
 /** The events whose `data.charge_id` names this payment, also those that came before it. */
 export async function passedOnOfCharge(reader: Reader, { tenant, test, payment }: Resource): Promise<PassedOnEvent[]> {
   if (payment.kind !== 'charge') return [];
-  const found = await withTerm(reader, tenant, chargeTerm(payment.state.id));
+  const found = await passedOnAmong(
+    reader,
+    await termTargets(reader, tenant, chargeTerm(payment.state.id), MAX_MATCHES),
+  );
   return found.filter((event) => event.test === test && event.chargeId === payment.state.id);
 }

@@ -1,4 +1,3 @@
-import { crc32 } from 'node:zlib';
 import { sql } from 'kysely';
 import type { ResourceKind } from '../payments/facts.js';
 import { hasPersonalData, type Payment, searchTermsOf, summaryOf } from '../payments/kinds.js';
@@ -10,6 +9,7 @@ import { perRow } from './sql/statement.js';
 import { searchInSteps } from './sql/steps.js';
 import { integer, pick, type RowOf } from './sql/table.js';
 import { searchTerms, resources as table } from './tables/index.js';
+import { termHash } from './term-hash.js';
 import type { Transaction } from './transaction.js';
 
 export interface ResourceRef {
@@ -181,7 +181,7 @@ export function resourcesWithOldPersonalData(reader: Reader, before: number, lim
 export function addTerms(transaction: Transaction, targets: (RowRef & { terms: string[] })[]): void {
   const rows: RowOf<typeof searchTerms>[] = [];
   for (const { tenant, key, terms } of targets)
-    for (const term of indexedTerms(terms)) rows.push({ tenant, target: key, hash: crc32(term) });
+    for (const term of indexedTerms(terms)) rows.push({ tenant, target: key, hash: termHash(term) });
   transaction.write(ADD_TERM, rows);
 }
 
@@ -190,7 +190,7 @@ export function deleteTerms(transaction: Transaction, targets: RowRef[]): void {
 }
 
 export async function tenantsWithTerm(reader: Reader, term: string): Promise<number[]> {
-  const query = db.selectFrom('search_terms').select('tenant').distinct().where('hash', '=', crc32(term));
+  const query = db.selectFrom('search_terms').select('tenant').distinct().where('hash', '=', termHash(term));
   return (await reader.all(query.orderBy('tenant'))).map(({ tenant }) => tenant);
 }
 
@@ -206,23 +206,12 @@ export function termTargets(
     db
       .selectFrom('search_terms')
       .select(['tenant', 'target as key'])
-      .where('hash', '=', crc32(term))
+      .where('hash', '=', termHash(term))
       .where('tenant', '=', tenant)
       .where('target', '<', beforeKey)
       .orderBy('target', 'desc')
       .limit(limit),
   );
-}
-
-/** The newest resources that have this search term. */
-export async function resourcesByTerm(
-  reader: Reader,
-  tenant: number,
-  term: string,
-  limit: number,
-): Promise<Resource[]> {
-  const resources = await resourcesByKey(reader, await termTargets(reader, tenant, term, limit));
-  return resources.filter(({ payment }) => searchTermsOf(payment).includes(term));
 }
 
 /** Saves resources that have lost their personal data, with only the search terms that they still have. */

@@ -2,7 +2,7 @@ import { sql } from 'kysely';
 import { OPERATOR_TENANT } from '../core/vocabulary.js';
 import { first, type Reader } from './driver.js';
 import { insertInto, insertNewInto, selectFrom, updateOf } from './sql/bulk.js';
-import { contains, db, perEngine } from './sql/query.js';
+import { db, perEngine } from './sql/query.js';
 import type { RowOf } from './sql/table.js';
 import { encryptionKeys, tenantStates as states, tenants } from './tables/index.js';
 import type { TenantState, Transaction } from './transaction.js';
@@ -64,21 +64,14 @@ export function tenantStates(reader: Reader, keys: number[]): Promise<TenantStat
   );
 }
 
-export function listTenants(
+/** In the order of their keys, without the operator's own tenant. */
+export function tenantNames(
   reader: Reader,
-  { after, limit, text }: { after: number; limit: number; text?: string },
-): Promise<TenantRow[]> {
-  let query = db
-    .selectFrom('tenants')
-    .select(tenants.fields)
-    .where('key', '>', after)
-    .where('id', '<>', OPERATOR_TENANT);
-  if (text !== undefined) {
-    query = query.where(({ or, fn }) =>
-      or((['id', 'name'] as const).map((field) => contains(fn('lower', [field]), sql`lower(${text})`))),
-    );
-  }
-  return reader.all(query.orderBy('key').limit(limit));
+  after: number,
+  limit: number,
+): Promise<Pick<TenantRow, 'key' | 'id' | 'name'>[]> {
+  const query = db.selectFrom('tenants').select(['key', 'id', 'name']).where('id', '<>', OPERATOR_TENANT);
+  return reader.all(query.where('key', '>', after).orderBy('key').limit(limit));
 }
 
 /** Each brand in use, with one of its tenants. */

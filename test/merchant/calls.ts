@@ -49,6 +49,16 @@ export function callsOn(world = {}) {
     ['GET /v1/webhooks/deliveries/{id}', READ_LIVE, { id: delivery }],
     ['GET /v1/webhooks/events', READ],
     ['GET /v1/webhooks/feed', READ],
+    ['POST /v1/webhooks/replays', change(WRITE, 'replay.started', SUPPORT), {}, { eventType: 'payout.failed' }],
+    ['GET /v1/webhooks/replays', READ],
+    ['GET /v1/webhooks/replays/{id}', READ_LIVE, { id: world.replays?.[0] }],
+    ['DELETE /v1/webhooks/replays/{id}', change(WRITE_LIVE, 'replay.stopped', SUPPORT), { id: world.replays?.[0] }],
+    [
+      'POST /v1/webhooks/endpoints/{id}/recover',
+      change(WRITE_LIVE, 'endpoint.recovery_started'),
+      { id: endpoint },
+      { since: '2020-01-01' },
+    ],
     ['GET /v1/webhooks/audit', READ],
     ['GET /v1/webhooks/stats', READ],
     ['GET /v1/webhooks/overview', READ],
@@ -84,6 +94,12 @@ export function callsOn(world = {}) {
     ['POST /admin/v1/keys', change(ADMIN, 'staff_key.created'), {}, { name: 'Prometheus', role: 'metrics' }],
     ['GET /admin/v1/keys', ADMIN],
     ['DELETE /admin/v1/keys/{id}', change(ADMIN, 'staff_key.revoked'), { id: world.staffKey }],
+    ['GET /admin/v1/search', ADMIN_READ, { query: '?q=123.456.789-09' }],
+    ['GET /admin/v1/deliveries', ADMIN_READ],
+    ['POST /admin/v1/replays', change(ADMIN, 'replay.started', SUPPORT), {}, { q: '12345678909' }],
+    ['GET /admin/v1/replays', ADMIN_READ],
+    ['GET /admin/v1/replays/{id}', ADMIN_READ, { id: world.replays?.[1] }],
+    ['DELETE /admin/v1/replays/{id}', change(ADMIN, 'replay.stopped', SUPPORT), { id: world.replays?.[1] }],
     ['GET /admin/v1/audit', ADMIN],
     ['GET /admin/v1/brands', { ...ADMIN, roles: [...SUPPORT, 'backend'] }],
     ['GET /admin/v1/overview', { ...ADMIN, roles: ['metrics'] }],
@@ -173,6 +189,8 @@ export async function furnish(arauto) {
     provider: provider.id,
     token: provider.url.split('/').at(-1),
     staffKey: (await ok(arauto.admin('POST', '/admin/v1/keys', { name: 'Spare', role: 'support' }))).id,
+    // They stay running, since the clock stands still.
+    replays: [(await shop.post('/replays')).id, (await shop.post('/replays')).id],
     spareKey: await ok(shop.operate('POST', '/keys', { mode: 'live' })),
   };
   for (const name of ['toPay', 'toExpire', 'toFail', 'toRefund', 'toDispute'])

@@ -33,11 +33,13 @@ onBothDatabases('a stored database', (database) => {
   if (import.meta.env.MODE === 'fixtures') it('is written anew', () => makeFixture(database, MIGRATIONS.length));
 
   it.each(FORMATS)("of format %i opens with every row, and with a new database's schema", async (format) => {
-    const { migrations: _, txids = 0, ...rows } = recordOf(database, format).rows;
+    const { migrations: _, txids = 0, terms = 0, ...rows } = recordOf(database, format).rows;
     expect(Object.keys(rows).filter((table) => rows[table] === 0)).toEqual([]);
     const [stored, fresh] = [await loadDump(database, format), await locationForTest(database)];
     const counts = await inStore(stored, countRows);
     for (const [table, count] of Object.entries(rows)) expect(counts[RENAMED[table] ?? table], table).toBe(count);
+    // Each payment's id became a search term.
+    expect(counts.search_terms).toBeGreaterThanOrEqual(terms + rows.resources);
     // Format 1's txids became links, beside those of its Pix.
     expect(counts.links).toBeGreaterThanOrEqual(txids);
     expect(await inStore(stored, schemaOf)).toEqual(await inStore(fresh, schemaOf));
@@ -51,6 +53,13 @@ onBothDatabases('a stored database', (database) => {
       const answer = await clientOf(url, key)('GET', path, undefined, tenant && { 'x-arauto-tenant': tenant });
       expect(answer, `${tenant ?? ''} ${path}`).toMatchObject({ status, body });
     }
+  });
+
+  it.each(FORMATS)('of format %i is searched as a new one is', async (format) => {
+    const { admin } = await startPaused(await loadDump(database, format), recordOf(database, format).now);
+    const found = async (q) => (await ok(admin('GET', `/admin/v1/search?q=${q}`))).data.map(({ id }) => id);
+    for (const q of ['held', 'CH_HELD', 'Order-ch_held']) expect(await found(q), q).toContain('ch_held');
+    expect(await found("ACAO D'AGUA 🎉")).not.toEqual([]);
   });
 
   it.each(FORMATS)('of format %i sends what was queued, signed with the stored secrets', async (format) => {

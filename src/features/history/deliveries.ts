@@ -2,7 +2,7 @@ import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
 import { present, unique } from '../../core/collections.js';
 import { pageOf } from '../../core/cursor.js';
-import { fieldError, notFound } from '../../core/errors.js';
+import { notFound, pastLimit } from '../../core/errors.js';
 import { keyOfDeliveryId, timeOfKey } from '../../core/ids.js';
 import { fillPage, PageBudget } from '../../core/page.js';
 import { isoTime, isoTimeOrNull } from '../../core/time.js';
@@ -17,6 +17,7 @@ import { type ListedDelivery, listedDeliveries } from '../../store/delivery-list
 import type { Reader } from '../../store/driver.js';
 import { bodyUnderName } from '../../store/events.js';
 import { type RowRef, resourcesByKey } from '../../store/resources.js';
+import { type AcrossFilter, newestOfAllTenants } from './across-tenants.js';
 import { type AskedFilter, matchingDeliveries, resolveFilter, visibleLanes } from './filter.js';
 
 export function deliveryView(brand: Brand, delivery: ListedDelivery, payment: Payment | undefined) {
@@ -89,29 +90,55 @@ export async function visibleDelivery(reader: Reader, caller: Caller, typed: str
   return delivery;
 }
 
-export async function pageByOffset(
-  context: Context,
-  caller: Caller,
-  { limit = 25, offset = 0, ...asked }: AskedFilter & { limit?: number; offset?: number },
+interface OffsetPage {
+  limit?: number;
+  offset?: number;
+}
+
+/** `find` gives the first deliveries that match, and `viewsOf` shows some of them. */
+async function offsetPage<View>(
+  { config }: Pick<Context, 'config'>,
+  { limit = 25, offset = 0 }: OffsetPage,
+  find: (count: number) => Promise<RowRef[]>,
+  viewsOf: (refs: RowRef[]) => Promise<(View | undefined)[]>,
 ) {
-  const { store, tenantCache, config } = context;
-  if (offset > config.limits.offset) {
-    throw fieldError(
-      400,
-      'LIMIT_EXCEEDED',
+  if (offset > config.limits.offset)
+    throw pastLimit(
       'offset',
-      `is past the limit of ${config.limits.offset}: page with GET /v1/webhooks/events instead`,
+      `is past the limit of ${config.limits.offset}: narrow with until, or page with GET /v1/webhooks/events`,
     );
-  }
+  const refs = await find(offset + limit + 1);
+  const { items, count } = await fillPage(
+    new PageBudget(config.limits.pageBytes),
+    refs.slice(offset, offset + limit),
+    viewsOf,
+  );
+  const hasMore = refs.length > offset + count;
+  // A page that ends early gives its real size as `limit`, so that a client that adds it to `offset` skips nothing.
+  return { data: items, limit: hasMore ? count : limit, offset, hasMore, nextOffset: hasMore ? offset + count : null };
+}
+
+export async function pageByOffset(context: Context, caller: Caller, asked: AskedFilter & OffsetPage) {
+  const {
+    store: { reader },
+    tenantCache,
+  } = context;
   const [{ brand }, filter] = await Promise.all([
     tenantCache.current(caller.tenant),
     resolveFilter(context, caller, asked),
   ]);
-  const refs = await matchingDeliveries(store.reader, { ...filter, limit: offset + limit + 1 });
-  const { items, count } = await viewsThatFit(context, brand, refs.slice(offset, offset + limit));
-  const hasMore = refs.length > offset + count;
-  // A page that ends early gives its real size as `limit`, so that a client that adds it to `offset` skips nothing.
-  return { data: items, limit: hasMore ? count : limit, offset, hasMore, nextOffset: hasMore ? offset + count : null };
+  const find = (limit: number) => matchingDeliveries(reader, { ...filter, limit });
+  return offsetPage(context, asked, find, (refs) => deliveryViews(reader, brand, refs));
+}
+
+export function pageOfAllTenants(context: Context, asked: AcrossFilter & OffsetPage) {
+  const viewOf = async (ref: RowRef) => {
+    const { id, brand } = await context.tenantCache.current(ref.tenant);
+    const [view] = await deliveryViews(context.store.reader, brand, [ref]);
+    return view && { tenant: id, ...view };
+  };
+  const find = (limit: number) => newestOfAllTenants(context, asked, limit);
+  return offsetPage(context, asked, find, (refs) => Promise.all(refs.map(viewOf)));
 }
 
 export async function pageByCursor(

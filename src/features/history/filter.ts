@@ -4,15 +4,15 @@ import { firstKeyAt, keyOfDeliveryId } from '../../core/ids.js';
 import type { DeliveryStatus } from '../../core/vocabulary.js';
 import { spelled } from '../../dialects/catalog.js';
 import { summaryOf } from '../../payments/kinds.js';
-import { searchTerm } from '../../payments/search-terms.js';
-import { passedOnOfCharge, searchPassedOn } from '../../publishing/passed-on.js';
+import { passedOnOfCharge } from '../../publishing/passed-on.js';
 import { countsByLane } from '../../store/counters.js';
 import { COUNTER_OF } from '../../store/deliveries.js';
 import { type DeliveryFilter, findDeliveryKeys } from '../../store/delivery-listing.js';
 import type { Reader } from '../../store/driver.js';
 import { findEndpoint, testLanesOf } from '../../store/endpoints.js';
 import { eventsById } from '../../store/events.js';
-import { eventRefsOf, type Resource, type RowRef, resourcesById, resourcesByTerm } from '../../store/resources.js';
+import { eventRefsOf, type Resource, type RowRef } from '../../store/resources.js';
+import { findMatches, type MatchMode } from './matching.js';
 
 export interface Period {
   since?: string;
@@ -27,28 +27,21 @@ export interface AskedFilter extends Period {
   resourceId?: string;
   externalId?: string;
   q?: string;
+  match?: MatchMode;
 }
 
-/** A search looks at the newest payments that match. */
-const MAX_MATCHES = 100;
+export type ResolvedFilter = Omit<DeliveryFilter, 'limit'>;
+
+type Viewer = Pick<Caller, 'tenant' | 'onlyTests'>;
 
 export const keyRangeOf = ({ since, until }: Period): { fromKey: number; beforeKey: number } => ({
   fromKey: since ? firstKeyAt(Date.parse(since)) : 0,
   beforeKey: until ? firstKeyAt(Date.parse(until) + 1) : Number.MAX_SAFE_INTEGER,
 });
 
-/** The lanes that the caller may see. Nothing stands for all. */
-export const visibleLanes = async (reader: Reader, caller: Caller): Promise<number[] | undefined> =>
+/** The lanes that the caller may see, or undefined if it may see all. */
+export const visibleLanes = async (reader: Reader, caller: Viewer): Promise<number[] | undefined> =>
   caller.onlyTests ? testLanesOf(reader, caller.tenant) : undefined;
-
-/** The payments with this id, `external_id`, `txid`, `end_to_end_id` or top-level `metadata` value. */
-export async function searchPayments(reader: Reader, tenant: number, text: string): Promise<Resource[]> {
-  const found = await Promise.all([
-    resourcesById(reader, tenant, [text]),
-    resourcesByTerm(reader, tenant, searchTerm(text), MAX_MATCHES),
-  ]);
-  return [...new Map(found.flat().map((resource) => [resource.key, resource])).values()];
-}
 
 /** The payments' own events, and the passed-on ones that name one of them. */
 async function eventsOfPayments(reader: Reader, payments: Resource[]): Promise<RowRef[]> {
@@ -57,46 +50,42 @@ async function eventsOfPayments(reader: Reader, payments: Resource[]): Promise<R
   return refs;
 }
 
-/** The keys of the events that every filter on events lets through. Nothing if there is no such filter. */
+/** The keys of the events that pass every filter on events, or undefined if there is no such filter. */
 async function matchingEvents(
   reader: Reader,
   tenant: number,
-  { eventId, resourceId, externalId, q }: AskedFilter,
+  { eventId, resourceId, externalId, q, match }: AskedFilter,
 ): Promise<number[] | undefined> {
   const withId = (id: string) => eventsById(reader, [{ tenant, id }]);
   const matches: { key: number }[][] = [];
   if (eventId) matches.push(await withId(eventId));
-  if (resourceId) {
-    const passedOn = await searchPassedOn(reader, tenant, resourceId, ['dataId']);
-    matches.push([
-      ...(await eventsOfPayments(reader, await resourcesById(reader, tenant, [resourceId]))),
-      ...passedOn.filter(({ dataId }) => dataId === resourceId),
-    ]);
-  }
+  const matching = async (
+    text: string,
+    mode: MatchMode | undefined,
+    passes: (ids: { id?: string; externalId?: string }) => boolean,
+  ) => {
+    const { payments, passedOn } = await findMatches(reader, tenant, text, mode);
+    const passing = payments.filter(({ payment }) => passes({ id: payment.state.id, ...summaryOf(payment) }));
+    return [
+      ...(await eventsOfPayments(reader, passing)),
+      ...passedOn.filter((event) => passes({ ...event, id: event.dataId })),
+    ];
+  };
+  if (resourceId) matches.push(await matching(resourceId, 'exact', ({ id }) => id === resourceId));
   if (externalId) {
-    const term = searchTerm(externalId);
-    const found = await resourcesByTerm(reader, tenant, term, MAX_MATCHES);
-    matches.push([
-      ...(await eventsOfPayments(
-        reader,
-        found.filter(({ payment }) => searchTerm(summaryOf(payment).externalId ?? '') === term),
-      )),
-      ...(await searchPassedOn(reader, tenant, externalId, ['externalId'])),
-    ]);
+    const wanted = externalId.toLowerCase();
+    matches.push(await matching(externalId, 'exact', (ids) => ids.externalId?.trim().toLowerCase() === wanted));
   }
-  if (q) {
-    const ofPayments = await eventsOfPayments(reader, await searchPayments(reader, tenant, q));
-    matches.push([...(await withId(q)), ...ofPayments, ...(await searchPassedOn(reader, tenant, q))]);
-  }
+  if (q) matches.push([...(await withId(q)), ...(await matching(q, match, () => true))]);
   const [first, ...others] = matches.map((refs) => new Set(refs.map(({ key }) => key)));
   return first && [...first].filter((key) => others.every((keys) => keys.has(key)));
 }
 
 export async function resolveFilter(
   { store: { reader }, tenantCache }: Pick<Context, 'store' | 'tenantCache'>,
-  caller: Caller,
+  caller: Viewer,
   asked: AskedFilter,
-): Promise<Omit<DeliveryFilter, 'limit'>> {
+): Promise<ResolvedFilter> {
   const { tenant } = caller;
   let lanes = await visibleLanes(reader, caller);
   if (asked.endpointId) {

@@ -133,7 +133,7 @@ export async function replayMatching(
   const afterKey = requireCursor(cursor) ?? -1;
   const limit = Math.min(askedLimit, movableAtOnce(await tenantCache.current(caller.tenant)));
   const { statuses, withSuperseded } = replayRules(asked);
-  const filter = await resolveFilter(context, caller, asked);
+  const filter = await resolveFilter(context, caller, { match: 'exact', ...asked });
   const range = { fromKey: Math.max(filter.fromKey, afterKey + 1), oldestFirst: true, limit: limit + 1 };
   const withoutSuperseded = withSuperseded ? undefined : true;
   // A long search must not hold the tenant's lock, so it runs first, and each delivery is checked again under the lock.

@@ -9,6 +9,7 @@ import { deleteDeliveries, deliveriesOfEvents } from '../../store/deliveries.js'
 import { deleteEvents, eventsByKey, oldEvents, tenantsWithEventsUntil } from '../../store/events.js';
 import { deleteOldIdempotencyKeys } from '../../store/idempotency.js';
 import { eraseOldPix } from '../../store/pix.js';
+import { deleteOldReplayJobs } from '../../store/replay-jobs.js';
 import {
   addTerms,
   deleteTerms,
@@ -89,6 +90,7 @@ export async function* sweep({
     deleteOldCallbacks,
     deleteOldIdempotencyKeys,
     deleteExpiredCredentials,
+    deleteOldReplayJobs,
     deleteOldActivity,
     deleteEmptyOrigins,
   ]) {

@@ -7,6 +7,7 @@ import { present } from '../../core/collections.js';
 import { pageOf, requireCursor } from '../../core/cursor.js';
 import { conflict, invalid, notFound, requirePathSegment } from '../../core/errors.js';
 import { randomHex } from '../../core/ids.js';
+import { folded } from '../../core/text.js';
 import { isoTime } from '../../core/time.js';
 import { OPERATOR_TENANT } from '../../core/vocabulary.js';
 import { outlastOldClaims } from '../../delivery/claim-age.js';
@@ -15,14 +16,16 @@ import { recordAudit } from '../../store/audit.js';
 import type { Reader } from '../../store/driver.js';
 import {
   insertTenant,
-  listTenants,
   type TenantRow,
+  tenantNames,
   tenantsById,
   tenantsByKey,
   updateTenant,
 } from '../../store/tenants.js';
 import type { Transaction } from '../../store/transaction.js';
 import { addKey } from './credentials.js';
+
+const NAMES_PER_READ = 1000;
 
 interface NewTenant {
   id?: string;
@@ -107,13 +110,24 @@ export async function pageOfTenants(
   { store }: Pick<Context, 'store'>,
   { q, cursor, limit = 100 }: { q?: string; cursor?: string; limit?: number },
 ) {
-  const found = await listTenants(store.reader, {
-    after: requireCursor(cursor) ?? 0,
-    limit: limit + 1,
-    text: q || undefined,
-  });
+  const wanted = folded(q ?? '');
+  const found: { key: number }[] = [];
+  // Neither database can be relied on to ignore accents, and tenants are few enough to compare their names here.
+  for (let after: number | undefined = requireCursor(cursor) ?? 0; after !== undefined && found.length <= limit; ) {
+    const names = await tenantNames(store.reader, after, NAMES_PER_READ);
+    found.push(...names.filter(({ id, name }) => folded(id).includes(wanted) || folded(name).includes(wanted)));
+    after = names[NAMES_PER_READ - 1]?.key;
+  }
   const { rows, nextCursor } = pageOf(found, limit);
-  return { data: rows.map(toView), nextCursor };
+  return {
+    data: (
+      await tenantsByKey(
+        store.reader,
+        rows.map(({ key }) => key),
+      )
+    ).map(toView),
+    nextCursor,
+  };
 }
 
 export function changeTenant(

@@ -46,7 +46,7 @@ export const CreatedTenant = Type.Object(
   { title: 'CreatedTenant' },
 );
 export const TenantQuery = Type.Object({
-  q: Optional(Line(200, { minLength: 0, description: 'Part of an id or a name.' })),
+  q: Optional(Line(200, { minLength: 0, description: 'Part of an id or a name, whatever its case and accents.' })),
   ...paging,
 });
 export const TenantPage = Type.Object({ data: Type.Array(Tenant), nextCursor: NextCursor }, { title: 'TenantPage' });
@@ -130,6 +130,7 @@ export const ProviderList = ListOf(Provider, 'ProviderList');
 export const TimelineQuery = Type.Object({ q: Line(2048), cursor: Optional(Cursor) });
 export const TimelineEntry = Type.Object(
   {
+    tenant: Text(),
     kind: Choice(['charge', 'payout', 'med_case', 'event'], {
       description: '`event` holds the passed-on events with one `data.id`.',
     }),
@@ -155,6 +156,11 @@ export const TimelineEntry = Type.Object(
   { title: 'TimelineEntry' },
 );
 export const Timeline = Type.Object({ data: Type.Array(TimelineEntry), nextCursor: NextCursor }, { title: 'Timeline' });
+
+export const SearchResult = Type.Object(
+  { ...Timeline.properties, pix: Type.Array(Pix, { description: 'Those that belong to no charge.' }) },
+  { title: 'SearchResult' },
+);
 
 export const BrandList = Type.Object({ data: Type.Array(Brand), defaultBrand: Text() }, { title: 'BrandList' });
 

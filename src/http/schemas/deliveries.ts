@@ -9,7 +9,7 @@ const Status = Choice(DELIVERY_STATUSES);
 const Filter = (description: string) => Optional(Line(2048, { description }));
 const Warnings = Optional(Type.Array(Text(), { description: 'The filters that were invalid, and so ignored.' }));
 
-const filters = {
+export const filters = {
   status: Optional(Status),
   eventType: Optional(Line(128)),
   endpointId: Filter("The endpoint's id."),
@@ -17,8 +17,19 @@ const filters = {
   resourceId: Filter('The id of a charge, payout or MED case, or a passed-on `data.id`.'),
   externalId: Filter('The `external_id` of a charge, a payout or passed-on data.'),
   q: Filter('Any of the last three, a delivery id, a `txid`, an `end_to_end_id` or a top-level `metadata` value.'),
+  match: Optional(
+    Choice(['exact', 'loose'], {
+      description:
+        '`loose` lets `q` find `order-10442` by `10442`, and a CPF or CNPJ. It is the default of listings, and `exact` that of replays.',
+    }),
+  ),
   since: Bound('Created at or after.'),
   until: Bound('Created at or before.'),
+};
+
+export const acrossFilters = {
+  tenant: Optional(Line(128)),
+  host: Filter('The host of its endpoint or `webhook_url`. Without a port, any port.'),
 };
 
 export const DeliveryQuery = Type.Object({
@@ -26,6 +37,7 @@ export const DeliveryQuery = Type.Object({
   limit: PageSize(25, 100),
   offset: Optional(Whole(0, Number.MAX_SAFE_INTEGER, { 'x-clamp': true, description: 'Up to 10,000 by default.' })),
 });
+export const OperatorDeliveryQuery = Type.Object({ ...DeliveryQuery.properties, ...acrossFilters });
 export const EventQuery = Type.Object({ ...filters, limit: PageSize(50, 100), cursor: Optional(Cursor) });
 export const BulkReplay = Type.Object(
   { ...filters, limit: PageSize(50, 500), cursor: Optional(Cursor) },
@@ -108,6 +120,11 @@ export const DeliveryPage = Type.Object(
     warnings: Warnings,
   },
   { title: 'DeliveryPage' },
+);
+const OperatorDelivery = Type.Object({ tenant: Text(), ...Delivery.properties }, { title: 'OperatorDelivery' });
+export const OperatorDeliveryPage = Type.Object(
+  { ...DeliveryPage.properties, data: Type.Array(OperatorDelivery) },
+  { title: 'OperatorDeliveryPage' },
 );
 export const EventPage = Type.Object(
   { data: Type.Array(Delivery), nextCursor: NextCursor, warnings: Warnings },

@@ -1,6 +1,7 @@
 import { indexPassedOnEvents } from './2/formats-terms.js';
 import { upgradeCharges } from './2/ledger-charges.js';
 import { upgradePix } from './2/ledger-pix.js';
+import { reindexPayments } from './2/search-terms.js';
 import { encryptUrlPasswords } from './2/url-passwords.js';
 import { type Migration, sqlStep } from './step.js';
 
@@ -22,6 +23,9 @@ export const MIGRATIONS: Migration[] = [
       sqlStep('2/queue'),
       encryptUrlPasswords,
       sqlStep('2/providers'),
+      sqlStep('2/replay-jobs'),
+      sqlStep('2/search'),
+      reindexPayments,
     ],
   },
 ];

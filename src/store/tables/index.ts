@@ -8,5 +8,6 @@ export * from './installation.js';
 export * from './payments.js';
 export * from './pix.js';
 export * from './providers.js';
+export * from './replay-jobs.js';
 export * from './staff.js';
 export * from './tenants.js';

@@ -1,9 +1,9 @@
-import { crc32 } from 'node:zlib';
 import { sql } from 'kysely';
 import { isObject, type JsonObject, parseJson } from '../../../core/json.js';
 import { indexedTerms, passedOnTerms } from '../../../payments/search-terms.js';
 import { insertNewInto } from '../../sql/bulk.js';
 import { integer, table } from '../../sql/table.js';
+import { termHash } from '../../term-hash.js';
 import { inChunks, type Step } from '../step.js';
 
 interface EventRow {
@@ -34,7 +34,7 @@ export const indexPassedOnEvents: Step = {
           const rows = events.flatMap(({ key, body }) => {
             const { data } = parseJson(body) as JsonObject;
             const terms = isObject(data) ? indexedTerms(passedOnTerms(data)) : [];
-            return terms.map((term) => ({ tenant, target: key, hash: crc32(term) }));
+            return terms.map((term) => ({ tenant, target: key, hash: termHash(term) }));
           });
           connection.write(ADD_TERM, rows);
           done += events.length;

@@ -1,0 +1,187 @@
+import type { Context } from '../../../context.js';
+import type { Actor } from '../../../core/actor.js';
+import { type AuditChanges, changesBetween } from '../../../core/audit.js';
+import type { Caller } from '../../../core/caller.js';
+import { present } from '../../../core/collections.js';
+import { ApiError, fieldError, notFound } from '../../../core/errors.js';
+import { sha256 } from '../../../core/ids.js';
+import { isoTime, isoTimeOrNull } from '../../../core/time.js';
+import { recordAudit } from '../../../store/audit.js';
+import type { Reader } from '../../../store/driver.js';
+import {
+  countRunningJobs,
+  findReplayJob,
+  findReplayJobByKey,
+  insertReplayJob,
+  type JobScope,
+  type ListedJob,
+  lockReplayJob,
+  type ReplayBatch,
+  type ReplayTask,
+  recentReplayJobs,
+  saveReplayJob,
+} from '../../../store/replay-jobs.js';
+
+// A job stores the keys of all that matched at its start, in batches. run.ts takes a batch, queues its deliveries and
+// deletes it in one commit, so nothing is taken twice, whichever server does it and whenever that one stops.
+
+/** One batch is one commit, which every other tenant's report may have to wait for. */
+const BATCH_SIZE = 100;
+const MAX_TOTAL = 1_000_000;
+const MAX_RUNNING = 20;
+const MAX_LISTED = 50;
+
+/** Who asks, and so which jobs they see. */
+export interface Requester extends JobScope {
+  actor: Actor;
+}
+
+export const merchantRequester = ({ tenant, onlyTests, actor }: Caller): Requester => ({
+  merchant: tenant,
+  onlyTests,
+  actor,
+});
+
+export const operatorRequester = (actor: Actor): Requester => ({ merchant: null, onlyTests: false, actor });
+
+export interface JobOptions {
+  dryRun?: boolean;
+  idempotencyKey?: string;
+}
+
+export interface JobPlan {
+  task: ReplayTask;
+  /** Null when it spans all tenants. */
+  tenant: number | null;
+  /** What was asked for. An idempotency key may be repeated only with the same. */
+  request: object;
+  audit: { action: 'replay.started' | 'endpoint.recovery_started'; test: boolean; changes: AuditChanges };
+  /** Gives the keys that match now, a part at a time. A key may come twice. */
+  matches(): AsyncIterable<{ tenant: number; keys: number[] }>;
+}
+
+const toView = ({ id, task, tenantId, status, total, replayed, skipped, createdAt, finishedAt }: ListedJob) => ({
+  id,
+  kind: task.kind,
+  tenant: tenantId,
+  status,
+  total,
+  replayed,
+  skipped,
+  createdAt: isoTime(createdAt),
+  finishedAt: isoTimeOrNull(finishedAt),
+});
+
+async function collect(plan: JobPlan): Promise<{ total: number; batches: ReplayBatch[] }> {
+  const keysOf = new Map<number, Set<number>>();
+  let total = 0;
+  for await (const { tenant, keys } of plan.matches()) {
+    const known = keysOf.get(tenant) ?? new Set();
+    total -= known.size;
+    for (const key of keys) known.add(key);
+    total += known.size;
+    keysOf.set(tenant, known);
+    if (total > MAX_TOTAL)
+      throw new ApiError(400, 'LIMIT_EXCEEDED', `More than the limit of ${MAX_TOTAL} match. Narrow since and until.`);
+  }
+  const batches = [...keysOf].flatMap(([tenant, known]) => {
+    const keys = Float64Array.from(known).sort();
+    return Array.from({ length: Math.ceil(keys.length / BATCH_SIZE) }, (_, turn) => ({
+      turn,
+      tenant,
+      keys: Array.from(keys.subarray(turn * BATCH_SIZE, (turn + 1) * BATCH_SIZE)),
+    }));
+  });
+  // Tenants take turns, so that a small shop does not wait for a large one's backlog.
+  batches.sort((a, b) => a.turn - b.turn);
+  return { total, batches: batches.map(({ tenant, keys }, position) => ({ position, tenant, keys })) };
+}
+
+async function visibleJob(reader: Reader, scope: JobScope, id: string): Promise<ListedJob> {
+  const job = await findReplayJob(reader, scope, id.toLowerCase());
+  if (!job) throw notFound('replay');
+  return job;
+}
+
+async function repeatedJob(reader: Reader, scopedKey: string, requestHash: string) {
+  const job = await findReplayJobByKey(reader, scopedKey);
+  if (job && job.requestHash !== requestHash)
+    throw fieldError(409, 'IDEMPOTENCY_CONFLICT', 'idempotencyKey', 'was used with other filters');
+  return job && toView(job);
+}
+
+export class ReplayJobs {
+  /** The last start of each merchant, or of the operator, that has not answered yet. */
+  private readonly starting = new Map<number | null, Promise<unknown>>();
+
+  constructor(private readonly context: Pick<Context, 'store'>) {}
+
+  /** One requester's starts run one after another, since each may hold a million keys in memory. */
+  start(requester: Requester, plan: JobPlan, { dryRun, idempotencyKey }: JobOptions) {
+    const { merchant } = requester;
+    const run = async () => {
+      if (!dryRun) return this.create(requester, plan, idempotencyKey);
+      return { id: null, status: 'done' as const, total: (await collect(plan)).total, replayed: 0, skipped: 0 };
+    };
+    const started = (this.starting.get(merchant) ?? Promise.resolve()).then(run, run);
+    this.starting.set(merchant, started);
+    return started.finally(() => this.starting.get(merchant) === started && this.starting.delete(merchant));
+  }
+
+  async read(scope: JobScope, id: string) {
+    return toView(await visibleJob(this.context.store.reader, scope, id));
+  }
+
+  async list(scope: JobScope) {
+    return (await recentReplayJobs(this.context.store.reader, scope, MAX_LISTED)).map(toView);
+  }
+
+  /** What it has already queued still goes out. */
+  stop(requester: Requester, id: string) {
+    return this.context.store.write(async (transaction) => {
+      const seen = await visibleJob(transaction, requester, id);
+      const job = { ...seen, ...(await lockReplayJob(transaction, seen.id)) };
+      if (job.status !== 'running') return toView(job);
+      const stopped = { ...job, status: 'stopped' as const, finishedAt: transaction.now };
+      saveReplayJob(transaction, stopped);
+      recordAudit(transaction, requester.actor, {
+        action: 'replay.stopped',
+        tenant: job.tenant,
+        target: job.id,
+        test: job.onlyTests,
+        changes: changesBetween({ status: job.status }, { status: stopped.status, replayed: job.replayed }),
+      });
+      return toView(stopped);
+    });
+  }
+
+  private async create({ merchant, onlyTests, actor }: Requester, plan: JobPlan, idempotencyKey: string | undefined) {
+    const { store } = this.context;
+    const scope = { merchant, onlyTests };
+    const scopedKey =
+      idempotencyKey === undefined ? null : sha256(JSON.stringify([merchant, onlyTests, idempotencyKey]));
+    const requestHash = sha256(JSON.stringify(Object.entries(plan.request).sort()));
+    const repeated = scopedKey && (await repeatedJob(store.reader, scopedKey, requestHash));
+    if (repeated) return repeated;
+    if ((await countRunningJobs(store.reader, scope)) >= MAX_RUNNING)
+      throw new ApiError(
+        400,
+        'LIMIT_EXCEEDED',
+        `The limit of ${MAX_RUNNING} replays are running. Wait for one, or stop one.`,
+      );
+    const { total, batches } = await collect(plan);
+    return store.write(async (transaction) => {
+      const { now } = transaction;
+      const id = crypto.randomUUID();
+      const progress = { total, replayed: 0, skipped: 0, createdAt: now, finishedAt: total > 0 ? null : now };
+      const status = total > 0 ? ('running' as const) : ('done' as const);
+      const job = { id, ...scope, tenant: plan.tenant, task: plan.task, status, ...progress, scopedKey, requestHash };
+      // Another server may have taken the idempotency key meanwhile.
+      if (!(await insertReplayJob(transaction, job, batches)))
+        return present(await repeatedJob(transaction, scopedKey ?? '', requestHash), 'The repeated job');
+      const changes = { ...plan.audit.changes, ...changesBetween({}, { total }) };
+      recordAudit(transaction, actor, { ...plan.audit, tenant: plan.tenant, target: id, changes });
+      return toView(await visibleJob(transaction, scope, id));
+    });
+  }
+}

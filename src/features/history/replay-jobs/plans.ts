@@ -1,0 +1,104 @@
+import type { Context } from '../../../context.js';
+import { changesBetween } from '../../../core/audit.js';
+import type { Caller } from '../../../core/caller.js';
+import { notFound } from '../../../core/errors.js';
+import { movableAtOnce } from '../../../delivery/event-deliveries.js';
+import { oldEvents } from '../../../store/events.js';
+import { type AcrossFilter, tenantFilters } from '../across-tenants.js';
+import {
+  type AskedFilter,
+  keyRangeOf,
+  matchingDeliveries,
+  type Period,
+  type ResolvedFilter,
+  resolveFilter,
+} from '../filter.js';
+import { auditedFilter, replayRules } from '../replay.js';
+import type { JobPlan } from './jobs.js';
+import { missingEvents } from './recovery.js';
+
+type Parts = Pick<Context, 'store' | 'tenantCache'>;
+
+// Each read is short, so that it keeps no other tenant's read waiting.
+const KEYS_PER_READ = 2000;
+const EVENTS_PER_READ = 100;
+
+function replayPlan(
+  { store }: Parts,
+  { tenant, test }: { tenant: number | null; test: boolean },
+  asked: AskedFilter,
+  filters: () => AsyncIterable<ResolvedFilter>,
+): JobPlan {
+  const rules = replayRules(asked);
+  const page = {
+    withoutSuperseded: rules.withSuperseded ? undefined : true,
+    oldestFirst: true,
+    limit: KEYS_PER_READ,
+  } as const;
+  return {
+    task: { kind: 'replay', ...rules },
+    tenant,
+    request: asked,
+    audit: { action: 'replay.started', test, changes: auditedFilter(asked) },
+    async *matches() {
+      for await (const filter of filters()) {
+        // FAILED is read before CANCELLED, so a delivery that runs out of attempts meanwhile is not missed.
+        for (const status of rules.statuses) {
+          for (let { fromKey } = filter; ; ) {
+            const refs = await matchingDeliveries(store.reader, { ...filter, ...page, status, fromKey });
+            yield { tenant: filter.tenant, keys: refs.map(({ key }) => key) };
+            const last = refs[KEYS_PER_READ - 1];
+            if (!last) break;
+            fromKey = last.key + 1;
+          }
+        }
+      }
+    },
+  };
+}
+
+export const merchantReplay = (parts: Parts, caller: Caller, asked: AskedFilter): JobPlan =>
+  replayPlan(parts, { tenant: caller.tenant, test: caller.onlyTests }, asked, async function* () {
+    yield resolveFilter(parts, caller, { match: 'exact', ...asked });
+  });
+
+export const operatorReplay = (parts: Parts, asked: AcrossFilter): JobPlan =>
+  replayPlan(parts, { tenant: asked.tenant ?? null, test: false }, asked, () =>
+    tenantFilters(parts, { match: 'exact', ...asked }, replayRules(asked).statuses),
+  );
+
+export async function endpointRecovery(
+  { store: { reader }, tenantCache }: Parts,
+  caller: Caller,
+  endpointId: string,
+  period: Period,
+): Promise<JobPlan> {
+  const tenant = await tenantCache.current(caller.tenant);
+  const endpoint = [...tenant.endpoints.values()].find(({ id }) => id === endpointId);
+  if (!endpoint || (caller.onlyTests && endpoint.mode !== 'test')) throw notFound('endpoint');
+  const request = { endpointId, ...period };
+  const { fromKey, beforeKey } = keyRangeOf(period);
+  const range = {
+    tenant: tenant.key,
+    untilKey: beforeKey - 1,
+    limit: Math.min(EVENTS_PER_READ, movableAtOnce(tenant)),
+  };
+  return {
+    task: { kind: 'recover', lane: endpoint.key },
+    tenant: tenant.key,
+    request,
+    audit: {
+      action: 'endpoint.recovery_started',
+      test: endpoint.mode === 'test',
+      changes: changesBetween({}, request),
+    },
+    async *matches() {
+      for (let afterKey: number | undefined = fromKey - 1; afterKey !== undefined; ) {
+        const keys: number[] = (await oldEvents(reader, { ...range, afterKey })).map(({ key }) => key);
+        const missing = await missingEvents(reader, tenant, endpoint, keys);
+        yield { tenant: tenant.key, keys: missing.map(({ event }) => event.key) };
+        afterKey = keys[range.limit - 1];
+      }
+    },
+  };
+}
