@@ -175,7 +175,8 @@ onBothDatabases('the hot queries on skewed data', (database) => {
 
     const used = [...statements.values()];
     for (const part of [
-      'order by due_at, delivery limit',
+      'order by due_at asc, delivery asc limit',
+      'order by due_at desc, delivery desc limit',
       'with recursive',
       'update deliveries',
       'delete from queue',

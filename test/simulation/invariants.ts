@@ -9,7 +9,7 @@ const STATUSES = ['PENDING', 'PROCESSING', 'DELIVERED', 'FAILED', 'CANCELLED'];
 const DELIVERIES = `SELECT d.id, d.status, d.name, d.test, d.logged, d.superseded_by, t.id AS tenant, e.id AS event_id,
     COALESCE(d.url, p.url) AS url, p.status AS endpoint_status, p.events, p.mode, q.due_at, q.lease,
     (SELECT COUNT(*) FROM attempts a WHERE a.tenant = d.tenant AND a.delivery = d.key) AS attempt_rows,
-    (SELECT MIN(status) FROM setbacks s WHERE s.tenant = d.tenant AND s.delivery = d.key) AS setback
+    (SELECT MIN(status) FROM failed_deliveries s WHERE s.tenant = d.tenant AND s.delivery = d.key) AS setback
   FROM deliveries d JOIN tenants t ON t.key = d.tenant LEFT JOIN events e ON e.tenant = d.tenant AND e.key = d.event
   LEFT JOIN endpoints p ON p.tenant = d.tenant AND p.key = d.lane
   LEFT JOIN queue q ON q.tenant = d.tenant AND q.delivery = d.key ORDER BY d.key`;
