@@ -28,6 +28,20 @@ export type HoldReason = (typeof HOLD_REASONS)[number];
 /** The reasons that open a Pix even if it pays a charge or has gone back. */
 export const ALARM_REASONS = ['pays_two_charges', 'med_without_case'] as const;
 
+/** Why a report was recorded, but sent nothing. */
+export const IGNORED_CODES = [
+  'silent',
+  'no_event',
+  'not_pending',
+  'outdated',
+  'refunded_in_full',
+  'pix_returned',
+  'other_pix',
+  'cash_or_med',
+  'other',
+] as const;
+export type IgnoredCode = (typeof IGNORED_CODES)[number];
+
 export const DESK_ACTIONS = ['accept', 'dismiss', 'reopen'] as const;
 export type DeskAction = (typeof DESK_ACTIONS)[number];
 

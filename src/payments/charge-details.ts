@@ -59,6 +59,8 @@ export function mergeDetails(charge: ChargeState, type: ChargeType, data: Charge
 
 /** A report may carry the amount of any known revision. */
 export function checkAmount(charge: ChargeState, type: ChargeType, { amount, currency, revision }: ChargeData): void {
+  if (type === 'charge.updated' && revision === undefined)
+    throw invalid('data.revision', 'is required, as a whole number, in a charge.updated report');
   refuseOtherMoney(charge, { currency });
   if (amount === undefined) return;
   const number =
@@ -77,9 +79,7 @@ export function checkAmount(charge: ChargeState, type: ChargeType, { amount, cur
 
 /** Applies a `charge.updated`. Gives the reason if it changes nothing. */
 export function revise(charge: ChargeState, data: ChargeData): string | undefined {
-  const { revision } = data;
-  if (revision === undefined)
-    throw invalid('data.revision', 'is required, as a whole number, in a charge.updated report');
+  const { revision = AS_CREATED } = data;
   if (charge.status !== 'pending') return `The charge is ${charge.status}, no longer pending`;
   if (revision <= (charge.revision ?? AS_CREATED)) return `The charge is already at revision ${charge.revision}`;
   charge.revision = revision;

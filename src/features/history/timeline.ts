@@ -6,6 +6,7 @@ import { RawJson, toJson } from '../../core/json.js';
 import { fillPage, PageBudget } from '../../core/page.js';
 import type { Tenant } from '../../delivery/tenant-cache.js';
 import { passedOnData } from '../../dialects/scrub.js';
+import { ignoredCodeOf } from '../../publishing/ignored-codes.js';
 import { type PassedOnEvent, passedOnOfCharge } from '../../publishing/passed-on.js';
 import { paymentView } from '../../publishing/payment-reads.js';
 import { pixView } from '../../publishing/pix-view.js';
@@ -62,7 +63,7 @@ async function describePayment(reader: Reader, tenant: Tenant, resource: Resourc
     state: new RawJson(toJson(paymentView(payment, medCases))),
     pix: pix.map((each) => pixView(each, tenant.id)),
     refused,
-    ignored: Object.entries(ignored).map(([type, reason]) => ({ type, reason })),
+    ignored: Object.entries(ignored).map(([type, reason]) => ({ type, code: ignoredCodeOf(reason), reason })),
   };
 }
 

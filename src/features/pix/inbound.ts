@@ -16,6 +16,9 @@ type Parts = Pick<Context, 'store' | 'publisher'>;
 /** A large callback is entered in commits of this many Pix, so that other tenants' reports get in between. */
 const CHUNK = 200;
 
+/** Roughly what each refund's event weighs. It keeps a Pix with hundreds of them from sharing a commit with many more. */
+const BYTES_OF_A_REFUND = 8192;
+
 const isPixNews = (observation: LedgerObservation): observation is PixNews =>
   observation.kind !== 'invalid' && observation.kind !== 'charge_ending';
 
@@ -63,7 +66,9 @@ async function otherCommands(
 
 /** A Pix that meets a fault of ours goes to the desk, since the provider's retries would meet the same fault. */
 async function submit({ publisher }: Parts, command: Command): Promise<ApiError | undefined> {
-  let result = await publisher.submit(command);
+  const news = command.action === 'observePix' ? command.news : [];
+  const refunds = news.flatMap((each) => ('refunds' in each && each.refunds) || []);
+  let result = await publisher.submit(command, refunds.length * BYTES_OF_A_REFUND);
   if (result instanceof ApiError && result.code === 'INTERNAL_ERROR' && command.action === 'observePix') {
     const observation = setAside(command.news, "It could not be applied. The server's log has the cause");
     result = await publisher.submit({ action: 'observe', sender: command.sender, observation, ...scopeOf([]) });

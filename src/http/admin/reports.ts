@@ -1,8 +1,9 @@
 import type { Context } from '../../context.js';
 import { ApiError, pastLimit } from '../../core/errors.js';
 import { toJson } from '../../core/json.js';
-import { type CommandResult, reportCommand } from '../../publishing/commands.js';
-import { type Report, readReport } from '../../publishing/report.js';
+import { type Command, type CommandResult, reportCommand } from '../../publishing/commands.js';
+import { refusalCommand } from '../../publishing/refusals.js';
+import { readReport } from '../../publishing/report.js';
 import { ReportBody } from '../../publishing/report-schema.js';
 import { tooLarge } from '../refusals.js';
 import { type Route, route } from '../route.js';
@@ -11,18 +12,21 @@ import { Batch, BatchResult, ReportResult } from '../schemas/admin.js';
 export function reportRoutes(context: Context): Route[] {
   const { reportBytes, batchReports } = context.config.limits;
 
-  async function check(sent: unknown, mayBeLarge = false): Promise<Report | ApiError> {
+  async function check(sent: unknown, mayBeLarge = false): Promise<Command | ApiError> {
     try {
       if (mayBeLarge && Buffer.byteLength(toJson(sent)) > reportBytes) return tooLarge('The report', reportBytes);
-      return await readReport(context, sent);
+      return reportCommand(await readReport(context, sent));
     } catch (error) {
-      if (error instanceof ApiError && error.statusCode < 500) return error;
-      throw error;
+      if (!(error instanceof ApiError) || error.statusCode >= 500) throw error;
+      const noting = await refusalCommand(context.tenantCache, sent, error);
+      return noting ?? error;
     }
   }
 
-  async function publish(report: Report | ApiError, bytes: number): Promise<CommandResult> {
-    const result = report instanceof ApiError ? report : await context.publisher.submit(reportCommand(report), bytes);
+  async function publish(checked: Command | ApiError, bytes: number): Promise<CommandResult> {
+    const stored = checked instanceof ApiError ? checked : await context.publisher.submit(checked, bytes);
+    // A report that failed its checks is refused for that, even if the timeline's note of it could not be stored.
+    const result = 'refusal' in checked ? checked.refusal : stored;
     context.metrics.reports.inc({ outcome: result instanceof ApiError ? 'rejected' : result.outcome });
     return result;
   }
@@ -63,7 +67,7 @@ export function reportRoutes(context: Context): Route[] {
         if (events.length > batchReports)
           throw pastLimit('events', `has more than the limit of ${batchReports} reports`);
         const bytes = (request.body as Buffer).length;
-        const reports: (Report | ApiError)[] = [];
+        const reports: (Command | ApiError)[] = [];
         for (const sent of events) reports.push(await check(sent, bytes > reportBytes));
         const results = await Promise.all(reports.map((report) => publish(report, bytes / events.length)));
         // A sender that sees 202 may take a rejection as final. If nothing was stored, the status tells it to try again.

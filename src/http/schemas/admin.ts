@@ -1,8 +1,8 @@
 import { Type } from '@sinclair/typebox';
 import { Choice, Line, ListOf, Nullable, StoredObject, Time, Token, Whole } from '../../core/schema.js';
+import { IGNORED_CODES } from '../../core/vocabulary.js';
 import { Brand, Count, Cursor, ErrorBody, NextCursor, PublishedEvent } from './common.js';
 import { Delivery, Stats } from './deliveries.js';
-
 import { Pix } from './pix.js';
 
 const { Optional, String: Text } = Type;
@@ -151,7 +151,9 @@ export const TimelineEntry = Type.Object(
     refused: Type.Array(Type.Object({ type: Text(), at: Time(), code: Text(), reason: Text() }), {
       description: 'The newest 20 reports about it that got an error.',
     }),
-    ignored: Type.Array(Type.Object({ type: Text(), reason: Text() }), { description: 'Reports that sent nothing.' }),
+    ignored: Type.Array(Type.Object({ type: Text(), code: Choice(IGNORED_CODES), reason: Text() }), {
+      description: 'Reports that sent nothing.',
+    }),
   },
   { title: 'TimelineEntry' },
 );

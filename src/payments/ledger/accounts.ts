@@ -120,7 +120,9 @@ export function accountsOf(charge: ChargeState, unordered: ChargePix[]): Account
   const finders = allPix.map((pix) => ({ pix, find: refundFinder(pix.refunds) }));
 
   function ownerOf(report: ReportedRefund): string | undefined {
-    if (report.pix) return idOf(report.pix);
+    if (report.pix && byName.has(report.pix)) return idOf(report.pix);
+    // A Pix without an end-to-end id is the one that the report names, if it has that very refund.
+    if (report.pix) return finders.find(({ pix, find }) => !pix.endToEndId && find(report))?.pix.id ?? report.pix;
     // A provider's refund ids are unique only within one Pix, so the refund's end-to-end id decides between two.
     const having = finders.filter(({ find }) => find(report));
     const exact = having.find(({ find }) => report.end_to_end_id && find(report)?.rtrId === report.end_to_end_id);

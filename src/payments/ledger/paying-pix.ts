@@ -42,7 +42,8 @@ function onlyHeldPix(charge: ChargeState, accounts: Accounts): Account | undefin
 /** A provider's refund alone does not show that its Pix paid: that Pix is about to come, and will be judged then. */
 function refundedUnseenPix(charge: ChargeState, { all }: Accounts): Account | undefined {
   return all.find(({ seen, pix, reports, returns, hasWrongPayer }) => {
-    if (seen || hasWrongPayer) return false;
+    const belongsElsewhere = pix?.amount != null && pix.roles.some(({ linked }) => linked);
+    if (seen || belongsElsewhere || hasWrongPayer) return false;
     const isShownByProvider = charge.vouched && pix?.linked && !hasWrongReceiver(charge, pix) && returns.ordinary > 0;
     return isShownByProvider || reports.some((report) => !isWrongPayerRefund(report));
   });

@@ -7,7 +7,7 @@ import { blankPix, isSameCharge, mergedRefunds, type Pix, type PixRole } from '.
 import { refundFinder } from '../../../payments/ledger/refunds.js';
 import { standingOf, troubleOf } from '../../../payments/ledger/standing.js';
 import type { PixRefund } from '../../../payments/observations.js';
-import { updateOf } from '../../sql/bulk.js';
+import { insertNewInto, updateOf } from '../../sql/bulk.js';
 import { db } from '../../sql/query.js';
 import { perRow } from '../../sql/statement.js';
 import { flag, integer, nullable, table, text } from '../../sql/table.js';
@@ -43,7 +43,11 @@ interface ChargeRow {
 
 type LinkOf = (name: string) => Omit<Link, 'name'>;
 
-const CHUNK = 500;
+const CHUNK = 200;
+/** The default of `limits.refunds`, which format 1 did not have. */
+const MAX_REFUNDS = 500;
+/** Begins the id of an item that is set aside. It sorts before any other id, so the walk does not come upon the item. */
+const ASIDE = '!';
 
 const optionalText = nullable(text());
 const changing = {
@@ -64,6 +68,7 @@ const SAVE = updateOf(
   table('pix', { id: text(), ...changing }, ['id']),
   Object.keys(changing) as (keyof typeof changing)[],
 );
+const INSERT = insertNewInto(table('pix', { id: text(), key: integer(), provider: text(), ...changing }, ['id']));
 const CHARGE = perRow({ tenant: integer(), id: text() }, ({ tenant, id }) =>
   db
     .selectFrom(
@@ -108,7 +113,7 @@ function upgraded(old: OldPix, charge: ChargeRow | undefined, linkOf: LinkOf) {
   const roles = charge ? rolesOf(old, refunds, charge, linkOf) : [];
   const pix: Pix = {
     ...blankPix(old.id, old.key, old.provider),
-    endToEndId: isInvalid ? old.id.split(' ')[1] || null : old.id,
+    endToEndId: isInvalid ? old.id.split(' ').at(-1) || null : old.id,
     txid: old.txid === '***' ? null : old.txid,
     amount: old.amount,
     refunds,
@@ -127,7 +132,9 @@ function upgraded(old: OldPix, charge: ChargeRow | undefined, linkOf: LinkOf) {
   return {
     ...standing,
     id: pix.id,
-    alias: isInvalid ? pix.endToEndId : null,
+    key: pix.key,
+    provider: pix.provider,
+    alias: pix.endToEndId === pix.id ? null : pix.endToEndId,
     revoked: Boolean(pix.revoked),
     txid: pix.txid,
     paidAt: timeOfKey(pix.key),
@@ -136,6 +143,25 @@ function upgraded(old: OldPix, charge: ChargeRow | undefined, linkOf: LinkOf) {
     alerted: isDone ? troubleOf(standing) : old.alerted,
     record: JSON.stringify({ endToEndId: pix.endToEndId, references: [], refunds, roles }),
   };
+}
+
+/**
+ * Format 1 stored any number of refunds, and could then run out of memory applying them, again at each start. Such a
+ * Pix becomes an invalid item of the desk. If it was linked, it also stays as it was before that callback.
+ */
+function withExcessSetAside(old: OldPix, charge: ChargeRow | undefined): OldPix[] {
+  const refunds = JSON.parse(old.record) as PixRefund[];
+  if (old.checkAt === null || old.status === 'invalid' || refunds.length <= MAX_REFUNDS) return [old];
+  const reason = `It is past the limit of ${MAX_REFUNDS} refunds of one Pix (limits.refunds)`;
+  const aside = { ...old, status: 'invalid', reason, tenant: null, chargeId: null, checkAt: null };
+  if (!charge) return [aside];
+  const { state } = JSON.parse(charge.record) as { state: ChargeState };
+  const announced = new Set(state.refunds?.flatMap(({ id, end_to_end_id }) => [id, end_to_end_id ?? id]));
+  const applied = refunds.filter(({ id, rtrId }) => announced.has(id) || announced.has(rtrId ?? id));
+  return [
+    { ...old, checkAt: null, record: JSON.stringify(applied) },
+    { ...aside, id: `${ASIDE} ${old.id}`, amount: null },
+  ];
 }
 
 async function upgradeChunk({ connection }: StepContext, rows: OldPix[]): Promise<void> {
@@ -147,10 +173,15 @@ async function upgradeChunk({ connection }: StepContext, rows: OldPix[]): Promis
     (await connection.each(CHARGE, [...wanted.values()])).map((row) => [nameOf(row.tenant, row.id), row]),
   );
   const names = rows.flatMap(({ id, txid }) => [pixName(id), ...(txid ? [referenceName(txid)] : [])]);
+  const chargeOf = ({ tenant, chargeId }: OldPix) => charges.get(nameOf(tenant, chargeId));
   const saved = await editLinks(connection, names, (linkOf) =>
-    rows.map((old) => upgraded(old, charges.get(nameOf(old.tenant, old.chargeId)), linkOf)),
+    rows.flatMap((old) => withExcessSetAside(old, chargeOf(old))).map((old) => upgraded(old, chargeOf(old), linkOf)),
   );
   connection.write(SAVE, saved);
+  connection.write(
+    INSERT,
+    saved.filter(({ id }) => id.startsWith(`${ASIDE} `)),
+  );
 }
 
 export const upgradePix: Step = {
