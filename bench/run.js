@@ -6,6 +6,7 @@ import { CONTENDERS, withContender } from './contenders/index.js';
 import { startRig } from './harness/rig.js';
 import { replayJob, searchAll } from './measures/across-tenants.js';
 import { growth } from './measures/growth.js';
+import { desk, staticCode } from './measures/ledger.js';
 import { deletion, neighbours, slowEndpoint } from './measures/neighbours.js';
 import { COLD, callbacks, cold, https, race, SINGLE, shapes } from './measures/race.js';
 import { blockedVacuum, idle, LEVELLING_CONFIG, levelling, retention } from './measures/upkeep.js';
@@ -35,6 +36,8 @@ const MEASURES = {
   retention: onArauto(retention),
   levelling: onArauto(levelling, LEVELLING_CONFIG),
   vacuum: onArauto(blockedVacuum),
+  static: onArauto(staticCode),
+  desk: onArauto(desk),
 };
 
 const listOf = (flags, description, all) =>

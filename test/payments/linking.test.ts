@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { withoutPersonalData } from '../../src/payments/kinds.js';
 import { enterChargeEnding } from '../../src/payments/ledger/callbacks.js';
 import { Ledger, ledgerAfter, PAYER, refusalOf, returned, STRANGER } from './ledger.js';
-import { ordersOf } from './stories.js';
+import { beliefAfter, ordersOf } from './stories.js';
 
 const med = (amount) => ({ refunds: [returned('m', amount, { nature: 'MED_FRAUDE' })] });
 
@@ -112,7 +112,8 @@ describe('a provider without end-to-end ids', () => {
       refund: (ledger) => ledger.refund('own', 300, { end_to_end_id: 'D-r' }, { ...charge, end_to_end_id: 'E1' }),
     };
     inEveryOrder(steps, (ledger, told) => {
-      expect([count(told, 'paid'), count(told, 'refunded'), ledger.open]).toEqual([1, 1, []]);
+      const keeps = beliefAfter(ledger.facts.map(({ type, resource }) => ({ type, charge: resource })));
+      expect([count(told, 'paid'), keeps, ledger.charge.refunds.length, ledger.open]).toEqual([1, 700, 1, []]);
       expect(ledger.charge).toMatchObject({ amount_refunded: 300, end_to_end_id: 'E1' });
       expect(ledger.standings).toMatchObject([{ id: 'pay_1', status: 'applied', returned: 300 }]);
     });

@@ -90,16 +90,14 @@ onBothDatabases('the desk', (database) => {
     ]);
     const changes = await heard();
     expect(changes.map(({ data }) => data)).toMatchObject(
-      events
-        .slice(1)
-        .map(({ id: eventId, type }) => ({
-          tenant: tenant.id,
-          type,
-          eventId,
-          source: 'desk',
-          resource: { id: 'ch_1' },
-          pix: { endToEndId: id },
-        })),
+      events.slice(1).map(({ id: eventId, type }) => ({
+        tenant: tenant.id,
+        type,
+        eventId,
+        source: 'desk',
+        resource: { id: 'ch_1' },
+        pix: { endToEndId: id },
+      })),
     );
     expect(JSON.stringify(changes)).not.toMatch(/Fulana|12345678909|pedido|cart/);
     expect((await get(`audit?action=pix.accepted&tenant=${tenant.id}`)).data).toMatchObject([
