@@ -26,7 +26,7 @@ export const HOLD_REASONS = [
 export type HoldReason = (typeof HOLD_REASONS)[number];
 
 /** The reasons that open a Pix even if it pays a charge or has gone back. */
-export const ALARM_REASONS = ['pays_two_charges', 'med_without_case'] as const;
+export const ALARM_REASONS = ['pays_two_charges', 'med_without_case', 'rules_changed'] as const;
 
 /** Why a report was recorded, but sent nothing. */
 export const IGNORED_CODES = [

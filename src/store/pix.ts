@@ -67,14 +67,23 @@ export function decodePix({ record, alias, paidAt, ...columns }: PixRow): Stored
 
 function encode(pix: StoredPix): PixRow {
   const { endToEndId, references, components, receiverKey, foreignKey, paidAt, refunds, refundedTotals } = pix;
-  const { remainders, medNotice, resolution, roles } = pix;
+  const { remainders, medNotice, rulesChanged, resolution, roles } = pix;
   const payment = { endToEndId, references, components, receiverKey, foreignKey, paidAt };
   return {
     ...pix,
     alias: endToEndId === pix.id ? null : endToEndId,
     revoked: Boolean(pix.revoked),
     paidAt: paidAtOf(pix),
-    record: JSON.stringify({ ...payment, refunds, refundedTotals, remainders, medNotice, resolution, roles }),
+    record: JSON.stringify({
+      ...payment,
+      refunds,
+      refundedTotals,
+      remainders,
+      medNotice,
+      rulesChanged,
+      resolution,
+      roles,
+    }),
   };
 }
 

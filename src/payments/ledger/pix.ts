@@ -80,6 +80,8 @@ export interface Pix {
   refundedTotals?: number[];
   remainders?: number[];
   medNotice?: boolean;
+  /** Release 1.0.0 told its merchant of other refunds than today's rules find. The upgrade sets this. */
+  rulesChanged?: boolean;
   /** Why the item could not be read or applied. */
   invalid?: string;
   /** An invalid item as it came. */

@@ -14,15 +14,11 @@ export interface Standing {
   chargeId: string | null;
 }
 
-/** The two reasons that keep a Pix open even when it pays a charge or has gone back. */
+/** A reason that keeps a Pix open even when it pays a charge or has gone back. The likeliest to be new comes first. */
 function alarmOf(pix: Pix, owner: PixRole | undefined, med: number): string | undefined {
-  const hasMed = pix.medNotice || (owner?.pays && med > 0);
-  const alarms = [
-    pix.roles.filter(({ pays }) => pays).length > 1 && 'pays_two_charges',
-    hasMed && !owner?.disputed && 'med_without_case',
-  ].filter((alarm) => alarm !== false && alarm !== undefined);
-  // The second is shown once the first has been dismissed.
-  return alarms.at(isDismissed(pix) && pix.resolution?.reason ? -1 : 0);
+  if ((pix.medNotice || (owner?.pays && med > 0)) && !owner?.disputed) return 'med_without_case';
+  if (pix.roles.filter(({ pays }) => pays).length > 1) return 'pays_two_charges';
+  return pix.rulesChanged ? 'rules_changed' : undefined;
 }
 
 export function standingOf(pix: Pix): Standing {

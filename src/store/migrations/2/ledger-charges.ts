@@ -107,7 +107,8 @@ function upgraded(old: OldCharge, pix: OldPix[], erased: boolean): ChargeState {
     crowded: new Set(pix.map(({ id }) => id)).size > MAX_LISTED_PIX || undefined,
     announced: old.announced.filter((key) => !key.startsWith('refund:')),
     announcedRefunds: orNone(announced.map(({ key, id, pix }) => ({ key, id, pix }))),
-    announcedTotal: total,
+    // An underpayment that went back whole refunds its charge in full now. The desk shows that, and no event does.
+    announcedTotal: paying && total && total >= paying.amount ? old.amount : total,
     fixedPix: counted.length > 0 && (isPaid || paying) ? payingId : undefined,
     amount_paid: paying && paying.amount !== old.amount ? paying.amount : undefined,
     amount_refunded: total,

@@ -2,9 +2,11 @@ import { sql } from 'kysely';
 import { timeOfKey } from '../../../core/ids.js';
 import type { HoldReason } from '../../../core/vocabulary.js';
 import type { ChargeState } from '../../../payments/charge-state.js';
+import { asSeenBy } from '../../../payments/ledger/accounts.js';
 import { type Link, MAX_LISTED_PIX, pixName, referenceName } from '../../../payments/ledger/links.js';
 import { blankPix, isSameCharge, mergedRefunds, type Pix, type PixRole } from '../../../payments/ledger/pix.js';
 import { refundFinder } from '../../../payments/ledger/refunds.js';
+import { settle } from '../../../payments/ledger/settle.js';
 import { standingOf, troubleOf } from '../../../payments/ledger/standing.js';
 import type { PixRefund } from '../../../payments/observations.js';
 import { insertNewInto, updateOf } from '../../sql/bulk.js';
@@ -14,7 +16,7 @@ import { flag, integer, nullable, table, text } from '../../sql/table.js';
 import { inChunks, type Step, type StepContext } from '../step.js';
 import { editLinks } from './ledger-links.js';
 
-// Each Pix keeps the verdict that format 1 gave it. One that today's rules would apply stays open for the desk.
+// Each Pix keeps the verdict that format 1 gave it. One that today's rules see differently is left open for the desk.
 
 interface OldPix {
   id: string;
@@ -103,6 +105,19 @@ function rolesOf(old: OldPix, refunds: PixRefund[], charge: ChargeRow, linkOf: L
   return [own, ...others.map(({ tenant, id }) => ({ tenant, id, linked: true, pays, reason: null, reported: [] }))];
 }
 
+/** Whether what the merchant was told of this Pix's refunds is not what the ledger makes of them. */
+function isSeenDifferently(pix: Pix, { record }: ChargeRow): boolean {
+  const { state } = JSON.parse(record) as { state: ChargeState };
+  const [role] = pix.roles;
+  if (!role || !state.amount_refunded) return false;
+  // Format 1 took a report of this Pix's refund for one of the paying Pix, if the report came first.
+  if (!role.pays)
+    return pix.refunds.some(({ rtrId }) => rtrId && state.refunds?.some((told) => told.end_to_end_id === rtrId));
+  const isOverpaid = (pix.amount ?? 0) > state.amount;
+  const settled = settle({ ...state, statedTotal: isOverpaid ? undefined : state.statedTotal }, [asSeenBy(role, pix)]);
+  return settled.state.amount_refunded !== state.amount_refunded;
+}
+
 function upgraded(old: OldPix, charge: ChargeRow | undefined, linkOf: LinkOf) {
   const isInvalid = old.status === 'invalid';
   const stored = JSON.parse(old.record) as (PixRefund & { med: boolean })[];
@@ -126,6 +141,7 @@ function upgraded(old: OldPix, charge: ChargeRow | undefined, linkOf: LinkOf) {
   if (ofTxid && (ofTxid.pix?.length ?? 0) < MAX_LISTED_PIX) ofTxid.pix = [...(ofTxid.pix ?? []), pix.id];
   else if (ofTxid) ofTxid.crowded = true;
 
+  pix.rulesChanged = (charge && old.checkAt === null && isSeenDifferently(pix, charge)) || undefined;
   const standing = standingOf(pix);
   // Format 1 looked at an unmatched Pix again a minute after its alert. Any other check is work that it had left undone.
   const isDone = old.checkAt === null || (old.alerted === 'unmatched' && !charge && !ofTxid?.claims.length);
@@ -141,7 +157,13 @@ function upgraded(old: OldPix, charge: ChargeRow | undefined, linkOf: LinkOf) {
     payerName: old.payerDocument === '' ? '' : null,
     checkAt: isDone ? null : old.checkAt,
     alerted: isDone ? troubleOf(standing) : old.alerted,
-    record: JSON.stringify({ endToEndId: pix.endToEndId, references: [], refunds, roles }),
+    record: JSON.stringify({
+      endToEndId: pix.endToEndId,
+      references: [],
+      refunds,
+      rulesChanged: pix.rulesChanged,
+      roles,
+    }),
   };
 }
 
