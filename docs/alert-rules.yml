@@ -16,6 +16,12 @@ groups:
         annotations:
           summary: "{{ $labels.part }} is failing on {{ $labels.instance }}. Check the log, the database and its disk."
 
+      - alert: ArautoRecordSetAside
+        expr: increase(arauto_set_aside_total[10m]) > 0
+        labels: { severity: page }
+        annotations:
+          summary: "A stored {{ $labels.record }} cannot be read or saved. The log of {{ $labels.instance }} names it."
+
       - alert: ArautoNotSending
         expr: max(arauto_oldest_due_age_seconds) > 120 unless sum(rate(arauto_attempts_total[5m])) > 0
         for: 2m

@@ -50,6 +50,15 @@ export interface Claimed {
   emptied: ClaimRequest[];
 }
 
+/** Puts a transaction's token on a delivery, and gives the times of its lease. */
+type Leaser = (tenant: Tenant, delivery: Delivery, slot?: Slot) => Pick<Lease, 'endsAt' | 'settingsAt'>;
+
+interface Round {
+  transaction: Transaction;
+  claimed: Claimed;
+  lease: Leaser;
+}
+
 /** Beyond the brand's timeout: time to record the outcome, even through a short outage of the database. */
 export const LEASE_MARGIN_MS = 15_000;
 /** A due delivery that a claim did not get is in another server's claim, so asking again at once would spin. */
@@ -58,7 +67,6 @@ const CONTENDED_WAIT_MS = 100;
 const leaseMs = ({ brand }: Tenant): number => Math.ceil(brand.timeoutSeconds * 1000) + LEASE_MARGIN_MS;
 
 const laneName = ({ tenant, lane }: Omit<TrackRef, 'track'>): string => `${tenant}:${lane}`;
-const trackName = (ref: TrackRef): string => `${laneName(ref)}:${ref.track}`;
 
 /**
  * Leases deliveries to this server. A lease is a random token on the queue's row, whose due time moves to the lease's
@@ -105,43 +113,21 @@ export class Claimer {
   /** Leases what `lockDue` found, as far as options and slots allow. The caller saves the changes. */
   async claimDue(transaction: Transaction, { requests, deliveries, tenants, settingsAt }: Due): Promise<Claimed> {
     const claimed: Claimed = { leases: [], overtaken: [], changes: [], unfinished: [], emptied: [] };
-    const lease = this.leaser(transaction, settingsAt);
-    const found = groupBy(deliveries, (delivery) => trackName(trackOf(delivery)));
-    for (const ofLane of groupBy(requests, laneName).values()) {
+    const round = { transaction, claimed, lease: this.leaser(transaction, settingsAt) };
+    const dueIn = groupBy(deliveries, laneName);
+    for (const [name, ofLane] of groupBy(requests, laneName)) {
       const { tenant: key, lane } = ofLane[0] as ClaimRequest;
       const tenant = tenants.get(key);
       if (!tenant || isPaused(tenant, lane)) continue;
+      const due = dueIn.get(name) ?? [];
       const changedBefore = claimed.changes.length;
-      const due = ofLane.flatMap((request) => found.get(trackName(request)) ?? []);
-      const sendable = due.filter((delivery) => this.isSendable(transaction, tenant, delivery, claimed, lease));
-      const fullTracks = new Set<number | null>();
-      const { admitted, postponed = [], pauseMs } = await passGates(transaction, tenant, lane, sendable);
-      claimed.changes.push(...postponed);
-      for (const before of admitted) {
-        const body = bodyUnderName(before);
-        const slot = fullTracks.has(before.track) ? undefined : this.pacer.take(trackOf(before), body.length);
-        if (!slot) {
-          // Smaller bodies behind it wait too, or they could take its slots for good.
-          fullTracks.add(before.track);
-          continue;
-        }
-        const delivery = { ...before, version: tenant.version };
-        claimed.leases.push({
-          tenant,
-          delivery,
-          eventId: before.eventId,
-          body,
-          slot,
-          ...lease(tenant, delivery, slot),
-        });
-        claimed.changes.push({ before, after: delivery });
-      }
-      if (pauseMs) this.pacer.pause({ tenant: key, lane }, pauseMs);
-      const tookAll = claimed.changes.length - changedBefore === due.length;
+      await this.claimLane(round, tenant, lane, due);
+      const leftSome = claimed.changes.length - changedBefore < due.length;
       for (const request of ofLane) {
-        const rows = found.get(trackName(request)) ?? [];
-        const dueAt = (request.oldest > 0 ? rows[0]?.dueAt : undefined) ?? request.dueAt;
-        if (rows.length === request.oldest + request.newest || !tookAll) claimed.unfinished.push({ ...request, dueAt });
+        const found = due.filter(({ track }) => track === request.track);
+        const dueAt = found.find(({ isNewest }) => !isNewest)?.dueAt ?? request.dueAt;
+        if (leftSome || found.length === request.oldest + request.newest)
+          claimed.unfinished.push({ ...request, dueAt });
         else claimed.emptied.push(request);
       }
     }
@@ -163,8 +149,8 @@ export class Claimer {
     for (const [token, endsAt] of this.tokens) if (endsAt <= now) this.tokens.delete(token);
   }
 
-  /** Gives a function that puts this transaction's token on a delivery. Slots are given back if it does not commit. */
-  private leaser(transaction: Transaction, settingsAt: number) {
+  /** The slots are given back if the transaction does not commit. */
+  private leaser(transaction: Transaction, settingsAt: number): Leaser {
     const token = randomInt(1, 2 ** 47);
     const startedAt = this.parts.clock.monotonic();
     const slots: Slot[] = [];
@@ -173,7 +159,7 @@ export class Claimer {
       if (!committed) for (const slot of slots) this.pacer.release(slot);
       else if (slots.length > 0) this.tokens.set(token, lastEnd);
     });
-    return (tenant: Tenant, delivery: Delivery, slot?: Slot) => {
+    return (tenant, delivery, slot) => {
       const endsAt = startedAt + leaseMs(tenant);
       delivery.lease = token;
       delivery.dueAt = transaction.now + leaseMs(tenant);
@@ -183,15 +169,28 @@ export class Claimer {
     };
   }
 
+  private async claimLane(round: Round, tenant: Tenant, lane: number, due: DueDelivery[]): Promise<void> {
+    const { leases, changes } = round.claimed;
+    const sendable = due.filter((delivery) => this.isSendable(round, tenant, delivery));
+    const verdict = await passGates(round.transaction, tenant, lane, sendable);
+    changes.push(...(verdict.postponed ?? []));
+    for (const ofTrack of groupBy(verdict.admitted, ({ track }) => track).values()) {
+      for (const before of ofTrack) {
+        const body = bodyUnderName(before);
+        const slot = this.pacer.take(trackOf(before), body.length);
+        // Smaller bodies behind it wait too, or they could take its slots for good.
+        if (!slot) break;
+        const delivery = { ...before, version: tenant.version };
+        leases.push({ tenant, delivery, eventId: before.eventId, body, slot, ...round.lease(tenant, delivery, slot) });
+        changes.push({ before, after: delivery });
+      }
+    }
+    if (verdict.pauseMs) this.pacer.pause({ tenant: tenant.key, lane }, verdict.pauseMs);
+  }
+
   /** If the delivery cannot be sent as it is, this adds what becomes of it to `claimed`. */
-  private isSendable(
-    transaction: Transaction,
-    tenant: Tenant,
-    before: DueDelivery,
-    { changes, overtaken }: Claimed,
-    lease: (tenant: Tenant, delivery: Delivery) => unknown,
-  ): boolean {
-    const { now } = transaction;
+  private isSendable({ transaction: { now }, claimed, lease }: Round, tenant: Tenant, before: DueDelivery): boolean {
+    const { changes, overtaken } = claimed;
     const leftMs = (this.tokens.get(before.lease ?? 0) ?? -Infinity) - this.parts.clock.monotonic();
     if (leftMs > 0) {
       // The wall clock has jumped ahead. This server's request may still be in flight, so its lease goes on.

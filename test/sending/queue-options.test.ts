@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { API, eventsAt, refused, withArauto } from '../merchant/shop.js';
 import { ok } from '../support/arauto.js';
 
@@ -6,6 +6,7 @@ const typesAt = (endpoint) => endpoint.requests.map(({ headers }) => headers['x-
 const CHARGE = ['charge.*'];
 const config = {
   brands: { strict: { dialect: 'moonip', disableOnGone: true }, brief: { dialect: 'moonip', retryDelaysSeconds: [1] } },
+  extraFields: { charge: ['branch'] },
   eventTypes: { 'charge.audited': 'A charge was audited' },
 };
 
@@ -57,6 +58,14 @@ withArauto(
       expect(await paid('ch_later', { metadata: { store: '8' } })).toBe(1);
     });
 
+    it("filter reaches the config's extra fields", async () => {
+      const shop = await arauto.shop();
+      const endpoint = await shop.listen(200, CHARGE, { filter: { branch: ['north'] } });
+      const [north] = [await shop.pay({ branch: 'north' }), await shop.pay({ branch: 'south' })];
+      await arauto.idle();
+      expect(eventsAt(endpoint)).toEqual([north]);
+    });
+
     it('filter rules adoption, moves, retries and replays', async () => {
       const shop = await arauto.shop();
       const failing = await shop.listen(500);
@@ -99,6 +108,7 @@ withArauto(
       const other = await shop.listen();
       await arauto.advance(86_400_000);
       expect((await shop.sentTo(endpoint)).map(({ attempts }) => attempts)).toEqual([0, 1]);
+      expect((await arauto.admin('GET', '/metrics')).text).toContain('arauto_oldest_due_age_seconds 0\n');
       await refused(shop.live('POST', `${API}/endpoints/${endpoint.id}/test`), 409, 'PAUSED');
       endpoint.answer = 200;
       await shop.change(endpoint, { paused: null });
@@ -134,6 +144,24 @@ withArauto(
       expect(Math.max(...(await shop.deliveries()).map(({ attempts }) => attempts))).toBe(1);
     });
 
+    it('rateLimit makes a test wait too, and counts it', async () => {
+      const shop = await arauto.shop();
+      const endpoint = await shop.listen(200, CHARGE, { rateLimit: 1 });
+      await shop.pay();
+      await arauto.idle();
+      const timers = vi.spyOn(arauto.clock, 'after');
+      const testing = shop.post(`/endpoints/${endpoint.id}/test`);
+      await vi.waitFor(() => expect(timers).toHaveBeenCalledWith(1500, expect.any(Function)), 10_000);
+      timers.mockRestore();
+      await shop.pay();
+      await arauto.advance(1499);
+      expect(endpoint.requests).toHaveLength(1);
+      await arauto.advance(1);
+      expect([(await testing).success, endpoint.requests.length]).toEqual([true, 2]);
+      await arauto.advance(1500);
+      expect(endpoint.requests).toHaveLength(3);
+    });
+
     /** Three events of one charge. */
     async function story(shop, id) {
       await shop.publish('charge.created', { id, amount: 1000 });
@@ -153,6 +181,16 @@ withArauto(
       endpoint.answer = 200;
       await arauto.advance(2200);
       expect(typesAt(endpoint).slice(2)).toEqual(STORY);
+    });
+
+    it("ordered does not wait for another endpoint's copy of an event", async () => {
+      const shop = await arauto.shop();
+      await shop.listen(200, CHARGE, { paused: true, filter: { currency: ['BRL'] } });
+      const endpoint = await shop.listen(200, CHARGE, { ordered: true, paused: true });
+      await story(shop, 'ch_a');
+      await shop.change(endpoint, { paused: false });
+      await arauto.advance(1000);
+      expect(typesAt(endpoint)).toEqual(STORY);
     });
 
     it('ordered goes on when an event is exhausted, and replays in order', async () => {

@@ -3,7 +3,7 @@ import { changeDeliveries, type Delivery, lockDeliveries, queuedDeliveriesOfEven
 import { eventsByKey } from '../../store/events.js';
 import { resourcesByKey } from '../../store/resources.js';
 import type { Transaction } from '../../store/transaction.js';
-import { isOvertaken } from '../follow-settings.js';
+import { isSubscribed } from '../fan-out.js';
 import { recheckMs } from '../retry.js';
 import type { Tenant } from '../tenant-cache.js';
 import { postponed } from '../transitions.js';
@@ -31,7 +31,13 @@ async function queuedOfSamePayment(
 function mustWaitFor(tenant: Tenant, delivery: Delivery, other: Delivery, now: number): boolean {
   const isEarlier = other.event < delivery.event;
   // An earlier event that is about to move from another endpoint may yet come to this one.
-  if (other.lane !== delivery.lane) return isEarlier && tenant.brand.moveDeliveries && isOvertaken(tenant, other);
+  if (other.lane !== delivery.lane)
+    return (
+      isEarlier &&
+      tenant.brand.moveDeliveries &&
+      other.url === null &&
+      !isSubscribed(tenant.endpoints.get(other.lane), other)
+    );
   // A replayed event also lets a later one that is in flight finish.
   return isEarlier || (other.event > delivery.event && other.lease !== null && (other.dueAt ?? 0) > now);
 }

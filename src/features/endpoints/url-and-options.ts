@@ -26,7 +26,8 @@ export function setUrlAndOptions(
   // The URL as it is listed, with its password hidden, stands for the stored one.
   const url =
     sent.url === undefined || sent.url === endpoint.url ? before.secrets.url : guard.checkUrl(sent.url, 'url');
-  const after = applyOptions({ brand: tenant.brand, guard, now: clock.now() }, before, url, sent);
+  const parts = { brand: tenant.brand, extraFields: config.extraFields, guard, now: clock.now() };
+  const after = applyOptions(parts, before, url, sent);
   // Sealing again would give other bytes, and a request that changes nothing must leave the row as it is.
   if (JSON.stringify(after) === JSON.stringify(before)) return false;
   endpoint.url = withoutPassword(url);

@@ -32,14 +32,15 @@ export const filter: EndpointOption<Record<string, string[]>> = {
     description: 'Only events whose payment has one of these values at each path, compared as text.',
     examples: [{ 'metadata.store': ['7', '9'] }],
   }),
-  check(sent) {
+  check(sent, _stored, { extraFields }) {
+    const fields = unique([...PUBLIC_FIELDS, ...Object.values(extraFields).flat()]);
     const entries = Object.entries(isObject(sent) ? sent : {});
     if (entries.length > MAX_PATHS) throw invalid('filter', `has more than the limit of ${MAX_PATHS} paths`);
     const checked = entries.map(([typed, values]) => {
       const path = typed.trim();
       const names = path.split('.');
-      if (path.length > MAX_LENGTH || names.includes('') || !PUBLIC_FIELDS.includes(names[0] ?? '')) {
-        const reason = `which must be names joined by dots, and start with one of ${PUBLIC_FIELDS.join(', ')}`;
+      if (path.length > MAX_LENGTH || names.includes('') || !fields.includes(names[0] ?? '')) {
+        const reason = `which must be names joined by dots, and start with one of ${fields.join(', ')}`;
         throw invalid('filter', `has the path "${path.slice(0, MAX_LENGTH)}", ${reason}`);
       }
       return [path, checkedValues(`filter.${path}`, values)];
