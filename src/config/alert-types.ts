@@ -18,7 +18,10 @@ const ALERTS = {
     description: 'An endpoint has failed several attempts in a row.',
     example: { ...endpoint, failures: 5, failingSince: '2026-07-23T14:31:00.000Z' },
   },
-  'endpoint.recovered': { description: 'A failing endpoint has accepted a delivery.', example: endpoint },
+  'endpoint.recovered': {
+    description: 'A failing endpoint works again, or is no longer in use.',
+    example: { ...endpoint, reason: 'delivered' },
+  },
   'endpoint.disabled': { description: 'An endpoint answered 410, and was deactivated.', example: endpoint },
   'delivery.exhausted': {
     description: "An endpoint's deliveries ran out of attempts. One alert sums up many.",

@@ -1,7 +1,10 @@
 export type JsonObject = { [key: string]: unknown };
 
-/** Marks what passes through JSON.parse or JSON.stringify as a string, but is not one. No input can know it. */
-const MARK = crypto.randomUUID();
+/**
+ * Marks what passes through JSON.parse or JSON.stringify as a string, but is not one. No input can know it. The portal
+ * uses this file too, and a page that is served over plain http has no `randomUUID`.
+ */
+const MARK = `${crypto.getRandomValues(new Uint32Array(4)).join('-')}-`;
 const MARKED = new RegExp(`"${MARK}(\\d+)"`, 'g');
 /** The texts that the running `toJson` has met. */
 let spliced: string[] = [];

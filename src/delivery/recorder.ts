@@ -4,6 +4,7 @@ import { reportSetAside, type Telemetry } from '../core/report-error.js';
 import { maxAttempts } from '../dialects/brand.js';
 import { makeReturnsDue } from '../store/adoptions.js';
 import { type AttemptRow, insertAttempts } from '../store/attempts.js';
+import { countAttempt } from '../store/counters.js';
 import { changeDeliveries, type Delivery, type DeliveryChange } from '../store/deliveries.js';
 import { leasedDeliveries, lockStillLeased } from '../store/queue.js';
 import type { RowRef } from '../store/resources.js';
@@ -49,9 +50,7 @@ function logAttempts(transaction: Transaction, outcomes: Outcome[]): void {
     if (!attempt || withoutLog) continue;
     const { tenant, lane } = delivery;
     const { statusCode, failure, body, durationMs } = attempt.answer;
-    const counters = transaction.countersOf(tenant, lane);
-    counters[failure ? 'failures' : 'successes']++;
-    counters.durationMs += durationMs;
+    countAttempt(transaction.countersOf(tenant, lane), { test: delivery.test, failed: Boolean(failure), durationMs });
     rows.push({
       tenant,
       delivery: delivery.key,

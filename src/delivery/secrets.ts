@@ -1,5 +1,6 @@
 import { invalid } from '../core/errors.js';
 import type { Keyring } from '../core/keyring.js';
+import { isoTime } from '../core/time.js';
 import type { Brand } from '../dialects/brand.js';
 import { parseTarget, type SendOptions, type Target, withSendOptions } from '../outbound/target.js';
 
@@ -26,6 +27,10 @@ export const signingSecrets = ({ secret, old }: Secrets, now: number): { secret:
   secret,
   oldSecret: old && old.until > now ? old.secret : undefined,
 });
+
+/** When the previous secret stops signing, if it still signs. */
+export const graceUntil = (secrets: Secrets | undefined, now: number): string | null =>
+  secrets?.old && secrets.old.until > now ? isoTime(secrets.old.until) : null;
 
 /** The imported secret, if the brand's dialect can sign with it, or else a new one. */
 export function chosenSecret({ dialect }: Brand, imported: string | undefined, field: string): string {

@@ -12,6 +12,7 @@ import { toJson } from '../core/json.js';
 import { SECOND_MS } from '../core/time.js';
 import { requireMerchant, requireOperator } from './access.js';
 import { healthRoutes } from './health.js';
+import { takesIdempotencyKey, withIdempotencyKey } from './idempotency.js';
 import { discardBody } from './incoming.js';
 import { inputReader } from './input.js';
 import { withMaskedUrls } from './masking.js';
@@ -71,8 +72,12 @@ function addRoute(app: FastifyInstance, context: Context, route: Route, shares: 
     const onlyReads = access === 'admin' ? operator.role !== 'owner' : access !== 'open' && !caller.canManage;
     return toJson(onlyReads && !route.sizeLimit ? withMaskedUrls(answer) : answer);
   };
+  const mayRepeat = takesIdempotencyKey(route);
   const handler = (request: FastifyRequest, reply: FastifyReply) =>
-    shares.run(route, request, reply, (stepAside) => answerCall(request, reply, stepAside));
+    shares.run(route, request, reply, (stepAside) => {
+      const run = () => answerCall(request, reply, stepAside);
+      return mayRepeat ? withIdempotencyKey(context, request, reply, run) : run();
+    });
   for (const url of [route.path, ...(route.aliases ?? [])])
     app.route({ method, url, bodyLimit, onRequest, preParsing, handler });
 }

@@ -5,6 +5,7 @@ import { VERSION } from '../core/installation.js';
 import { isObject, type JsonObject } from '../core/json.js';
 import { isJsonBody } from '../dialects/brand.js';
 import { ChargeData, MedCaseData, PayoutData } from '../payments/schemas.js';
+import { takesIdempotencyKey } from './idempotency.js';
 import { isOptional, type Route } from './route.js';
 import { ErrorBody } from './schemas/common.js';
 import { PAYLOAD_SCHEMAS } from './schemas/webhooks.js';
@@ -62,6 +63,10 @@ const ACTING_HEADERS = {
   mode: header('X-Arauto-Mode', '`test` narrows the call as a test key would.', ['live', 'test']),
   canManage: header('X-Arauto-Can-Manage', '`false` narrows the call as a read-only key would.', ['true', 'false']),
 };
+const IDEMPOTENCY_KEY = header(
+  'Idempotency-Key',
+  'For 24 hours, a repeat with this key changes nothing and gets the first answer.',
+);
 
 /** Moves each titled schema to the components, and leaves out the keywords that only our validation reads. */
 class Components {
@@ -127,6 +132,7 @@ function operationOf(route: Route, components: Components): object {
       ...components.parameters('path', route.params),
       ...components.parameters('query', route.query),
       ...acting,
+      ...(takesIdempotencyKey(route) ? [{ $ref: '#/components/parameters/idempotencyKey' }] : []),
     ],
     requestBody: body && { required: !isOptional(body), ...components.content(body) },
     responses: {
@@ -185,6 +191,10 @@ export function openApiDocument(config: Config, routes: Route[]): JsonObject {
     tags: TAG_ORDER.map((name) => ({ name })),
     paths,
     webhooks: webhooksOf(config, components),
-    components: { schemas: components.schemas, parameters: ACTING_HEADERS, securitySchemes: SECURITY_SCHEMES },
+    components: {
+      schemas: components.schemas,
+      parameters: { ...ACTING_HEADERS, idempotencyKey: IDEMPOTENCY_KEY },
+      securitySchemes: SECURITY_SCHEMES,
+    },
   };
 }

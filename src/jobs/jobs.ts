@@ -8,6 +8,7 @@ import { alertAboutCallbacks } from '../features/alerts/provider-alerts.js';
 import { returnAdopted } from '../features/endpoints/adoptions.js';
 import { settleInBackground } from '../features/endpoints/settling.js';
 import { runReplayJobs } from '../features/history/replay-jobs/run.js';
+import { deleteOldAnswers } from '../features/idempotency/saved-answers.js';
 import { retryDueCallbacks } from '../features/pix/kept-callbacks.js';
 import { publishOutbox, recheckDuePix } from '../features/pix/upkeep.js';
 import { renderWithheld } from '../features/privacy/erase-events.js';
@@ -74,6 +75,7 @@ export function workerJobs(context: Context): Job[] {
     { name: 'alerts', everyMs, step: () => alertAboutCallbacks(context).then(() => false) },
     { name: 'replays', everyMs, step: () => runReplayJobs(context) },
     { name: 'adoptions', everyMs, step: () => returnAdopted(context) },
+    { name: 'answers', everyMs: MINUTE_MS, step: () => deleteOldAnswers(context) },
     { name: 'counters', everyMs, step: () => foldAndAlert(context) },
     { name: 'pix', everyMs: OUTBOX_MS, step: () => tendLedger(context) },
   ];

@@ -2,11 +2,11 @@ import { type Expression, sql } from 'kysely';
 import { getOrAdd } from '../core/collections.js';
 import { HOUR_MS } from '../core/time.js';
 import type { Connection, Reader, Writer } from './driver.js';
-import { addInto, deleteFrom, selectFrom, upsertInto } from './sql/bulk.js';
+import { addInto, deleteFrom } from './sql/bulk.js';
 import { db } from './sql/query.js';
 import { perRow } from './sql/statement.js';
 import { integer, type RowOf } from './sql/table.js';
-import { activity, counterChanges, counters, laneHealth } from './tables/index.js';
+import { activity, counterChanges, counters } from './tables/index.js';
 
 // Counting rows is too slow, so each transaction adds what it changed, and a job folds those changes into totals.
 
@@ -18,10 +18,9 @@ export interface LaneRef {
 export type StatusCounts = Omit<RowOf<typeof counters>, keyof LaneRef>;
 export type Activity = Omit<RowOf<typeof activity>, keyof LaneRef | 'hour'>;
 export type CounterChange = Omit<RowOf<typeof counterChanges>, 'writer'>;
-export type LaneHealth = RowOf<typeof laneHealth>;
 
 const STATUSES = ['pending', 'processing', 'delivered', 'failed', 'cancelled'] as const;
-const OF_ATTEMPTS = ['successes', 'failures', 'durationMs'] as const;
+const OF_ATTEMPTS = ['successes', 'failures', 'durationMs', 'testSuccesses', 'testFailures', 'testDurationMs'] as const;
 const AMOUNTS = [...STATUSES, ...OF_ATTEMPTS, 'exhausted'] as const;
 
 const ADD_CHANGES = addInto(counterChanges);
@@ -38,9 +37,6 @@ const DELETE_HEALTH = perRow({ tenant: integer(), lane: integer() }, ({ tenant, 
     .where('lane', '=', lane)
     .where('exhausted', '=', sql.lit(0)),
 );
-const SAVE_HEALTH = upsertInto(laneHealth);
-const HEALTH_OF_LANE = selectFrom(laneHealth, laneHealth.key);
-const ALL_HEALTH = db.selectFrom('lane_health').select(laneHealth.fields);
 
 const total = (amount: Expression<number>) => sql<number>`COALESCE(SUM(${amount}), 0)`;
 
@@ -63,9 +59,6 @@ const ACTIVITY = db.selectFrom(
     .as('a'),
 );
 
-const withUntoldExhaustion = (alertBefore: number) =>
-  ALL_HEALTH.where('exhausted', '>', sql.lit(0)).where('exhaustedAlertAt', '<=', alertBefore);
-
 export function emptyChange(tenant: number, lane: number, hour: number): CounterChange {
   return {
     tenant,
@@ -79,8 +72,22 @@ export function emptyChange(tenant: number, lane: number, hour: number): Counter
     successes: 0,
     failures: 0,
     durationMs: 0,
+    testSuccesses: 0,
+    testFailures: 0,
+    testDurationMs: 0,
     exhausted: 0,
   };
+}
+
+export function countAttempt(
+  change: CounterChange,
+  attempt: { test: boolean; failed: boolean; durationMs: number },
+): void {
+  change[attempt.failed ? 'failures' : 'successes']++;
+  change.durationMs += attempt.durationMs;
+  if (!attempt.test) return;
+  change[attempt.failed ? 'testFailures' : 'testSuccesses']++;
+  change.testDurationMs += attempt.durationMs;
 }
 
 export function addCounterChanges(connection: Connection, changes: CounterChange[]): void {
@@ -99,10 +106,8 @@ function summed(changes: CounterChange[], nameOf: (change: CounterChange) => str
   return [...sums.values()];
 }
 
-export async function hasCountersToFold(reader: Reader, alertBefore: number): Promise<boolean> {
-  const changes = db.selectFrom('counter_changes').select('tenant');
-  const query = changes.unionAll(withUntoldExhaustion(alertBefore).clearSelect().select('tenant')).limit(1);
-  return (await reader.all(query)).length > 0;
+export async function hasCountersToFold(reader: Reader): Promise<boolean> {
+  return (await reader.all(db.selectFrom('counter_changes').select('tenant').limit(1))).length > 0;
 }
 
 /** Folds up to `limit` changes into the totals, and gives their sum for each lane. One caller at a time. */
@@ -196,43 +201,4 @@ export async function deleteEmptyOrigins(writer: Writer, before: number, limit: 
     lanes.map((lane) => ({ ...lane, hour })),
   );
   return lanes.length;
-}
-
-export function healthOf(reader: Reader, lanes: LaneRef[]): Promise<LaneHealth[]> {
-  return reader.each(HEALTH_OF_LANE, lanes);
-}
-
-export function healthOfTenant(reader: Reader, tenant: number): Promise<LaneHealth[]> {
-  return reader.all(ALL_HEALTH.where('tenant', '=', tenant));
-}
-
-export function lanesWithUntoldExhaustion(reader: Reader, alertBefore: number, limit: number): Promise<LaneHealth[]> {
-  return reader.all(withUntoldExhaustion(alertBefore).limit(limit));
-}
-
-export function saveHealth(writer: Writer, lanes: LaneHealth[]): void {
-  writer.write(SAVE_HEALTH, lanes);
-}
-
-export interface FailingEndpoint {
-  tenant: string;
-  endpointId: string;
-  url: string;
-  failingSince: number;
-  failures: number;
-}
-
-export function failingEndpoints(reader: Reader, limit: number): Promise<FailingEndpoint[]> {
-  return reader.all(
-    db
-      .selectFrom('lane_health as h')
-      .innerJoin('endpoints as e', (join) => join.onRef('e.tenant', '=', 'h.tenant').onRef('e.key', '=', 'h.lane'))
-      .innerJoin('tenants as t', 't.key', 'h.tenant')
-      .select(['t.id as tenant', 'e.id as endpointId', 'e.url', 'h.failingSince', 'h.failures'])
-      .where('h.failingSince', 'is not', null)
-      .where('e.status', '=', 'ACTIVE')
-      .$narrowType<{ failingSince: number }>()
-      .orderBy('h.failingSince')
-      .limit(limit),
-  );
 }

@@ -108,6 +108,7 @@ const rowDiffers = ({ before, after }: DeliveryChange): boolean =>
 
 /** The caller holds each delivery: by its lease, or by the tenant's lock and `lockDeliveries`. */
 export function changeDeliveries(transaction: Transaction, changes: DeliveryChange[]): void {
+  watchers.get(transaction)?.(changes);
   for (const { before, after } of changes) {
     count(transaction, before, -1);
     count(transaction, after, 1);
@@ -122,6 +123,13 @@ export function changeDeliveries(transaction: Transaction, changes: DeliveryChan
   );
   transaction.write(ADD_FAILED, failedEntries(afters(restated)));
   enqueue(transaction, afters(changes.filter(({ after }) => after.dueAt !== null)));
+}
+
+const watchers = new WeakMap<Transaction, (changes: DeliveryChange[]) => void>();
+
+/** Tells `watcher` of each change that this transaction makes to a delivery, for a dry run to count. */
+export function watchDeliveries(transaction: Transaction, watcher: (changes: DeliveryChange[]) => void): void {
+  watchers.set(transaction, watcher);
 }
 
 /** Deletes finished deliveries, with their attempts. */

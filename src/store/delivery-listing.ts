@@ -26,6 +26,8 @@ export interface DeliveryFilter {
   fromKey: number;
   beforeKey: number;
   withoutSuperseded?: true;
+  /** Needs a `status`. */
+  onlyExhausted?: boolean;
   oldestFirst?: boolean;
   limit: number;
 }
@@ -108,7 +110,8 @@ function deliveryKeysQuery(filter: DeliveryFilter) {
   let query = way.query.select(['d.tenant', 'd.key']).where(key, '>=', fromKey).where(key, '<', beforeKey);
   if (name !== undefined) query = query.where('d.name', '=', name);
   if (lanes) query = query.where((eb) => unindexedFilter(eb(lane, 'in', lanes)));
-  if (filter.withoutSuperseded) query = query.where('d.supersededBy', 'is', null);
+  if (filter.withoutSuperseded || filter.onlyExhausted) query = query.where('d.supersededBy', 'is', null);
+  if (filter.onlyExhausted) query = query.where('d.status', '=', 'CANCELLED').where('d.cancelReason', 'is', null);
   if (status && status !== 'PROCESSING') query = query.where('d.status', '=', status);
   // A delivery in flight keeps its stored status, and shows as PROCESSING.
   if (status === 'PENDING' || status === 'FAILED' || status === 'PROCESSING') {

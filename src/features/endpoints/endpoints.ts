@@ -8,7 +8,7 @@ import type { EndpointMode } from '../../core/vocabulary.js';
 import { outlastOldClaims } from '../../delivery/claim-age.js';
 import { parseEvents, parseOptions } from '../../delivery/endpoint-options.js';
 import { movableAtOnce } from '../../delivery/event-deliveries.js';
-import { chosenSecret, type EndpointSecrets, readableSecrets, rotated } from '../../delivery/secrets.js';
+import { chosenSecret, type EndpointSecrets, graceUntil, readableSecrets, rotated } from '../../delivery/secrets.js';
 import type { Tenant } from '../../delivery/tenant-cache.js';
 import { withoutPassword } from '../../outbound/target.js';
 import type { Reader } from '../../store/driver.js';
@@ -36,7 +36,6 @@ export interface Imported extends Settings {
 }
 
 export function toView({ keyring, clock }: Pick<Context, 'keyring' | 'clock'>, endpoint: EndpointRow) {
-  const graceUntil = readableSecrets(keyring, endpoint.sealed)?.old?.until ?? 0;
   const { id, url, events, status, description, mode, settlement, createdAt, updatedAt } = endpoint;
   return {
     id,
@@ -46,7 +45,7 @@ export function toView({ keyring, clock }: Pick<Context, 'keyring' | 'clock'>, e
     description,
     mode,
     ...shownOptions(endpoint.options),
-    secretGraceUntil: graceUntil > clock.now() ? isoTime(graceUntil) : null,
+    secretGraceUntil: graceUntil(readableSecrets(keyring, endpoint.sealed), clock.now()),
     settling: settlement !== null,
     createdAt: isoTime(createdAt),
     updatedAt: isoTime(updatedAt),

@@ -21,6 +21,7 @@ export interface Period {
 
 export interface AskedFilter extends Period {
   status?: DeliveryStatus;
+  endedBy?: 'exhaustion';
   eventType?: string;
   endpointId?: string;
   eventId?: string;
@@ -93,7 +94,9 @@ export async function resolveFilter(
     lanes = endpoint && (!lanes || lanes.includes(endpoint.key)) ? [endpoint.key] : [];
   }
   const name = asked.eventType && spelled((await tenantCache.current(tenant)).brand, asked.eventType);
-  const filter = { tenant, lanes, status: asked.status, name, ...keyRangeOf(asked) };
+  const onlyExhausted = asked.endedBy !== undefined;
+  const status = asked.status ?? (onlyExhausted ? 'CANCELLED' : undefined);
+  const filter = { tenant, lanes, status, onlyExhausted, name, ...keyRangeOf(asked) };
   const events = await matchingEvents(reader, tenant, asked);
   // An order's own id can look like a delivery's, so it is taken for one only when it finds nothing else.
   const key = asked.q && events?.length === 0 ? keyOfDeliveryId(asked.q.toLowerCase()) : undefined;

@@ -1,20 +1,31 @@
 import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
+import { present } from '../../core/collections.js';
 import { HOUR_MS, isoTime, isoTimeOrNull } from '../../core/time.js';
+import type { EndpointMode } from '../../core/vocabulary.js';
+import { addressesOf, byLane, nameOfLane } from '../../publishing/lane-address.js';
 import {
   type Activity,
   activityBy,
   countsByLane,
   countsOfAll,
-  failingEndpoints,
-  healthOfTenant,
   largestBacklogs,
   type StatusCounts,
 } from '../../store/counters.js';
+import type { Reader } from '../../store/driver.js';
+import {
+  countFailingLanes,
+  type FailingScope,
+  failingLanes,
+  healthOfTenant,
+  lastFailedDeliveries,
+  standingOf,
+} from '../../store/lane-health.js';
 import { tracksWithWork } from '../../store/queue.js';
 import { visibleLanes } from './filter.js';
 
 const MAX_LISTED = 100;
+const MAX_FAILING_OF_TENANT = 10;
 
 function statsOf(counts: StatusCounts[]) {
   const sum = (status: keyof StatusCounts) => counts.reduce((total, each) => total + each[status], 0);
@@ -28,13 +39,44 @@ function statsOf(counts: StatusCounts[]) {
   return { ...stats, total: Object.values(stats).reduce((total, count) => total + count) };
 }
 
-function activityView({ successes, failures, durationMs }: Activity = { successes: 0, failures: 0, durationMs: 0 }) {
-  const attempts = successes + failures;
-  return {
-    delivered: successes,
-    failed: failures,
-    averageDurationMs: attempts > 0 ? Math.round(durationMs / attempts) : null,
-  };
+function activityView(activity: Activity | undefined, mode: EndpointMode) {
+  const inMode = (all = 0, ofTests = 0) => ({ all, live: all - ofTests, test: ofTests })[mode];
+  const delivered = inMode(activity?.successes, activity?.testSuccesses);
+  const failed = inMode(activity?.failures, activity?.testFailures);
+  const durationMs = inMode(activity?.durationMs, activity?.testDurationMs);
+  const attempts = delivered + failed;
+  return { delivered, failed, averageDurationMs: attempts > 0 ? Math.round(durationMs / attempts) : null };
+}
+
+/** A page of the failing endpoints and `webhook_url` origins, the worst first, and how many there are in all. */
+async function failingPage(reader: Reader, scope: FailingScope, offset: number, limit: number) {
+  const [count, lanes] = await Promise.all([
+    countFailingLanes(reader, scope),
+    failingLanes(reader, scope, offset, limit),
+  ]);
+  const [addresses, lastFailed, standings] = await Promise.all([
+    addressesOf(reader, lanes),
+    lastFailedDeliveries(reader, lanes).then(byLane),
+    standingOf(reader, lanes).then(byLane),
+  ]);
+  const rows = lanes.map(({ tenantName, failures, failingSince, ...lane }) => {
+    const name = nameOfLane(lane);
+    const { tenant, endpointId, url } = present(addresses.get(name), "A failing lane's tenant");
+    const last = lastFailed.get(name);
+    return {
+      tenant,
+      tenantName,
+      endpointId,
+      url: url ?? '',
+      failures,
+      failingSince: isoTime(failingSince),
+      awaitingRetry: standings.get(name)?.failed ?? 0,
+      deliveryId: last?.id ?? null,
+      lastStatusCode: last?.statusCode ?? null,
+      lastErrorCode: last?.errorCode ?? null,
+    };
+  });
+  return { count, rows };
 }
 
 export async function tenantStats({ store: { reader } }: Pick<Context, 'store'>, caller: Caller) {
@@ -45,34 +87,39 @@ export async function tenantStats({ store: { reader } }: Pick<Context, 'store'>,
 export async function tenantOverview(
   { store: { reader }, tenantCache, clock }: Pick<Context, 'store' | 'tenantCache' | 'clock'>,
   caller: Caller,
-  hours = 24,
+  { hours = 24, mode: askedMode = 'live' }: { hours?: number; mode?: EndpointMode },
 ) {
+  // A test key sees only endpoints in test mode, so all that it can count is a test.
+  const mode = caller.onlyTests ? 'all' : askedMode;
   const fromHour = Math.floor(clock.now() / HOUR_MS) - hours + 1;
   const lanes = await visibleLanes(reader, caller);
   const filter = { tenant: caller.tenant, fromHour, lanes };
-  const [tenant, ofHours, ofLanes, counts, health] = await Promise.all([
+  const [tenant, ofHours, ofLanes, counts, health, failing] = await Promise.all([
     tenantCache.current(caller.tenant),
     activityBy(reader, 'hour', filter),
     activityBy(reader, 'lane', filter),
     countsByLane(reader, caller.tenant),
     healthOfTenant(reader, caller.tenant),
+    failingPage(reader, filter, 0, MAX_FAILING_OF_TENANT),
   ]);
   const byHour = new Map(ofHours.map((row) => [row.hour, row]));
-  const byLane = <Row extends { lane: number }>(rows: Row[]) => new Map(rows.map((row) => [row.lane, row]));
-  const [activityOf, countsOf, healthOf] = [byLane(ofLanes), byLane(counts), byLane(health)];
+  const keyed = <Row extends { lane: number }>(rows: Row[]) => new Map(rows.map((row) => [row.lane, row]));
+  const [activityOf, countsOf, healthOf] = [keyed(ofLanes), keyed(counts), keyed(health)];
   return {
     series: Array.from({ length: hours }, (_, at) => ({
       at: isoTime((fromHour + at) * HOUR_MS),
-      ...activityView(byHour.get(fromHour + at)),
+      ...activityView(byHour.get(fromHour + at), mode),
     })),
     endpoints: [...tenant.endpoints.values()]
       .filter(({ mode }) => !caller.onlyTests || mode === 'test')
       .map(({ id, key }) => ({
         id,
-        ...activityView(activityOf.get(key)),
+        ...activityView(activityOf.get(key), mode),
         stats: statsOf([countsOf.get(key) ?? []].flat()),
         failingSince: isoTimeOrNull(healthOf.get(key)?.failingSince),
       })),
+    failing: failing.rows.map(({ tenant: _id, tenantName: _name, ...row }) => row),
+    failingCount: failing.count,
   };
 }
 
@@ -83,18 +130,23 @@ export async function queueState({ store: { reader }, clock }: Pick<Context, 'st
   return { stats: statsOf([counts]), oldestDueAt: dueAt <= clock.now() ? dueAt : null };
 }
 
-export async function operatorOverview(context: Context) {
+export async function operatorOverview(
+  context: Pick<Context, 'store' | 'clock' | 'paused'>,
+  { offset = 0, limit = MAX_LISTED }: { offset?: number; limit?: number },
+) {
   const { reader } = context.store;
   const [{ stats, oldestDueAt }, backlog, failing] = await Promise.all([
     queueState(context),
     largestBacklogs(reader, MAX_LISTED),
-    failingEndpoints(reader, MAX_LISTED),
+    failingPage(reader, {}, offset, limit),
   ]);
   return {
     paused: context.paused,
     stats,
     oldestDueAt: isoTimeOrNull(oldestDueAt),
     backlog: backlog.map((row) => ({ tenant: row.id, name: row.name, stats: statsOf([row]) })),
-    failingEndpoints: failing.map((row) => ({ ...row, failingSince: isoTime(row.failingSince) })),
+    failingEndpoints: failing.rows.flatMap(({ endpointId, ...row }) => (endpointId ? [{ endpointId, ...row }] : [])),
+    failingWebhookUrls: failing.rows.flatMap(({ endpointId, ...row }) => (endpointId ? [] : [row])),
+    failingCount: failing.count,
   };
 }

@@ -6,6 +6,7 @@ import { brandView } from '../brand-view.js';
 import { type Route, route } from '../route.js';
 import * as admin from '../schemas/admin.js';
 import { IdParams } from '../schemas/common.js';
+import { OperatorOverview, OperatorOverviewQuery } from '../schemas/overview.js';
 
 export const oversightRoutes = (context: Context): Route[] => [
   route({
@@ -44,7 +45,8 @@ export const oversightRoutes = (context: Context): Route[] => [
     path: '/admin/v1/overview',
     access: 'admin',
     summary: 'The backlog and the failing endpoints of all tenants',
-    answer: admin.OperatorOverview,
-    handle: () => operatorOverview(context),
+    query: OperatorOverviewQuery,
+    answer: OperatorOverview,
+    handle: ({ query }) => operatorOverview(context, query),
   }),
 ];

@@ -8,6 +8,7 @@ import { requireMerchant } from '../access.js';
 import { type Route, route } from '../route.js';
 import { IdParams } from '../schemas/common.js';
 import * as schemas from '../schemas/deliveries.js';
+import { Overview, OverviewQuery } from '../schemas/overview.js';
 
 const at = <const Method extends Route['method']>(method: Method, path: string) =>
   ({ access: 'merchant', roles: ['support'], method, path: `/v1/webhooks${path}` }) as const;
@@ -94,9 +95,9 @@ export function deliveryRoutes(context: Context): Route[] {
       ...at('GET', '/overview'),
       id: 'getOverview',
       summary: 'Attempts by hour and by endpoint',
-      query: schemas.OverviewQuery,
-      answer: schemas.Overview,
-      handle: ({ caller, query }) => tenantOverview(context, caller, query.hours),
+      query: OverviewQuery,
+      answer: Overview,
+      handle: ({ caller, query }) => tenantOverview(context, caller, query),
     }),
   ];
 }

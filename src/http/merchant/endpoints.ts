@@ -1,4 +1,5 @@
 import type { Context } from '../../context.js';
+import { noteGoodTest } from '../../features/alerts/lane-health.js';
 import { Diagnostics } from '../../features/endpoints/diagnostics.js';
 import {
   createEndpoint,
@@ -11,6 +12,7 @@ import {
 import { type Route, route } from '../route.js';
 import { IdParams } from '../schemas/common.js';
 import * as schemas from '../schemas/endpoints.js';
+import { previewRoutes } from './previews.js';
 
 const ALL = { access: 'merchant', path: '/v1/webhooks/endpoints' } as const;
 const one = (rest = '') => ({ access: 'merchant', path: `${ALL.path}/:id${rest}`, params: IdParams }) as const;
@@ -18,6 +20,7 @@ const one = (rest = '') => ({ access: 'merchant', path: `${ALL.path}/:id${rest}`
 export function endpointRoutes(context: Context): Route[] {
   const diagnostics = new Diagnostics(context);
   return [
+    ...previewRoutes(context),
     route({
       ...ALL,
       id: 'createEndpoint',
@@ -84,7 +87,11 @@ export function endpointRoutes(context: Context): Route[] {
       summary: 'Send a sample delivery, which is not stored',
       body: schemas.TestRequest,
       answer: schemas.TestResult,
-      handle: ({ caller, params, body }) => diagnostics.test(caller, params.id, body.type),
+      async handle({ caller, params, body }) {
+        const result = await diagnostics.test(caller, params.id, body.type);
+        if (result.success) await noteGoodTest(context, caller.tenant, params.id);
+        return result;
+      },
     }),
     route({
       ...one('/check'),

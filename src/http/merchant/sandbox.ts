@@ -1,6 +1,7 @@
 import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
 import { SCENARIO_NAMES } from '../../core/vocabulary.js';
+import { sandboxTimeline } from '../../features/history/sandbox-timeline.js';
 import { Sandbox } from '../../features/sandbox/sandbox.js';
 import { SCENARIOS } from '../../features/sandbox/stories.js';
 import { PublicCharge, PublicMedCase, PublicPayout } from '../../payments/schemas.js';
@@ -79,6 +80,15 @@ export function sandboxRoutes(context: Context): Route[] {
       status: 201,
       answer: PublicPayout,
       handle: ({ caller, body }) => sandboxOf(caller).simulatePayout(body),
+    }),
+    route({
+      ...at('/payments/:id/timeline'),
+      id: 'getTestTimeline',
+      method: 'GET',
+      summary: "See which of a test payment's events were delivered, and why the others were not",
+      params: IdParams,
+      answer: schemas.SandboxTimeline,
+      handle: async ({ caller, params }) => ({ data: await sandboxTimeline(context, caller, params.id) }),
     }),
     route({
       ...at('/scenarios'),

@@ -11,6 +11,9 @@ const Warnings = Optional(Type.Array(Text(), { description: 'The filters that we
 
 export const filters = {
   status: Optional(Status),
+  endedBy: Optional(
+    Choice(['exhaustion'], { description: 'Only those that ran out of attempts, and have not moved since.' }),
+  ),
   eventType: Optional(Line(128)),
   endpointId: Filter("The endpoint's id."),
   eventId: Filter("The event's id."),
@@ -150,18 +153,4 @@ export const FeedPage = Type.Object({ data: Type.Array(FeedEvent), nextCursor: T
 export const Stats = Type.Object(
   { PENDING: Count, PROCESSING: Count, DELIVERED: Count, FAILED: Count, CANCELLED: Count, total: Count },
   { title: 'Stats' },
-);
-
-export const OverviewQuery = Type.Object({ hours: Optional(Whole(1, 720, { default: 24 })) });
-const activity = {
-  delivered: Type.Integer({ description: 'Attempts that succeeded.' }),
-  failed: Type.Integer({ description: 'Attempts that failed.' }),
-  averageDurationMs: Nullable(Type.Integer()),
-};
-export const Overview = Type.Object(
-  {
-    series: Type.Array(Type.Object({ at: Time(), ...activity }), { description: 'Every hour, oldest first.' }),
-    endpoints: Type.Array(Type.Object({ id: Text(), ...activity, stats: Stats, failingSince: Nullable(Time()) })),
-  },
-  { title: 'Overview' },
 );

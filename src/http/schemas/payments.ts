@@ -2,6 +2,7 @@ import { Type } from '@sinclair/typebox';
 import { Cents, Choice, ForeignId, Line, ListOf, Time, Whole } from '../../core/schema.js';
 import { PAYOUT_OUTCOMES, SCENARIO_NAMES } from '../../core/vocabulary.js';
 import { ChargeData, MONEY_OUTCOMES, PayoutData, PublicMedCase } from '../../payments/schemas.js';
+import { TimelineEntry } from './admin.js';
 import { Cursor, NextCursor, PublishedEvent } from './common.js';
 
 const { Optional, String: Text } = Type;
@@ -100,3 +101,6 @@ export const SandboxEventRun = Type.Object(
   },
   { title: 'SandboxEventRun' },
 );
+
+const { kind, id, events, ignored } = TimelineEntry.properties;
+export const SandboxTimeline = ListOf(Type.Object({ kind, id, events, ignored }), 'SandboxTimeline');

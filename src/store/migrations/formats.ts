@@ -13,6 +13,8 @@ export const MIGRATIONS: Migration[] = [
     steps: [
       // Renames tables, so it comes first.
       sqlStep('2/names'),
+      sqlStep('2/overview'),
+      sqlStep('2/saved-answers'),
       sqlStep('2/staff'),
       sqlStep('2/ledger'),
       upgradeCharges,

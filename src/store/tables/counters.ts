@@ -8,7 +8,15 @@ const BY_STATUS = {
   failed: integer(),
   cancelled: integer(),
 };
-const ATTEMPTS = { successes: integer(), failures: integer(), durationMs: integer() };
+const ATTEMPTS = {
+  successes: integer(),
+  failures: integer(),
+  durationMs: integer(),
+  /** The part of the three above that was of test events. */
+  testSuccesses: integer(),
+  testFailures: integer(),
+  testDurationMs: integer(),
+};
 
 /** What transactions have added to the counters since the last fold. */
 export const counterChanges = table(
@@ -42,6 +50,9 @@ export const laneHealth = table(
     /** Exhausted deliveries that no alert has told of yet. */
     exhausted: integer(),
     exhaustedAlertAt: integer(),
+    /** The version of its endpoint's URL when it began to fail. */
+    urlVersion: integer(),
+    lastFailureAt: integer(),
   },
   ['tenant', 'lane'],
 );

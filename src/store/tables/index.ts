@@ -9,5 +9,6 @@ export * from './payments.js';
 export * from './pix.js';
 export * from './providers.js';
 export * from './replay-jobs.js';
+export * from './saved-answers.js';
 export * from './staff.js';
 export * from './tenants.js';

@@ -1,0 +1,87 @@
+import type { Context } from '../../context.js';
+import { ApiError, StoreUnavailable } from '../../core/errors.js';
+import { sha256 } from '../../core/ids.js';
+import { Keyring } from '../../core/keyring.js';
+import { reportError } from '../../core/report-error.js';
+import { HOUR_MS, MINUTE_MS } from '../../core/time.js';
+import {
+  answersFromBefore,
+  deleteAnswers,
+  reserveAnswer,
+  type SavedAnswer,
+  saveAnswer,
+} from '../../store/saved-answers.js';
+
+export interface Answer {
+  status: number;
+  text: string;
+}
+
+export interface KeyedRequest {
+  /** The caller's own key and its Idempotency-Key. It is never stored. */
+  secret: string;
+  /** All that makes it this request and no other. */
+  content: string;
+}
+
+const KEPT_MS = 24 * HOUR_MS;
+/** A request that has had no answer for this long is taken to have been cut off. */
+const CUT_OFF_MS = 2 * MINUTE_MS;
+const MAX_ANSWER_CHARACTERS = 1024 * 1024;
+const DELETED_AT_ONCE = 500;
+
+function refuseRepeat(earlier: SavedAnswer, requestHash: string, now: number): ApiError {
+  if (earlier.requestHash !== requestHash)
+    return new ApiError(
+      409,
+      'IDEMPOTENCY_KEY_REUSED',
+      'This Idempotency-Key was used for a request with other content',
+    );
+  if (now - earlier.createdAt < CUT_OFF_MS)
+    return new ApiError(409, 'REQUEST_IN_PROGRESS', 'The first request with this Idempotency-Key has not ended');
+  const advice = 'See whether it took effect, and if not, send it with a new key.';
+  return new ApiError(409, 'OUTCOME_UNKNOWN', `The first request with this Idempotency-Key was cut off. ${advice}`);
+}
+
+/**
+ * Runs a request once, and gives each repeat the same answer. An answer may hold a key that Arauto otherwise keeps only
+ * as a hash, so it is encrypted with the request's `secret`: neither the database nor the server's keys can open it.
+ */
+export async function answerOnce(
+  context: Pick<Context, 'store' | 'clock' | 'log' | 'metrics'>,
+  { secret, content }: KeyedRequest,
+  run: () => Promise<Answer>,
+): Promise<Answer> {
+  const { store, clock } = context;
+  const name = sha256(`name ${secret}`);
+  const requestHash = sha256(`request ${secret} ${content}`);
+  const keyring = new Keyring([sha256(`key ${secret}`)]);
+  const earlier = await store.write((transaction) => reserveAnswer(transaction, { name, requestHash }));
+  if (earlier?.sealed && earlier.requestHash === requestHash) return keyring.open<Answer>(earlier.sealed);
+  if (earlier) throw refuseRepeat(earlier, requestHash, clock.now());
+
+  // The caller gets the request's own outcome even if it cannot be noted here. A repeat is then refused, never run.
+  const note = (answer?: Answer) =>
+    store
+      .write((transaction) =>
+        answer ? saveAnswer(transaction, name, keyring.seal(answer)) : deleteAnswers(transaction, [{ name }]),
+      )
+      .catch((error) => reportError(context, 'http', error));
+  try {
+    const answer = await run();
+    // Only an export is this large, and it is safe to run again.
+    await note(answer.text.length > MAX_ANSWER_CHARACTERS ? undefined : answer);
+    return answer;
+  } catch (error) {
+    // A refusal has changed nothing, so the key is free again. After any other error, the change may have committed.
+    if (error instanceof ApiError && !(error instanceof StoreUnavailable)) await note();
+    throw error;
+  }
+}
+
+/** Tells whether there are more. */
+export async function deleteOldAnswers({ store, clock }: Pick<Context, 'store' | 'clock'>): Promise<boolean> {
+  const old = await answersFromBefore(store.reader, clock.now() - KEPT_MS, DELETED_AT_ONCE);
+  if (old.length > 0) await store.write((transaction) => deleteAnswers(transaction, old));
+  return old.length === DELETED_AT_ONCE;
+}
