@@ -12,9 +12,9 @@ export interface Call<Params = unknown, Query = unknown, Body = unknown> {
   params: Params;
   query: Query;
   body: Body;
-  /** On a merchant route. */
+  /** Set only on a merchant route. */
   caller: Caller;
-  /** On an operator's route. */
+  /** Set only on an operator's route. */
   operator: Operator;
   /** With `lenientQuery`: what was ignored, if anything was. */
   warnings?: string[];
@@ -75,7 +75,7 @@ export interface Route<
   sizeLimit?: 'reportBytes' | 'batchBytes';
   status?: number;
   answer: Answer;
-  /** What a repeated import answers, with 200. */
+  /** What it answers with 200, in place of `status`, when it creates nothing: a repeated import, or a dry run. */
   repeatAnswer?: Repeat;
   /** For an answer that is not JSON. */
   contentType?: string;

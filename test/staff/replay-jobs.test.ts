@@ -122,6 +122,7 @@ withArauto(
         tenant: shop.id,
         changes: { q: { new: '***' }, total: { new: 1 } },
       });
+      expect((await auditOf(arauto))[0].changes).not.toHaveProperty('tenant');
     });
 
     it('goes on after a restart in mid-job, on two servers where the database allows, and sends each once', async () => {

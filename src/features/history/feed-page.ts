@@ -5,8 +5,10 @@ import type { Reader } from '../../store/driver.js';
 import { type FeedBounds, feedBounds, feedEvents, feedSizes } from '../../store/events.js';
 
 /**
- * Usually the key of the last event read. Retention keeps an event until its deliveries are old too, so some can lie
- * below the floor. Among those, a cursor has the key of the next event to read, and the floor that its reader began with.
+ * `key` is usually that of the last event read. The floor is the newest event that retention has deleted, and a cursor
+ * below it has missed events. Yet some older events can remain, because retention waits for their deliveries. While a
+ * reader is among those, `key` is that of the next event to read, and `floor` is the floor when it began, so that a
+ * later deletion is noticed.
  */
 interface Cursor {
   key: number;
@@ -48,7 +50,7 @@ async function boundsAt(reader: Reader, tenant: number, position: Position): Pro
   return bounds;
 }
 
-/** The first event goes whatever its size. */
+/** How many of the events fit in a page. The first always does, so that a reader cannot get stuck. */
 function countThatFits(sizes: { bytes: number }[], pageBytes: number): number {
   let total = 0;
   const over = sizes.findIndex(({ bytes }) => {

@@ -78,7 +78,7 @@ export class Feed {
     }
   }
 
-  /** Begun before a read, so that a commit during the read is not missed. */
+  /** Resolves at the tenant's next commit, or after `ms`. Call it before reading, or a commit during the read is missed. */
   private watch(tenant: number, ms: number): { woken: Promise<void>; end(): void } {
     const wakes = getOrAdd(this.waiting, tenant, () => new Set());
     let wake = () => {};

@@ -20,8 +20,9 @@ import { readDeliveryView, visibleDelivery } from './deliveries.js';
 import { type AskedFilter, matchingDeliveries, resolveFilter } from './filter.js';
 
 interface Replay {
-  /** What is now on its way: the delivery itself, or the first that took its place. */
+  /** The delivery itself if it was queued again, or else the first new one that was made for another endpoint. */
   queued: Delivery;
+  /** The replayed delivery's own next state. */
   after: Delivery;
 }
 

@@ -22,6 +22,7 @@ const one = (rest = '') => ({ ...ALL, path: `${ALL.path}/:id${rest}`, params: Id
 
 export function tenantRoutes(context: Context): Route[] {
   const keyOf = ({ id }: { id: string }) => keyOfTenant(context, id);
+  /** Waits for a change that ends keys or links, and makes it count at once on this server. */
   const revoking = <Result>(change: Promise<Result>) => change.finally(() => context.authenticator.forget());
   return [
     route({
@@ -150,7 +151,7 @@ export function tenantRoutes(context: Context): Route[] {
         const { role } = operator;
         const mayManage = isAllowed(role, ['backend']);
         if (body.canManage && !mayManage) throw roleForbidden(role, 'make a portal link that can write');
-        // That tenant's events tell of every tenant's payments.
+        // The operator tenant's events describe the payments of all tenants.
         if (params.id === OPERATOR_TENANT && role !== 'owner')
           throw roleForbidden(role, 'make a portal link for the operator tenant');
         return createPortalLink(context, operator, await keyOf(params), { canManage: mayManage, ...body });

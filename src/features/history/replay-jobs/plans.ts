@@ -26,9 +26,10 @@ const EVENTS_PER_READ = 100;
 function replayPlan(
   { store }: Parts,
   { tenant, test }: { tenant: number | null; test: boolean },
-  asked: AskedFilter,
+  asked: AcrossFilter,
   filters: () => AsyncIterable<ResolvedFilter>,
 ): JobPlan {
+  const { tenant: _, ...filter } = asked;
   const rules = replayRules(asked);
   const page = {
     withoutSuperseded: rules.withSuperseded ? undefined : true,
@@ -39,14 +40,14 @@ function replayPlan(
     task: { kind: 'replay', ...rules },
     tenant,
     request: asked,
-    audit: { action: 'replay.started', test, changes: auditedFilter(asked) },
+    audit: { action: 'replay.started', test, changes: auditedFilter(filter) },
     async *matches() {
-      for await (const filter of filters()) {
+      for await (const ofTenant of filters()) {
         // FAILED is read before CANCELLED, so a delivery that runs out of attempts meanwhile is not missed.
         for (const status of rules.statuses) {
-          for (let { fromKey } = filter; ; ) {
-            const refs = await matchingDeliveries(store.reader, { ...filter, ...page, status, fromKey });
-            yield { tenant: filter.tenant, keys: refs.map(({ key }) => key) };
+          for (let { fromKey } = ofTenant; ; ) {
+            const refs = await matchingDeliveries(store.reader, { ...ofTenant, ...page, status, fromKey });
+            yield { tenant: ofTenant.tenant, keys: refs.map(({ key }) => key) };
             const last = refs[KEYS_PER_READ - 1];
             if (!last) break;
             fromKey = last.key + 1;
