@@ -3,6 +3,7 @@ import type { Config } from './config/config.js';
 import type { Clock } from './core/clock.js';
 import type { Keyring } from './core/keyring.js';
 import type { Metrics } from './core/metrics.js';
+import type { Tracing } from './core/tracing.js';
 import type { Dispatcher } from './delivery/dispatcher.js';
 import type { TenantCache } from './delivery/tenant-cache.js';
 import type { Authenticator } from './features/tenants/authenticator.js';
@@ -22,6 +23,8 @@ export interface Context {
   tenantCache: TenantCache;
   guard: TargetGuard;
   sender: Sender;
+  /** Absent unless traces are asked for. */
+  tracing?: Tracing;
   publisher: Publisher;
   /** Absent on a server that sends no deliveries. */
   dispatcher?: Dispatcher;

@@ -6,6 +6,7 @@ import { SetupError } from './core/errors.js';
 import { Keyring } from './core/keyring.js';
 import { createMetrics } from './core/metrics.js';
 import { openFileLimit } from './core/open-files.js';
+import type { Tracing } from './core/tracing.js';
 import { Dispatcher } from './delivery/dispatcher.js';
 import { Recorder } from './delivery/recorder.js';
 import { TenantCache } from './delivery/tenant-cache.js';
@@ -46,6 +47,7 @@ export interface ServerOptions {
   ca?: string;
   /** The HTTP proxy that outgoing requests go through. */
   proxy?: Target;
+  tracing?: Tracing;
 }
 
 export interface Server {
@@ -99,7 +101,7 @@ async function serve(
   clock: Clock,
   options: ServerOptions,
 ): Promise<Server> {
-  const { config, log, paused, role, ca, proxy, resolve = systemResolver(clock) } = options;
+  const { config, log, paused, role, ca, proxy, tracing, resolve = systemResolver(clock) } = options;
   const openFiles = openFileLimit();
   const { responseBodyBytes } = config.limits;
   const sender = new Sender({
@@ -113,7 +115,7 @@ async function serve(
   });
   const metrics = createMetrics();
   const tenantCache = new TenantCache(store.quickReader, config, keyring, { log, metrics });
-  const parts = { config, clock, store, keyring, tenantCache, guard, sender, log, metrics, paused };
+  const parts = { config, clock, store, keyring, tenantCache, guard, sender, log, metrics, tracing, paused };
   const dispatcher =
     role === 'api' || paused
       ? undefined
@@ -158,6 +160,7 @@ async function serve(
     await publisher.idle();
     await sender.close();
     await store.close();
+    await tracing?.close();
   }
 
   return { context, url, adminUrl: admin?.url ?? url, idle, stop };

@@ -25,6 +25,7 @@ import {
   wholeNumber,
 } from './options.js';
 import { stopSignal } from './terminal.js';
+import { tracingIfAsked } from './tracing.js';
 
 interface ServeFlags extends StoreFlags, Pick<ServerOptions, 'host' | 'port' | 'adminPort' | 'role' | 'publicUrl'> {
   config?: string;
@@ -75,7 +76,8 @@ async function serve(flags: ServeFlags): Promise<void> {
   const options = await serverOptions(flags, dev);
   const { log, role, paused } = options;
   const signalled = stopSignal();
-  const server = await (await import('../server.js')).startServer(options);
+  const tracing = await tracingIfAsked(process.env, log);
+  const server = await (await import('../server.js')).startServer({ ...options, tracing });
   try {
     log.info(
       { url: server.url, adminUrl: server.adminUrl, database: server.context.store.engine, role, paused },

@@ -12,10 +12,10 @@ import { setGlobalErrorHandler, W3CTraceContextPropagator } from '@opentelemetry
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
 import { BasicTracerProvider, BatchSpanProcessor, type SpanExporter } from '@opentelemetry/sdk-trace-base';
 import type { Logger } from 'pino';
-import { messageOf, SetupError } from './errors.js';
+import { messageOf } from './errors.js';
 import type { Tracing } from './tracing.js';
 
-// Only `serve` imports this file, and only when traces are asked for. The SDK reads its own OTEL_* variables.
+// This file is imported only when traces are asked for. The SDK reads its own OTEL_* variables.
 
 const propagator = new W3CTraceContextPropagator();
 
@@ -33,24 +33,30 @@ function end(span: Span, errorCode: string | undefined, at?: number): void {
   span.end(at);
 }
 
-async function exporterFor(protocol: string): Promise<SpanExporter> {
+async function exporterFor(protocol: string): Promise<SpanExporter | undefined> {
   if (protocol === 'http/protobuf')
     return new (await import('@opentelemetry/exporter-trace-otlp-proto')).OTLPTraceExporter();
   if (protocol === 'http/json')
     return new (await import('@opentelemetry/exporter-trace-otlp-http')).OTLPTraceExporter();
-  throw new SetupError(
-    "OTEL_EXPORTER_OTLP_PROTOCOL must be http/protobuf or http/json. Use the collector's HTTP port, usually 4318.",
-  );
+  return undefined;
 }
 
-export async function startTracing(protocol: string, log: Logger): Promise<Tracing> {
+export async function startTracing(protocol: string, log: Logger): Promise<Tracing | undefined> {
+  const exporter = await exporterFor(protocol);
+  // A cluster may set these variables for every program, so one that we cannot follow must not stop the server.
+  if (!exporter) {
+    log.warn(
+      "Traces are off. Set OTEL_EXPORTER_OTLP_PROTOCOL to http/protobuf or http/json, with the collector's HTTP port.",
+    );
+    return undefined;
+  }
   const warn = (error: unknown) => log.warn({ cause: messageOf(error) }, 'traces could not be exported');
   setGlobalErrorHandler(warn);
   const provider = new BasicTracerProvider({
     resource: defaultResource()
       .merge(resourceFromAttributes({ 'service.name': 'arauto' }))
       .merge(detectResources({ detectors: [envDetector] })),
-    spanProcessors: [new BatchSpanProcessor(await exporterFor(protocol))],
+    spanProcessors: [new BatchSpanProcessor(exporter)],
   });
   const tracer = provider.getTracer('arauto');
   return {

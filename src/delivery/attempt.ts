@@ -2,12 +2,15 @@ import type { Clock } from '../core/clock.js';
 import { timeOfKey } from '../core/ids.js';
 import type { Keyring } from '../core/keyring.js';
 import type { Telemetry } from '../core/report-error.js';
+import type { Tracing } from '../core/tracing.js';
 import { openUrl } from '../core/url-password.js';
 import { signMessage } from '../dialects/brand.js';
 import { loggedHeaders } from '../dialects/signing.js';
 import type { Answer, Sender } from '../outbound/sender.js';
 import { parseTarget, type Target } from '../outbound/target.js';
 import type { Delivery } from '../store/deliveries.js';
+import { traceparentOfEvent } from '../store/events.js';
+import type { Store } from '../store/store.js';
 import { type Secrets, signingSecrets } from './secrets.js';
 import type { Tenant } from './tenant-cache.js';
 import { urlSigner } from './url-secret.js';
@@ -16,6 +19,8 @@ export interface AttemptParts extends Telemetry {
   clock: Clock;
   keyring: Keyring;
   sender: Sender;
+  store: Store;
+  tracing?: Tracing;
 }
 
 /** A delivery under this server's lease. */
@@ -64,6 +69,33 @@ function observe(
   );
 }
 
+/** The event's trace is read here, and not with the claim, so that it costs nothing while traces are off. */
+async function trace(
+  { store, tracing, clock }: AttemptParts,
+  { tenant, delivery, eventId }: Claim,
+  { failure, statusCode }: Answer,
+  startedAt: number,
+): Promise<void> {
+  const endedAt = clock.now();
+  const event = { tenant: tenant.key, key: delivery.event };
+  tracing?.recordAttempt({
+    // The attempt was made, so a database that is down may cost it only its place in the trace.
+    traceparent: await traceparentOfEvent(store.quickReader, event).catch(() => undefined),
+    startedAt,
+    endedAt,
+    errorCode: failure?.code,
+    attributes: {
+      'arauto.tenant': tenant.id,
+      'arauto.endpoint.id': tenant.endpoints.get(delivery.lane)?.id,
+      'arauto.delivery.id': delivery.id,
+      'arauto.event.id': eventId,
+      'arauto.event.type': delivery.name,
+      'arauto.attempt': delivery.attempts + 1,
+      'http.response.status_code': statusCode ?? undefined,
+    },
+  });
+}
+
 /** Signs the delivery afresh, and sends it once. */
 export async function attempt(context: AttemptParts, claim: Claim): Promise<Attempt> {
   const { tenant, delivery, eventId } = claim;
@@ -85,6 +117,7 @@ export async function attempt(context: AttemptParts, claim: Claim): Promise<Atte
   // A fault of our own is no attempt.
   if (answer.failure?.code === 'SENDER_FAULT') throw answer.failure;
   observe(context, claim, answer);
+  if (context.tracing) await trace(context, claim, answer, startedAt);
   return {
     answer,
     startedAt,

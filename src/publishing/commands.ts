@@ -21,6 +21,8 @@ export type Command = {
   tenant: number;
   /** It grows when a plan finds that it lacks something, and the transaction then starts again with all of it locked. */
   needs?: Needs;
+  /** The span of a report's commit, which its events keep so that their attempts join the trace. */
+  traceparent?: string;
 } & (
   | { action: 'report'; report: Report }
   | { action: 'expire'; charge: ResourceRef }
@@ -44,6 +46,7 @@ export interface ReportResult {
   events: PublishedEvent[];
   reason?: string;
   dropped?: string[];
+  warnings?: string[];
 }
 
 /** A refusal is a value, so that one bad report does not fail the others in its commit. */

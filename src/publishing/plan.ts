@@ -6,6 +6,7 @@ import type { Dispatcher } from '../delivery/dispatcher.js';
 import { requireTenant, type Tenant, type TenantCache } from '../delivery/tenant-cache.js';
 import { renderEvent } from '../dialects/brand.js';
 import { scrubbedData } from '../dialects/scrub.js';
+import { eventIdWarnings } from '../dialects/standard-warnings.js';
 import { summaryOf } from '../payments/kinds.js';
 import { passedOnTerms } from '../payments/search-terms.js';
 import type { Transaction } from '../store/transaction.js';
@@ -96,9 +97,14 @@ function planReport(context: PlanContext, tenant: Tenant, report: Report): Repor
 function planAction(context: PlanContext, command: Command): CommandResult {
   switch (command.action) {
     case 'report': {
-      const result = planReport(context, requireTenant(context.snapshot.tenants, command.tenant), command.report);
-      const { dropped = [] } = command.report;
-      return dropped.length > 0 ? { ...result, dropped: [...dropped, ...(result.dropped ?? [])] } : result;
+      const { report, traceparent } = command;
+      const { events } = context.changes;
+      const earlier = events.length;
+      const tenant = requireTenant(context.snapshot.tenants, command.tenant);
+      const result = planReport(context, tenant, report);
+      if (traceparent) for (const event of events.slice(earlier)) event.traceparent = traceparent;
+      if (report.dropped?.length) result.dropped = [...report.dropped, ...(result.dropped ?? [])];
+      return Object.assign(result, eventIdWarnings(tenant.brand, report.eventId));
     }
     case 'refuse':
       noteRefusal(context, command.payment, command.type, command.refusal);

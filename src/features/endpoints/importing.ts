@@ -4,6 +4,7 @@ import { conflict, invalid, requirePathSegment } from '../../core/errors.js';
 import { outlastOldClaims } from '../../delivery/claim-age.js';
 import { chosenSecret, type EndpointSecrets } from '../../delivery/secrets.js';
 import type { Tenant } from '../../delivery/tenant-cache.js';
+import { secretWarnings } from '../../dialects/standard-warnings.js';
 import { type EndpointRow, findEndpoint } from '../../store/endpoints.js';
 import type { Transaction } from '../../store/transaction.js';
 import { addEndpoint, type Edit, editEndpoint, type Imported, settingsEdit, toView } from './endpoints.js';
@@ -28,7 +29,9 @@ export function importEndpoint(context: Context, caller: Caller, asked: Imported
   return context.store.write(async (transaction) => {
     const tenant = await context.tenantCache.locked(transaction, caller.tenant);
     const known = asked.id === undefined ? undefined : await findImported(transaction, tenant, asked.id);
-    return known ? toView(context, known) : addImported(context, transaction, caller, tenant, asked);
+    if (known) return toView(context, known);
+    const added = await addImported(context, transaction, caller, tenant, asked);
+    return { ...added, ...secretWarnings(tenant.brand, 'secret', asked.secret) };
   });
 }
 
@@ -50,9 +53,10 @@ export async function putEndpoint(context: Context, caller: Caller, id: string, 
   };
   const view = await context.store.write(async (transaction) => {
     const tenant = await context.tenantCache.locked(transaction, caller.tenant);
-    return (await findImported(transaction, tenant, id))
+    const saved = (await findImported(transaction, tenant, id))
       ? toView(context, await editEndpoint(context, transaction, caller, id, edit))
-      : addImported(context, transaction, caller, tenant, { ...asked, id });
+      : await addImported(context, transaction, caller, tenant, { ...asked, id });
+    return { ...saved, ...secretWarnings(tenant.brand, 'secret', asked.secret) };
   });
   if (isRotation) await outlastOldClaims();
   return view;

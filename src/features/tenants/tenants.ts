@@ -12,6 +12,7 @@ import { isoTime } from '../../core/time.js';
 import { OPERATOR_TENANT } from '../../core/vocabulary.js';
 import { outlastOldClaims } from '../../delivery/claim-age.js';
 import { chosenSecret, rotated, type Secrets } from '../../delivery/secrets.js';
+import { secretWarnings } from '../../dialects/standard-warnings.js';
 import { recordAudit } from '../../store/audit.js';
 import type { Reader } from '../../store/driver.js';
 import {
@@ -87,7 +88,8 @@ export function createTenant(context: Context, actor: Actor, asked: NewTenant) {
         const test = await addKey(transaction, row.key, { mode: 'test' });
         const changes = changesBetween({}, { name, brand: brand.id });
         recordAudit(transaction, actor, { action: 'tenant.created', tenant: row.key, target: id, changes });
-        return { ...toView(row), keys: { live: live.key, test: test.key }, webhookSecret };
+        const warned = secretWarnings(brand, 'webhookSecret', asked.webhookSecret);
+        return { ...toView(row), keys: { live: live.key, test: test.key }, webhookSecret, ...warned };
       }
       row = present((await tenantsById(transaction, [id]))[0], 'The tenant that another request made');
     }

@@ -1,3 +1,4 @@
+import type { FastifyRequest } from 'fastify';
 import type { Context } from '../../context.js';
 import { ApiError, pastLimit } from '../../core/errors.js';
 import { toJson } from '../../core/json.js';
@@ -23,8 +24,19 @@ export function reportRoutes(context: Context): Route[] {
     }
   }
 
-  async function publish(checked: Command | ApiError, bytes: number): Promise<CommandResult> {
-    const stored = checked instanceof ApiError ? checked : await context.publisher.submit(checked, bytes);
+  async function submit(command: Command, bytes: number, request: FastifyRequest): Promise<CommandResult> {
+    const { publisher, tracing } = context;
+    if (!tracing || command.action !== 'report') return publisher.submit(command, bytes);
+    const trace = tracing.startReport(String(request.headers.traceparent ?? ''));
+    const result = await publisher.submit({ ...command, traceparent: trace.traceparent }, bytes);
+    const attributes = { 'arauto.request.id': request.id, 'arauto.report.type': command.report.content.type };
+    if (result instanceof ApiError) trace.end(attributes, result.code);
+    else trace.end({ ...attributes, 'arauto.report.outcome': result.outcome });
+    return result;
+  }
+
+  async function publish(checked: Command | ApiError, bytes: number, request: FastifyRequest): Promise<CommandResult> {
+    const stored = checked instanceof ApiError ? checked : await submit(checked, bytes, request);
     // A report that failed its checks is refused for that, even if the timeline's note of it could not be stored.
     const result = 'refusal' in checked ? checked.refusal : stored;
     context.metrics.reports.inc({ outcome: result instanceof ApiError ? 'rejected' : result.outcome });
@@ -46,7 +58,7 @@ export function reportRoutes(context: Context): Route[] {
       status: 202,
       answer: ReportResult,
       async handle({ body, request }) {
-        const result = await publish(await check(body), (request.body as Buffer).length);
+        const result = await publish(await check(body), (request.body as Buffer).length, request);
         if (result instanceof ApiError) throw result;
         return result;
       },
@@ -69,7 +81,7 @@ export function reportRoutes(context: Context): Route[] {
         const bytes = (request.body as Buffer).length;
         const reports: (Command | ApiError)[] = [];
         for (const sent of events) reports.push(await check(sent, bytes > reportBytes));
-        const results = await Promise.all(reports.map((report) => publish(report, bytes / events.length)));
+        const results = await Promise.all(reports.map((report) => publish(report, bytes / events.length, request)));
         // A sender that sees 202 may take a rejection as final. If nothing was stored, the status tells it to try again.
         // A dialect's failure is about its one report, and stays in that report's result.
         const fault = results.find(

@@ -1,7 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import { Choice, Line, ListOf, Nullable, StoredObject, Time, Token, Whole } from '../../core/schema.js';
 import { IGNORED_CODES } from '../../core/vocabulary.js';
-import { Brand, Count, Cursor, ErrorBody, NextCursor, PublishedEvent } from './common.js';
+import { Brand, Count, Cursor, ErrorBody, NextCursor, PublishedEvent, StandardWarnings } from './common.js';
 import { Delivery, Stats } from './deliveries.js';
 import { Pix } from './pix.js';
 
@@ -42,7 +42,12 @@ export const Tenant = Type.Object(
   { title: 'Tenant' },
 );
 export const CreatedTenant = Type.Object(
-  { ...Tenant.properties, keys: Type.Object({ live: Text(), test: Text() }), webhookSecret: Text() },
+  {
+    ...Tenant.properties,
+    keys: Type.Object({ live: Text(), test: Text() }),
+    webhookSecret: Text(),
+    warnings: StandardWarnings,
+  },
   { title: 'CreatedTenant' },
 );
 export const TenantQuery = Type.Object({
@@ -98,6 +103,7 @@ const result = {
   events: Type.Array(PublishedEvent),
   reason: Optional(Text({ description: 'With `ignored`: the rule that sent nothing.' })),
   dropped: Optional(Type.Array(Text(), { description: 'Fields of `data` that were not kept.' })),
+  warnings: StandardWarnings,
 };
 export const ReportResult = Type.Object(
   { outcome: Choice(['published', 'duplicate', 'ignored']), ...result },

@@ -11,6 +11,9 @@ export const Bound = (description: string) =>
   Optional(Time({ description: `${description} A bare date, or a time without an offset, is UTC.`, 'x-utc': true }));
 export const PageSize = (usual: number, most: number) =>
   Optional(Whole(1, most, { default: usual, 'x-clamp': true, description: 'A larger one is lowered to the maximum.' }));
+export const StandardWarnings = Optional(
+  Type.Array(Text(), { description: 'What was accepted, although Standard Webhooks rules it out.' }),
+);
 export const Deleted = Type.Object({ id: Text(), deleted: Type.Boolean() }, { title: 'Deleted' });
 
 export const ErrorBody = Type.Object(

@@ -3,7 +3,7 @@ import { Choice, Line, Nullable, Payload, Time, Token, Whole } from '../../core/
 import { CHECK_CODES, ENDPOINT_MODES, FAILURE_CODES } from '../../core/vocabulary.js';
 import { SIGNATURE_SCHEMES } from '../../dialects/dialect.js';
 import { SENT_OPTION_SCHEMAS, SHOWN_OPTION_SCHEMAS } from '../../features/endpoints/options/table.js';
-import { Brand, Count, Cursor, Deleted } from './common.js';
+import { Brand, Count, Cursor, Deleted, StandardWarnings } from './common.js';
 
 const { Optional, String: Text } = Type;
 
@@ -48,6 +48,7 @@ export const Endpoint = Type.Object(
     ...SHOWN_OPTION_SCHEMAS,
     secretGraceUntil: Nullable(Time({ description: 'When the previous secret stops signing.' })),
     settling: Type.Boolean({ description: 'Queued deliveries are still following a change.' }),
+    warnings: StandardWarnings,
     createdAt: Time(),
     updatedAt: Time(),
   },
