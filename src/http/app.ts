@@ -34,7 +34,7 @@ declare module 'fastify' {
   }
 }
 
-/** For every body that is not a report or a callback. */
+/** The size limit of every body that is not a report or a callback. */
 const USUAL_BODY_BYTES = 1024 * 1024;
 
 const noSuchRoute = (): ApiError => new ApiError(404, 'ROUTE_NOT_FOUND', 'No such route. /docs lists them.');
@@ -91,7 +91,7 @@ function createFastify(context: Context): FastifyInstance {
       requestTimeout,
       headersTimeout: requestTimeout,
       connectionsCheckingInterval: SECOND_MS,
-      // Nothing reads Host, and Node's own refusal would lack the shape of ours.
+      // Arauto does not use the Host header, and Node would refuse a request without one in another format than our errors.
       requireHostHeader: false,
     },
     return503OnClosing: false,
@@ -101,7 +101,7 @@ function createFastify(context: Context): FastifyInstance {
   });
   app.decorateRequest('caller').decorateRequest('operator').decorateRequest('share').decorateRequest('countedBody');
   app.removeAllContentTypeParsers();
-  // Fastify remembers which parser a type has only if it is named, so the usual one is.
+  // `*` alone would do, but Fastify caches its choice of a parser only for a type that is named.
   for (const type of ['application/json', '*'])
     app.addContentTypeParser(type, { parseAs: 'buffer' }, (_request, bytes, done) => done(null, bytes));
   app.addHook('onRequest', (request, reply, done) => {

@@ -10,7 +10,7 @@ import { isOptional, type Route } from './route.js';
 import { ErrorBody } from './schemas/common.js';
 import { PAYLOAD_SCHEMAS } from './schemas/webhooks.js';
 
-/** The merchant's come first. */
+/** The order of the document's sections. The merchant's routes come first. */
 const TAG_ORDER = [
   'Endpoints',
   'Deliveries',

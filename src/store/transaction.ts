@@ -17,6 +17,8 @@ import { tenantStates } from './tables/index.js';
 //      Pix that have no charge yet, and adding one that does not exist counts as locking it.
 //   3. The rows that those tenants and links own: Pix (`lockPix`), queued deliveries and so on.
 //
+// A replay job's row comes before all of these, and is taken by nothing that holds one of them.
+//
 // A plan that comes upon another tenant's charge does not lock it late: it throws `LostRace`, and starts again.
 //
 // A claim or a sweep takes rows without their tenant, but skips those that are locked, so it never waits. If two

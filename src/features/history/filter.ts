@@ -109,7 +109,7 @@ export async function resolveFilter(
   };
 }
 
-/** Asks the counters first: a search for a status that no delivery has would walk through the whole backlog. */
+/** The counters are read first, because a search for a status that no delivery has would walk the whole history to find none. */
 export async function matchingDeliveries(reader: Reader, filter: DeliveryFilter): Promise<RowRef[]> {
   const { tenant, status, lanes, events } = filter;
   if (status && !events) {
