@@ -14,7 +14,7 @@ import { disableGone } from './features/endpoints/gone.js';
 import { Authenticator } from './features/tenants/authenticator.js';
 import { adoptKeyring } from './features/tenants/encryption.js';
 import { ensureOperatorTenant } from './features/tenants/tenants.js';
-import { type Listener, listen } from './http/listener.js';
+import { type Listener, listen as listenOnPort } from './http/listener.js';
 import { clockSync, dialectAlerts, laneScan, workerJobs } from './jobs/jobs.js';
 import { Scheduler } from './jobs/scheduler.js';
 import { TargetGuard } from './outbound/guard.js';
@@ -43,6 +43,8 @@ export interface ServerOptions {
   paused: boolean;
   clock?: Clock;
   resolve?: Resolve;
+  /** In place of opening a port, for a caller that runs the routes itself. */
+  listen?: typeof listenOnPort;
   /** Trusted certificates, in place of Node's own. */
   ca?: string;
   /** The HTTP proxy that outgoing requests go through. */
@@ -78,7 +80,7 @@ async function prepareDatabase(context: Context): Promise<void> {
 /** Opens the public port, and the operator's if it has one of its own. */
 async function openPorts(
   context: Context,
-  { host, port, adminPort, role }: ServerOptions,
+  { host, port, adminPort, role, listen = listenOnPort }: ServerOptions,
 ): Promise<[Listener, Listener?]> {
   const withApi = role !== 'worker';
   const main = await listen(context, { host, port, flag: '--port' }, { withApi, forOperator: adminPort === undefined });

@@ -8,14 +8,16 @@ import type { Step } from './protocol.js';
 import { Purger } from './purger.js';
 import { SqliteThread } from './thread.js';
 
-class SqliteConnection implements Connection {
+type Thread = Pick<SqliteThread, 'run'>;
+
+export class SqliteConnection implements Connection {
   readonly id = 0;
   private steps: Step[] = [stepForText('BEGIN IMMEDIATE')];
   private begun = false;
   private ended = false;
 
   constructor(
-    private readonly thread: SqliteThread,
+    private readonly thread: Thread,
     private readonly release: () => void,
   ) {}
 
@@ -63,7 +65,7 @@ class SqliteConnection implements Connection {
   }
 }
 
-const readerOn = (thread: SqliteThread): Reader => ({
+export const readerOn = (thread: Thread): Reader => ({
   all: (query) => thread.run([stepForQuery(query)]),
   each: async (statement, rows) => (rows.length === 0 ? [] : thread.run(stepsForRows(statement, rows))),
 });
@@ -72,6 +74,17 @@ const readerOn = (thread: SqliteThread): Reader => ({
 export async function readSqlite(dataDir: string): Promise<Pick<Driver, 'reader' | 'close'>> {
   const thread = new SqliteThread({ path: databasePath(dataDir), role: 'reader' });
   return { reader: readerOn(thread), close: () => thread.close() };
+}
+
+/** Gives a function that waits for a turn, first in, first out. Its result ends that turn. */
+export function turnQueue(): () => Promise<() => void> {
+  let lastTurn: Promise<void> = Promise.resolve();
+  return () => {
+    const before = lastTurn;
+    return new Promise((granted) => {
+      lastTurn = new Promise((release) => before.then(() => granted(release)));
+    });
+  };
 }
 
 /** One writer behind a first-in, first-out queue, and two readers: one for listings, and one for look-ups. */
@@ -86,14 +99,7 @@ export async function openSqlite(dataDir: string): Promise<Driver> {
   const listings = new SqliteThread({ path, role: 'reader' });
   const lookUps = new SqliteThread({ path, role: 'reader' });
 
-  let lastTurn: Promise<void> = Promise.resolve();
-  function takeTurn(): Promise<() => void> {
-    const before = lastTurn;
-    return new Promise((granted) => {
-      lastTurn = new Promise((release) => before.then(() => granted(release)));
-    });
-  }
-
+  const takeTurn = turnQueue();
   const checkpointer = new Checkpointer(path, async (work) => {
     const release = await takeTurn();
     // The last transaction gave up its turn when its commit was sent, which may not have ended yet.

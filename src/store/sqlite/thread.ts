@@ -8,6 +8,13 @@ import type { Answer, Step, ThreadOptions } from './protocol.js';
 const WORKER_FILE = createRequire(import.meta.url).resolve('#dist/store/sqlite/worker.js');
 const UNAVAILABLE = /^SQLITE_(FULL|IOERR|BUSY|LOCKED|CANTOPEN|READONLY|NOMEM|CORRUPT|NOTADB)/;
 
+/** It throws if a step has failed. */
+export function rowsOf<Row>(answer: Answer): Row[] {
+  if ('rows' in answer) return decodeRows(answer.columns, answer.rows);
+  const error = Object.assign(new Error(answer.error.message), { code: answer.error.code });
+  throw UNAVAILABLE.test(error.code) ? new StoreUnavailable(error) : error;
+}
+
 export class SqliteThread {
   private readonly worker: Worker;
   private readonly exited: Promise<unknown>;
@@ -31,9 +38,7 @@ export class SqliteThread {
         this.waiting.push(resolve);
         this.worker.postMessage({ steps, continues });
       }));
-    if ('rows' in answer) return decodeRows(answer.columns, answer.rows);
-    const error = Object.assign(new Error(answer.error.message), { code: answer.error.code });
-    throw UNAVAILABLE.test(error.code) ? new StoreUnavailable(error) : error;
+    return rowsOf(answer);
   }
 
   async close(): Promise<void> {
