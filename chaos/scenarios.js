@@ -2,10 +2,18 @@ import { execFileSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LEASE_MARGIN_MS } from '#dist/delivery/claim-and-record.js';
+import { LEASE_MARGIN_MS } from '#dist/delivery/claimer.js';
 import { databasePath } from '#dist/store/sqlite/files.js';
+import { until } from '../test/support/load.js';
 import { createOutbox, killRelays } from '../test/support/outbox.js';
-import { createDatabase } from '../test/support/postgres-server.js';
+import {
+  alterSystem,
+  createDatabase,
+  promote,
+  query,
+  startPostgres,
+  urlOfAll,
+} from '../test/support/postgres-server.js';
 import { startProxy } from '../test/support/proxy.js';
 
 /** The brand's timeout in these runs. A short one makes a lease short. */
@@ -57,6 +65,30 @@ async function cutPostgresOff(stage) {
   return server;
 }
 
+/** Two servers lose their primary, and find its standby once that has been promoted. */
+async function failOver(stage) {
+  const { load, spawn, postgres: primary, atEnd } = stage;
+  const standby = await startPostgres({}, { standbyOf: primary });
+  atEnd(standby.stop);
+  // A standby that may lag would lose commits, whatever Arauto does.
+  await alterSystem(primary, "synchronous_standby_names = '*'");
+  const inSync = () => query(primary.url, "SELECT 1 FROM pg_stat_replication WHERE sync_state = 'sync'");
+  if (!(await until(async () => (await inSync()).length > 0))) throw new Error('the standby does not follow');
+  const location = { databaseUrl: urlOfAll(standby, primary) };
+  const [server, other] = await Promise.all([underLoad(stage, location), spawn([], location)]);
+  load.urls = [server.url, other.url];
+  await load.more(200);
+  await primary.halt();
+  await load.more(20, 503);
+  await promote(standby);
+  // Each server must find the new primary by itself.
+  for (const { url } of [other, server]) {
+    load.urls = [url];
+    await load.more(200);
+  }
+  return server;
+}
+
 async function pauseWorker({ load, spawn }) {
   const [api, sleeper] = await Promise.all([spawn(['--role', 'api']), spawn(['--role', 'worker'])]);
   await load.start(api.url);
@@ -100,13 +132,14 @@ async function killOutboxRelays({ load, spawn, postgres, kills, adminKey }) {
   return server;
 }
 
-/** Each `run` causes its fault under load, and gives a server that is still running. */
+/** Each `run` causes its fault under load, and gives a server that is still running. The longest come first. */
 export const SCENARIOS = {
   'kill-sqlite': { database: 'sqlite', run: killAgainAndAgain },
   'kill-postgres': { database: 'postgres', run: killAgainAndAgain },
+  'kill-relays': { database: 'postgres', run: killOutboxRelays },
+  'postgres-failover': { database: 'postgres', run: failOver },
   'postgres-restart': { database: 'postgres', run: restartPostgres },
   'postgres-cut-off': { database: 'postgres', run: cutPostgresOff },
   'paused-worker': { database: 'postgres', run: pauseWorker },
-  'kill-relays': { database: 'postgres', run: killOutboxRelays },
   'full-disk': { database: 'sqlite', run: fillDisk },
 };

@@ -2,7 +2,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { clientOf, ok } from '../support/arauto.js';
 import { loadForTest, startForTest } from '../support/for-test.js';
 import { until } from '../support/load.js';
-import { query, startPostgres } from '../support/postgres-server.js';
+import { alterSystem, promote, query, startPostgres, urlOfAll } from '../support/postgres-server.js';
 import { describeWith, POSTGRES } from '../support/programs.js';
 
 async function primaryAndStandby() {
@@ -11,19 +11,13 @@ async function primaryAndStandby() {
   const standby = await startPostgres({ fsync: 'off' }, { standbyOf: primary });
   onTestFinished(standby.stop);
   // The standby is named first, so the primary has to be looked for.
-  const databaseUrl = `postgres://arauto@127.0.0.1:${standby.port},127.0.0.1:${primary.port}/postgres`;
-  return { primary, standby, databaseUrl };
+  return { primary, standby, databaseUrl: urlOfAll(standby, primary) };
 }
-
-const promote = ({ url }) => query(url, 'SELECT pg_promote()');
-
-const setting = ({ url }, assignment) =>
-  query(url, `ALTER SYSTEM SET ${assignment}`).then(() => query(url, 'SELECT pg_reload_conf()'));
 
 describeWith(POSTGRES, 'a failover', () => {
   it('costs reports a 503 under load, and loses nothing that the standby had', async () => {
     const { primary, standby, databaseUrl } = await primaryAndStandby();
-    await setting(primary, "synchronous_standby_names = '*'");
+    await alterSystem(primary, "synchronous_standby_names = '*'");
     // A short timeout makes short leases, for the claims whose commit is cut off.
     const config = {
       defaultBrand: 'quick',
@@ -51,14 +45,14 @@ describeWith(POSTGRES, 'a failover', () => {
 
   it('moves reads too, when the old primary stays up and turns read-only', async () => {
     const { primary, standby, databaseUrl } = await primaryAndStandby();
-    await setting(primary, "synchronous_standby_names = '*'");
+    await alterSystem(primary, "synchronous_standby_names = '*'");
     const arauto = await startForTest({ location: { databaseUrl }, role: 'api' });
     const tenant = await arauto.createTenant({ id: 'shop' });
     const { id, key } = await ok(arauto.admin('POST', '/admin/v1/tenants/shop/keys', { mode: 'live' }));
     const statusWithKey = async () => (await clientOf(arauto.url, key)('GET', '/v1/webhooks/stats')).status;
     expect(await statusWithKey()).toBe(200);
 
-    await setting(primary, 'default_transaction_read_only = on');
+    await alterSystem(primary, 'default_transaction_read_only = on');
     await promote(standby);
     const other = await startForTest({ location: { databaseUrl: standby.url }, role: 'api' });
     await ok(other.admin('DELETE', `/admin/v1/tenants/shop/keys/${id}`));

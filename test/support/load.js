@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { spawnServer } from './process.js';
 
@@ -7,6 +8,8 @@ const TENANTS = ['north', 'south', 'east', 'west'];
 const REPORTERS = 8;
 const REST_MS = 20;
 const POLL_MS = 20;
+/** With callbacks, one payment in so many is told by a provider. */
+const CALLBACK_EVERY = 3;
 
 /** Waits for something that gives no signal, such as another process's progress. Tells whether it came in time. */
 export async function until(condition, timeoutMs = 100_000) {
@@ -22,29 +25,38 @@ export async function until(condition, timeoutMs = 100_000) {
 export class Load {
   /** The servers that take reports, in turn. */
   urls = [];
-  /** The ids of the events that got 202. */
+  /** The ids of the events that got 202, and of the charges whose report and callback were both acknowledged. */
   acknowledged = new Set();
-  /** How often the receiver has accepted each event. */
+  /** The ids of the Pix whose callback got 200. */
+  acknowledgedPix = new Set();
+  /** How often the receiver has accepted each of those ids. */
   accepted = new Map();
-  /** How many reports got each status, or `broken` for no answer. */
+  /** How many reports and callbacks got each status, or `broken` for no answer. */
   answers = {};
   #keys;
+  #withCallbacks;
+  #providerPath;
   #held;
   #reporters = [];
   #running = false;
   #reported = 0;
   #servers = [];
-  #receiver = createServer((request, response) => {
-    const id = request.headers['x-moonip-event-id'];
+  #receiver = createServer(async (request, response) => {
+    const body = await text(request).catch(() => undefined);
+    if (body === undefined) return;
+    // A callback's answer names no event, so its charge stands for it.
+    const id = /ch_pix_\d+/.exec(body)?.[0] ?? request.headers['x-moonip-event-id'];
     const accept = () => {
       // Nobody hears the answer to a server that has died, so that delivery must come again.
       if (!response.destroyed) this.accepted.set(id, (this.accepted.get(id) ?? 0) + 1);
       response.end();
     };
-    request.resume().on('end', () => (this.#held ? this.#held.push(accept) : accept()));
+    if (this.#held) this.#held.push(accept);
+    else accept();
   });
 
-  constructor({ adminKey, encryptionKey }) {
+  constructor({ adminKey, encryptionKey, withCallbacks = false }) {
+    this.#withCallbacks = withCallbacks;
     this.#keys = { ARAUTO_ADMIN_KEY: adminKey, ARAUTO_ENCRYPTION_KEY: encryptionKey };
   }
 
@@ -73,6 +85,10 @@ export class Load {
       await this.call(url, 'POST', '/admin/v1/tenants', { id, name: id });
       const { status, body } = await this.call(url, 'POST', `/admin/v1/tenants/${id}/endpoints`, endpoint);
       if (status !== 201) throw new Error(`No endpoint was made: ${body.message}`);
+    }
+    if (this.#withCallbacks) {
+      const { body } = await this.call(url, 'POST', '/admin/v1/providers', { name: 'Bank' });
+      this.#providerPath = new URL(body.url).pathname;
     }
     this.urls = [url];
     this.#running = true;
@@ -121,6 +137,18 @@ export class Load {
     };
   }
 
+  /** How many acknowledged Pix the server does not list, whether or not their charge was reported. */
+  async countLostPix(url) {
+    const missing = new Set(this.acknowledgedPix);
+    let cursor = '';
+    while (cursor !== null) {
+      const { body } = await this.call(url, 'GET', `/admin/v1/pix?limit=1000&cursor=${encodeURIComponent(cursor)}`);
+      for (const { id } of body.data) missing.delete(id);
+      cursor = body.nextCursor;
+    }
+    return missing.size;
+  }
+
   async close() {
     await Promise.all([this.stop(), ...this.#servers.map((server) => server.stop('SIGKILL'))]);
     this.#receiver.close();
@@ -131,12 +159,35 @@ export class Load {
     while (this.#running) {
       const number = this.#reported++;
       const tenant = TENANTS[number % TENANTS.length];
-      const report = { tenant, type: 'charge.paid', data: { id: `ch_${number}`, amount: 1990 } };
       const url = this.urls[Math.floor(number / TENANTS.length) % this.urls.length];
-      const { status = 'broken', body } = await this.call(url, 'POST', '/admin/v1/events', report).catch(() => ({}));
-      if (status === 202) this.acknowledged.add(body.events[0].id);
-      this.answers[status] = (this.answers[status] ?? 0) + 1;
+      if (this.#withCallbacks && number % CALLBACK_EVERY === 0) await this.#payByCallback(url, tenant, number);
+      else {
+        const answer = await this.#report(url, tenant, 'charge.paid', { id: `ch_${number}` });
+        if (answer) this.acknowledged.add(answer.events[0].id);
+      }
       await sleep(REST_MS);
     }
+  }
+
+  /** The charge's report and its Pix race each other. */
+  async #payByCallback(url, tenant, number) {
+    const [id, endToEndId, txid] = [`ch_pix_${number}`, `E${number}`, `txid${number}`];
+    const [created, paid] = await Promise.all([
+      this.#report(url, tenant, 'charge.created', { id, pix: { txid } }),
+      this.#post(url, this.#providerPath, { pix: [{ endToEndId, txid, valor: '19.90' }] }),
+    ]);
+    if (paid) this.acknowledgedPix.add(endToEndId);
+    if (paid && created) this.acknowledged.add(id);
+  }
+
+  #report(url, tenant, type, data) {
+    return this.#post(url, '/admin/v1/events', { tenant, type, data: { ...data, amount: 1990 } });
+  }
+
+  /** Counts the answer, and gives the body of a success. */
+  async #post(url, path, sent) {
+    const { status = 'broken', body } = await this.call(url, 'POST', path, sent).catch(() => ({}));
+    this.answers[status] = (this.answers[status] ?? 0) + 1;
+    return status < 300 ? body : undefined;
   }
 }

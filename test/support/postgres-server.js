@@ -71,3 +71,12 @@ export async function startPostgres(settings = {}, { standbyOf } = {}) {
     },
   };
 }
+
+/** A URL that names several servers, of which a client has to find the primary. */
+export const urlOfAll = (...servers) =>
+  `postgres://arauto@${servers.map(({ port }) => `127.0.0.1:${port}`).join(',')}/postgres`;
+
+export const promote = ({ url }) => query(url, 'SELECT pg_promote()');
+
+export const alterSystem = ({ url }, assignment) =>
+  query(url, `ALTER SYSTEM SET ${assignment}`).then(() => query(url, 'SELECT pg_reload_conf()'));
