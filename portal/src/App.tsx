@@ -5,6 +5,8 @@ import { useRoute } from './lib/router';
 import { useStore } from './lib/store';
 import { theme } from './lib/theme';
 import { Portal } from './merchant/Portal';
+import { CrashGuard } from './ui/CrashGuard';
+import { ShownOnce } from './ui/ShownOnce';
 import { Toasts } from './ui/Toasts';
 
 const Console = lazy(() => import('./console/Console'));
@@ -23,7 +25,10 @@ export function App(): ReactNode {
 
   return (
     <>
-      <Suspense>{segments[0] === 'console' ? <Console /> : <Portal key={token} />}</Suspense>
+      <CrashGuard>
+        <Suspense>{segments[0] === 'console' ? <Console /> : <Portal key={token} />}</Suspense>
+      </CrashGuard>
+      <ShownOnce />
       <Toasts />
     </>
   );

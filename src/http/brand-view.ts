@@ -18,6 +18,17 @@ export function brandView(brand: ConfiguredBrand): Static<typeof common.Brand> {
     signatureHeaders: [signatureHeader = ''],
     testHeader = '',
   } = brand.signing;
+  const singleSignatureEvents = [...brand.catalog.keys()].filter((event) => brand.dialect.schemeOf(event) === 'legacy');
   const policy = { timeoutSeconds, retryDelaysSeconds, moveDeliveries, defaultMode, retiredEvents };
-  return { id, name, dialect: brand.dialect.name, color, logo, signatureHeader, testHeader, ...policy };
+  return {
+    id,
+    name,
+    dialect: brand.dialect.name,
+    color,
+    logo,
+    signatureHeader,
+    testHeader,
+    singleSignatureEvents,
+    ...policy,
+  };
 }

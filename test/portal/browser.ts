@@ -4,6 +4,8 @@ import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { launchChromium } from '../support/chromium.js';
 import { describeWith } from '../support/programs.js';
 
+const PATIENCE_MS = 30_000;
+
 let browser: Browser;
 
 export function describeInChromium(title, body) {
@@ -26,7 +28,7 @@ export async function newPage(options = {}) {
     permissions: ['clipboard-read', 'clipboard-write'],
     ...options,
   });
-  context.setDefaultTimeout(30_000);
+  context.setDefaultTimeout(PATIENCE_MS);
   const faults = [];
   context.on('weberror', (error) => faults.push(error.error().message));
   context.on(
@@ -52,12 +54,21 @@ export const follow = (scope, name) => scope.getByRole('link', { name, exact: tr
 export const see = (scope, text) => scope.getByText(text).filter({ visible: true }).first().waitFor();
 export const field = (scope, name) => scope.getByRole('textbox', { name, exact: true });
 export const rows = (scope) => scope.locator('tbody tr');
+export const dialog = (page) => page.getByRole('dialog');
+export const secret = (page, name) => page.getByRole('figure', { name }).locator('code').innerText();
+export const gone = (scope, text) => eventually(() => scope.getByText(text).count()).toBe(0);
 export const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
-export const eventually = (read) => expect.poll(read, { timeout: 30_000 });
+export const eventually = (read) => expect.poll(read, { timeout: PATIENCE_MS });
 
 export async function confirm(page, name) {
-  await click(page.getByRole('dialog'), name);
-  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  await click(dialog(page), name);
+  await dialog(page).waitFor({ state: 'detached' });
+}
+
+export async function search(page, text) {
+  const box = page.getByRole('search', { name: /All tenants|Todos os lojistas/ }).getByRole('searchbox');
+  await box.fill(text);
+  await box.press('Enter');
 }
 
 /** Every violation that axe finds, of any impact. */

@@ -31,7 +31,7 @@ describeInChromium('deliveries in the portal', () => {
     expect(await rows(page).count()).toBe(1);
   });
 
-  it('replays all that match, over several batches, and nothing else', async () => {
+  it('previews a replay of all that match, and replays nothing else', async () => {
     const [shop, merchant] = await Promise.all([startShop(), gateway.merchant({ brand: 'hasty' })]);
     const mended = await merchant.importEndpoint(`${shop.url}/broken`, ['deposit.paid']);
     await merchant.importEndpoint(`${shop.url}/also-broken`, ['deposit.paid']);
@@ -40,6 +40,7 @@ describeInChromium('deliveries in the portal', () => {
 
     const page = await open(await merchant.link(`/deliveries?endpointId=${mended.id}`));
     await click(page, 'Replay all that match');
+    await see(page, 'To send: 230');
     await click(page, 'Replay');
     await see(page, 'Queued again: 230. Skipped: 0.');
     await confirm(page, 'Close');
@@ -51,7 +52,7 @@ describeInChromium('deliveries in the portal', () => {
     shop.page = MARKUP;
     await merchant.importEndpoint(`${shop.url}/careless`, ['charge.created'], { description: MARKUP });
     await merchant.importEndpoint(`${shop.url}/${MARKUP}`, ['payout.paid']);
-    const metadata = `{"n":9007199254740993,"price":1.50,"note":"${MARKUP} it's $(echo ação)"}`;
+    const metadata = `{"zz":1,"10":2,"n":9007199254740993,"price":1.50,"note":"${MARKUP} it's $(echo ação)"}`;
     await ok(
       gateway.arauto.admin(
         'POST',
@@ -73,6 +74,11 @@ describeInChromium('deliveries in the portal', () => {
     for (const piece of ['"n": 9007199254740993', '"price": 1.50', MARKUP]) expect(shown).toContain(piece);
     expect(await page.locator('img, b').count()).toBe(0);
 
+    const timeline = await gateway.signIn(`/timeline?q=${encodeURIComponent(MARKUP)}`);
+    await timeline.getByText('Current state').click();
+    await see(timeline, /"zz": 1,\s+"10": 2,\s+"n": 9007199254740993/);
+    expect(await timeline.locator('img, b').count()).toBe(0);
+
     await click(page, 'Copy as curl');
     await promisify(execFile)('sh', ['-c', await clipboard(page)], { env: { PATH: process.env.PATH } });
     const [original, copy] = shop.accepted;
@@ -84,6 +90,7 @@ describeInChromium('deliveries in the portal', () => {
     const [shop, merchant] = await Promise.all([startShop(), gateway.merchant()]);
     await merchant.importEndpoint(`${shop.url}/careless`, ['charge.paid', 'payout.paid', 'med.resolved']);
     const page = await open(await merchant.link('/sandbox'), { locale: 'pt-BR' });
+    const arrived = page.locator('.timeline');
     const amount = page.getByLabel('Valor (R$)').first();
 
     await amount.fill('dez');
@@ -93,14 +100,14 @@ describeInChromium('deliveries in the portal', () => {
     await click(page, 'Criar cobrança');
     await page.getByRole('img', { name: 'QR code Pix' }).waitFor();
     await click(page, 'Pagar');
-    await see(rows(page), 'charge.paid');
+    await see(arrived, /^charge.paid.*Entregue/);
     await eventually(() => shop.accepted.length).toBe(1);
     expect(JSON.parse(shop.accepted[0].body).data.object.amount).toBe(123_450);
 
     await click(page, 'Simular saque');
-    await see(rows(page), 'payout.paid');
+    await see(arrived, /^payout.paid.*Entregue/);
     await click(page, 'Executar Disputa ganha');
-    await see(rows(page), 'med.resolved');
+    await see(arrived, /^med.resolved.*Entregue/);
     await eventually(merchant.stats).toMatchObject({ DELIVERED: 4 });
     expect(shop.accepted.map(({ headers }) => headers['x-acme-test'])).toEqual(['true', 'true', 'true', 'true']);
   });

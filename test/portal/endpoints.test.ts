@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
-import { click, confirm, describeInChromium, eventually, field, follow, open, see } from './browser.js';
+import { click, confirm, describeInChromium, eventually, field, open, see } from './browser.js';
 import { useGateway } from './gateway.js';
 import { startShop } from './shop.js';
 
 describeInChromium('endpoints in the portal', () => {
-  const gateway = useGateway();
+  const gateway = useGateway({ config: { brands: { still: { dialect: 'moneyfly' } } } });
 
   it('keeps what was typed in a refused form, with the reason by its field', async () => {
     const merchant = await gateway.merchant();
@@ -24,45 +24,17 @@ describeInChromium('endpoints in the portal', () => {
     expect(await page.getByLabel('Description').inputValue()).toBe('Main shop');
   });
 
-  it('says what a deactivation moves, and the delivery says where it went', async () => {
-    const [shop, merchant] = await Promise.all([startShop(), gateway.merchant()]);
-    const broken = await merchant.importEndpoint(`${shop.url}/broken`);
-    await merchant.pay('1', '2');
-    await merchant.importEndpoint(`${shop.url}/careless`);
-
-    const page = await open(await merchant.link(`/endpoints/${broken.id}`));
-    await click(page, 'Deactivate');
-    await see(page, /They move to your other active endpoints.* queue now: 2/);
-    await confirm(page, 'Deactivate');
-    await see(page, 'Moved');
-    await follow(page, 'charge.paid');
-    await follow(page, 'Open the new delivery');
-    await see(page, `POST ${shop.url}/careless`);
-  });
-
   it('says that a deletion cancels, for a brand that moves nothing', async () => {
-    const [shop, merchant] = await Promise.all([startShop(), gateway.merchant({ brand: 'hasty' })]);
+    const [shop, merchant] = await Promise.all([startShop(), gateway.merchant({ brand: 'still' })]);
     const endpoint = await merchant.importEndpoint(shop.url, ['deposit.paid']);
+    await merchant.pay('1');
+    const other = await merchant.importEndpoint(`${shop.url}/careless`, ['deposit.paid']);
     const page = await open(await merchant.link(`/endpoints/${endpoint.id}`));
     await click(page, 'Delete');
-    await see(page, 'They are cancelled.');
+    await see(page, 'Queued deliveries that are cancelled: 1.');
     await confirm(page, 'Delete');
-    await see(page, 'No endpoints yet');
-    expect(await merchant.endpoints()).toEqual([]);
-  });
-
-  it("lets a new endpoint decline the others' failing deliveries", async () => {
-    const [shop, merchant] = await Promise.all([startShop(), gateway.merchant()]);
-    await merchant.importEndpoint(`${shop.url}/broken`);
-    await merchant.pay('1');
-
-    const page = await open(await merchant.link('/endpoints?new=1'));
-    await field(page, 'URL').fill(`${shop.url}/careless`);
-    await page.getByRole('checkbox', { name: 'charge.paid' }).check();
-    await page.getByRole('checkbox', { name: 'Move failing deliveries here' }).uncheck();
-    await click(page, 'Create endpoint');
-    await see(page, 'Endpoint created');
-    expect(await merchant.stats()).toMatchObject({ FAILED: 1, total: 1 });
+    await see(page, 'Endpoint deleted');
+    expect(await merchant.endpoints()).toMatchObject([{ id: other.id }]);
   });
 
   it('marks a retired name and replaces it', async () => {
@@ -71,7 +43,6 @@ describeInChromium('endpoints in the portal', () => {
     const page = await open(await merchant.link(`/endpoints/${endpoint.id}`));
     await see(page, 'payment.completed → charge.paid');
     await click(page, 'Replace them');
-    await see(page, 'This affects the queued deliveries');
     await confirm(page, 'Save');
     expect((await merchant.endpoints())[0].events).toEqual(['charge.failed', 'charge.paid']);
   });

@@ -1,11 +1,17 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { parse } from 'lossless-json';
 import { describe, expect, it } from 'vitest';
+import { errorMessages } from '../../portal/src/i18n/error-codes.js';
 import portuguese from '../../portal/src/i18n/pt-BR.json' with { type: 'json' };
 import { parseAmount } from '../../portal/src/lib/amount.js';
-import { layOutJson, toJsonText } from '../../portal/src/lib/json-text.js';
+import { layOutJson } from '../../portal/src/lib/json-text.js';
 import { axisTop, sumUp } from '../../portal/src/merchant/overview/series.js';
+
+function sourceOf(folder) {
+  const root = new URL(`../../${folder}/`, import.meta.url);
+  const files = readdirSync(root, { recursive: true }).filter((name) => /\.tsx?$/.test(name));
+  return files.map((name) => readFileSync(new URL(name, root), 'utf8')).join();
+}
 
 const laidOut = (text) =>
   layOutJson(text)
@@ -51,11 +57,6 @@ describe('JSON on screen', () => {
   it('stays small however deep a response is nested', () => {
     expect(laidOut('['.repeat(4000) + ']'.repeat(4000)).length).toBeLessThan(600_000);
   });
-
-  it('prints a parsed payload back unchanged', () => {
-    const text = '{"n":[9007199254740993,null],"metadata":{"isLosslessNumber":true}}';
-    expect(toJsonText(parse(text))).toBe(text);
-  });
 });
 
 describe('the charts', () => {
@@ -80,10 +81,17 @@ describe('the Portuguese text', () => {
       expect(slots(translated), english).toEqual(slots(english));
   });
 
+  it('has a sentence for every error code that the server can answer with', () => {
+    const made = /(?:ApiError|fieldError|super)\(\s*\d{3},\s*'([A-Z_]+)'|unauthorized\([^;]*'([A-Z_]{5,})'/g;
+    const codes = [...sourceOf('src').matchAll(made)].map(([, code, other]) => code ?? other);
+    expect(codes).toEqual(
+      expect.arrayContaining(['NOT_FOUND', 'RATE_LIMITED', 'NOT_REPLAYABLE', 'PORTAL_LINK_EXPIRED']),
+    );
+    expect(codes.filter((code) => !portuguese[errorMessages.get(code)])).toEqual([]);
+  });
+
   it('has no entry that the source does not use', () => {
-    const root = new URL('../../portal/src/', import.meta.url);
-    const files = readdirSync(root, { recursive: true }).filter((name) => /\.tsx?$/.test(name));
-    const source = files.map((name) => readFileSync(new URL(name, root), 'utf8')).join();
+    const source = sourceOf('portal/src');
     expect(Object.keys(portuguese).filter((english) => !source.includes(`'${english}'`))).toEqual([]);
   });
 });

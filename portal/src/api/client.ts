@@ -1,4 +1,5 @@
-import { LosslessNumber, parse } from 'lossless-json';
+// The server's own parser, which keeps the digits of a payload's numbers and the order of its keys.
+import { parseJson } from '../../../src/core/json';
 import { ROOT } from '../lib/root';
 import { adminKey, portalToken } from './session';
 import type { ErrorBody } from './types';
@@ -18,36 +19,54 @@ export class ApiError extends Error {
   get endsSession(): boolean {
     return this.status === 401 || this.body.code === 'TENANT_SUSPENDED';
   }
+
+  /** The server may have done what was asked, although no answer says so. */
+  get isUncertain(): boolean {
+    return this.status === 0 || this.status >= 500 || this.body.code === 'REQUEST_IN_PROGRESS';
+  }
 }
 
+export type Call = [method: 'GET' | 'POST' | 'PATCH' | 'DELETE', path: string, body?: object];
+
 export interface RequestOptions {
-  body?: object;
+  /** In the console: the tenant that a merchant's route is called for. */
+  tenant?: string;
   headers?: Record<string, string>;
   signal?: AbortSignal;
 }
 
-const keepDigits = (digits: string): number | LosslessNumber =>
-  String(Number(digits)) === digits ? Number(digits) : new LosslessNumber(digits);
-
-export async function request<T>(
-  method: 'GET' | 'POST' | 'PATCH' | 'DELETE',
-  path: string,
-  { body, headers, signal }: RequestOptions = {},
+async function send<T>(
+  [method, path, body]: Call,
+  { tenant, headers, signal }: RequestOptions,
+  read: (response: Response) => Promise<T>,
 ): Promise<T> {
-  const credential = path.startsWith('/admin/') ? adminKey : portalToken;
+  const isOperators = path.startsWith('/admin/');
+  const noAnswer = (): never => {
+    throw new ApiError(0);
+  };
   const response = await fetch(ROOT + path, {
     method,
     signal,
     body: JSON.stringify(body),
     headers: {
-      authorization: `Bearer ${credential.get()}`,
+      authorization: `Bearer ${(isOperators || tenant ? adminKey : portalToken).get()}`,
+      ...(tenant && !isOperators && { 'x-arauto-tenant': tenant }),
       ...(body && { 'content-type': 'application/json' }),
       ...headers,
     },
-  }).catch(() => {
-    throw new ApiError(0);
-  });
+  }).catch(noAnswer);
   // A proxy in front of the server may answer an error with a page of its own.
   if (!response.ok) throw new ApiError(response.status, await response.json().catch(() => ({})));
-  return parse(await response.text(), null, { parseNumber: keepDigits }) as T;
+  return read(response).catch(noAnswer);
+}
+
+export function request<T>(call: Call, options: RequestOptions = {}): Promise<T> {
+  return send(call, options, async (response) => parseJson(await response.text()) as T);
+}
+
+/** Saves the answer as a file. A plain link could not send the key. */
+export async function download(call: Call, fileName: string): Promise<void> {
+  const href = URL.createObjectURL(await send(call, {}, (response) => response.blob()));
+  Object.assign(document.createElement('a'), { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,31 +1,41 @@
 import type { ReactNode } from 'react';
-import { CALM_MS, useRead } from '../api/queries';
+import { useRead } from '../api/queries';
 import { queued } from '../api/stats';
 import type { OperatorOverview } from '../api/types';
 import { t } from '../i18n';
 import { formatCount, formatRelative } from '../lib/format';
-import { Link } from '../lib/router';
-import { path, shortUrl } from '../lib/url';
-import { Card, Figures, LiveMark, Page, Time } from '../ui/Layout';
-import { Notice } from '../ui/Notice';
+import { Link, useRoute } from '../lib/router';
+import { path, shortUrl, withQuery } from '../lib/url';
+import { addressOf } from '../merchant/deliveries/DeliveryTable';
+import { describeFailure } from '../merchant/deliveries/EventLines';
+import { Card, Clipped, Figures, LiveMark, Page, Time } from '../ui/Layout';
+import { Badge, Notice } from '../ui/Notice';
+import { PAGE_SIZE, Pager } from '../ui/Paged';
 import { Empty, Loaded } from '../ui/States';
 import { Table } from '../ui/Table';
+import { useMay } from './role';
 
 export function OperationsPage(): ReactNode {
-  const overview = useRead<OperatorOverview>('/admin/v1/overview', { refreshMs: CALM_MS });
+  const isOwner = useMay('own');
+  const offset = Math.max(Number.parseInt(useRoute().query.offset ?? '', 10) || 0, 0);
+  const overview = useRead<OperatorOverview>(withQuery('/admin/v1/overview', { limit: PAGE_SIZE, offset }), {
+    keepPrevious: true,
+  });
   return (
     <Page
       title={t('Overview')}
-      subtitle={t('Deliveries across all tenants.')}
+      subtitle={t('Deliveries across all tenants, live and test.')}
       badges={!overview.error && <LiveMark />}
       actions={
-        <Link className="button" to="/console/tenants/operator">
-          {t('Set up alerts')}
-        </Link>
+        isOwner && (
+          <Link className="button" to="/console/tenants/operator">
+            {t('Set up alerts')}
+          </Link>
+        )
       }
     >
       <Loaded query={overview}>
-        {({ paused, stats, oldestDueAt, backlog, failingEndpoints }) => (
+        {({ paused, stats, oldestDueAt, backlog }) => (
           <>
             {paused && (
               <Notice tone="warn" title={t('Sending is paused')}>
@@ -44,7 +54,7 @@ export function OperationsPage(): ReactNode {
                 [t('Successful deliveries'), formatCount(stats.DELIVERED), t('Within retention')],
               ]}
             />
-            <FailingEndpoints rows={failingEndpoints} />
+            {overview.data && <Failing overview={overview.data} offset={offset} />}
             <Backlog rows={backlog} />
           </>
         )}
@@ -53,27 +63,56 @@ export function OperationsPage(): ReactNode {
   );
 }
 
-function FailingEndpoints({ rows }: { rows: OperatorOverview['failingEndpoints'] }): ReactNode {
+/** The metrics role sees the overview alone, so for it the rows lead nowhere. */
+function RowLink({ to, children }: { to: string; children: ReactNode }): ReactNode {
+  if (!useMay('read')) return children;
+  return (
+    <Link className="row-link" to={to}>
+      {children}
+    </Link>
+  );
+}
+
+function Failing({ overview, offset }: { overview: OperatorOverview; offset: number }): ReactNode {
+  const { failingEndpoints, failingWebhookUrls, failingCount } = overview;
+  const rows = [...failingEndpoints, ...failingWebhookUrls].sort((a, b) => b.failures - a.failures);
   const title = t('Failing endpoints');
   return (
-    <Card flush title={title}>
+    <Card flush title={title} actions={failingCount > 0 && <Badge tone="bad">{formatCount(failingCount)}</Badge>}>
       <Table
         roomy
         label={title}
         rows={rows}
-        rowKey={({ tenant, endpointId }) => `${tenant} ${endpointId}`}
-        empty={<Empty icon="done" title={t('No endpoint is failing')} />}
+        rowKey={(row) => `${row.tenant} ${'endpointId' in row ? row.endpointId : row.url}`}
+        empty={failingCount === 0 && <Empty icon="done" title={t('No endpoint is failing')} />}
         columns={[
           {
-            header: 'URL',
+            header: t('Tenant'),
             grow: true,
-            cell: ({ tenant, url }) => (
-              <Link className="row-link" to={path`/console/tenants/${tenant}`}>
-                {shortUrl(url)}
-              </Link>
+            cell: (row) => (
+              <>
+                <RowLink
+                  to={
+                    row.deliveryId
+                      ? addressOf({ id: row.deliveryId, tenant: row.tenant })
+                      : path`/console/tenants/${row.tenant}`
+                  }
+                >
+                  {row.tenantName}
+                </RowLink>{' '}
+                {!('endpointId' in row) && <Badge>webhook_url</Badge>}
+                <span className="hint">
+                  <Clipped text={shortUrl(row.url)} />
+                </span>
+              </>
             ),
           },
-          { header: t('Tenant'), from: 'tablet', cell: ({ tenant }) => <code className="clip">{tenant}</code> },
+          {
+            header: t('Last error'),
+            from: 'tablet',
+            cell: ({ lastErrorCode, lastStatusCode }) =>
+              lastErrorCode && describeFailure(lastErrorCode, lastStatusCode),
+          },
           { header: t('Failures'), numeric: true, cell: ({ failures }) => formatCount(failures) },
           {
             header: t('Failing since'),
@@ -83,6 +122,7 @@ function FailingEndpoints({ rows }: { rows: OperatorOverview['failingEndpoints']
           },
         ]}
       />
+      <Pager offset={offset} shown={rows.length} hasMore={offset + rows.length < failingCount} />
     </Card>
   );
 }
@@ -101,11 +141,7 @@ function Backlog({ rows }: { rows: OperatorOverview['backlog'] }): ReactNode {
           {
             header: t('Tenant'),
             grow: true,
-            cell: ({ tenant, name }) => (
-              <Link className="row-link" to={path`/console/tenants/${tenant}`}>
-                {name}
-              </Link>
-            ),
+            cell: ({ tenant, name }) => <RowLink to={path`/console/tenants/${tenant}`}>{name}</RowLink>,
           },
           {
             header: t('Pending|plural'),

@@ -51,3 +51,24 @@ export function formatRelative(at: Moment): string {
   const [unit, size] = UNIT_SECONDS.find(([, size]) => Math.abs(seconds) >= size) ?? UNIT_SECONDS[3];
   return new Intl.RelativeTimeFormat(locale(), { numeric: 'auto' }).format(Math.round(seconds / size), unit);
 }
+
+/** The first and last instants of these days in the viewer's zone, as the API takes them. An empty day gives none. */
+export function periodOf(from: string, to: string): { since?: string; until?: string } {
+  const instant = (day: string, time: string): string | undefined =>
+    (day && new Date(`${day}T${time}`).toJSON()) || undefined;
+  return { since: instant(from, '00:00:00.000'), until: instant(to, '23:59:59.999') };
+}
+
+/** As a `datetime-local` input holds it. Its first ten characters are the viewer's day. */
+export function localTime(ms: number): string {
+  return new Date(ms - new Date(ms).getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+/** As a person would type it into a field. */
+export function formatAmount(cents: number): string {
+  return (cents / 100).toLocaleString(locale(), { minimumFractionDigits: 2, useGrouping: false });
+}
+
+export function formatMinute(at: Moment): string {
+  return formatDate(at, { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit' });
+}

@@ -1,7 +1,7 @@
-import { LosslessNumber } from 'lossless-json';
+import { toJson } from '../../../src/core/json';
 
 export interface Token {
-  kind: 'key' | 'string' | 'literal' | 'plain';
+  kind: 'key' | 'string' | 'literal' | 'comment' | 'plain';
   text: string;
 }
 
@@ -36,12 +36,8 @@ export function layOutJson(text: string): Token[] {
   });
 }
 
-/** lossless-json's own stringify takes any object with an `isLosslessNumber` key for a number, and a payload may have one. */
-export function toJsonText(value: unknown): string {
-  if (value instanceof LosslessNumber) return value.value;
-  if (Array.isArray(value)) return `[${value.map(toJsonText).join(',')}]`;
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
-  return `{${Object.entries(value)
-    .map(([key, member]) => `${JSON.stringify(key)}:${toJsonText(member)}`)
-    .join(',')}}`;
-}
+/** A part of an answer, with the digits and the order of keys that it came with. */
+export const toJsonText = (value: unknown): string => toJson(value);
+
+/** An event's body. The API gives it as a string when it is not a JSON object, as in a dialect that posts a form. */
+export const bodyText = (payload: unknown): string => (typeof payload === 'string' ? payload : toJsonText(payload));

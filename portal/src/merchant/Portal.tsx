@@ -1,16 +1,18 @@
-import { type ReactNode, useEffect, useLayoutEffect, useState } from 'react';
-import type { ApiError } from '../api/client';
-import { onSessionEnd, useRead } from '../api/queries';
+import { type ReactNode, useEffect, useLayoutEffect } from 'react';
+import { onSessionEnd, queryClient, useRead } from '../api/queries';
 import { portalToken } from '../api/session';
 import type { Account } from '../api/types';
 import { t } from '../i18n';
 import { formatRelative } from '../lib/format';
+import { ROOT } from '../lib/root';
 import { Link, useRoute } from '../lib/router';
 import { applyBrand } from '../lib/theme';
+import { useTick } from '../ui/Layout';
 import { Badge } from '../ui/Notice';
 import { Gate, Shell } from '../ui/Shell';
 import { Loaded, NoSuchPage } from '../ui/States';
 import { AccountContext } from './account';
+import { MerchantAuditPage } from './audit/AuditList';
 import { CatalogPage } from './catalog/CatalogPage';
 import { DeliveriesPage } from './deliveries/DeliveriesPage';
 import { DeliveryPage } from './deliveries/DeliveryPage';
@@ -19,28 +21,41 @@ import { EndpointsPage } from './endpoints/EndpointsPage';
 import { OverviewPage } from './overview/OverviewPage';
 import { SandboxPage } from './sandbox/SandboxPage';
 
-const ACCOUNT_REFRESH_MS = 60_000;
+const ACCOUNT = '/v1/account';
 
 export function Portal(): ReactNode {
-  const [refusal, setRefusal] = useState<ApiError | null>(null);
-  useEffect(() => onSessionEnd(setRefusal), []);
+  if (portalToken.get()) return <SignedIn />;
+  return (
+    <Gate icon="lock" title={t('Open the portal from your dashboard')}>
+      <p className="muted">{t('This page opens through a personal link, which your payment provider gives you.')}</p>
+      <Link to="/console">{t('Operator? Go to the console')}</Link>
+      <a href={`${ROOT}/docs`}>{t('API reference')}</a>
+    </Gate>
+  );
+}
 
-  if (!portalToken.get()) {
-    return (
-      <Gate icon="lock" title={t('Open the portal from your dashboard')}>
-        <p className="muted">{t('This page opens through a personal link, which your payment provider gives you.')}</p>
-        <Link to="/console">{t('Operator? Go to the console')}</Link>
-      </Gate>
-    );
-  }
-  if (refusal?.body.code === 'TENANT_SUSPENDED') {
+function SignedIn(): ReactNode {
+  const query = useRead<Account>(ACCOUNT);
+  const [section = '', id] = useRoute().segments;
+  const { data: account, error } = query;
+  const isRefused = error?.endsSession;
+  // Another read may be the first to be turned down. The account's own answer then decides which screen shows.
+  useEffect(() => {
+    const queryKey = ['read', undefined, ACCOUNT];
+    if (!isRefused) return onSessionEnd(() => queryClient.refetchQueries({ queryKey }, { cancelRefetch: false }));
+  }, [isRefused]);
+  useLayoutEffect(() => {
+    if (account) applyBrand(account.brand.color, account.brand.logo);
+  }, [account]);
+
+  if (error?.body.code === 'TENANT_SUSPENDED') {
     return (
       <Gate icon="lock" title={t('This account is suspended')}>
         <p className="muted">{t('Its deliveries wait until it is active again. Contact your payment provider.')}</p>
       </Gate>
     );
   }
-  if (refusal) {
+  if (isRefused) {
     return (
       <Gate icon="clock" title={t('This link has expired')}>
         <p className="muted">
@@ -51,17 +66,6 @@ export function Portal(): ReactNode {
       </Gate>
     );
   }
-  return <SignedIn />;
-}
-
-function SignedIn(): ReactNode {
-  const query = useRead<Account>('/v1/account', { refreshMs: ACCOUNT_REFRESH_MS });
-  const [section = '', id] = useRoute().segments;
-  const account = query.data;
-  useLayoutEffect(() => {
-    if (account) applyBrand(account.brand.color, account.brand.logo);
-  }, [account]);
-
   if (!account) {
     return (
       <main className="page">
@@ -81,23 +85,30 @@ function SignedIn(): ReactNode {
           { to: '/', icon: 'chart', label: t('Overview') },
           { to: '/endpoints', icon: 'plug', label: t('Endpoints') },
           { to: '/deliveries', icon: 'send', label: t('Deliveries') },
-          { to: '/sandbox', icon: 'flask', label: t('Sandbox') },
+          { to: '/sandbox', icon: 'flask', label: t('Sandbox'), keepsQuery: true },
           { to: '/events', icon: 'book', label: t('Events') },
+          { to: '/audit', icon: 'list', label: t('Audit trail') },
         ]}
         footer={
           <>
             {!canManage && <Badge tone="info">{t('Read-only')}</Badge>}
-            {expiresAt && <p className="hint">{t('This link expires {when}', { when: formatRelative(expiresAt) })}</p>}
+            {expiresAt && <LinkExpiry at={expiresAt} />}
           </>
         }
       >
-        <Screen key={`${section}/${id}`} section={section} id={id} />
+        <MerchantScreen key={`${section}/${id}`} section={section} id={id} />
       </Shell>
     </AccountContext>
   );
 }
 
-function Screen({ section, id }: { section: string; id?: string }): ReactNode {
+function LinkExpiry({ at }: { at: string }): ReactNode {
+  useTick();
+  return <p className="hint">{t('This link expires {when}', { when: formatRelative(at) })}</p>;
+}
+
+/** The console shows these too, under a tenant's page. */
+export function MerchantScreen({ section, id }: { section: string; id?: string }): ReactNode {
   switch (section) {
     case '':
       return <OverviewPage />;
@@ -109,6 +120,8 @@ function Screen({ section, id }: { section: string; id?: string }): ReactNode {
       return <SandboxPage />;
     case 'events':
       return <CatalogPage />;
+    case 'audit':
+      return <MerchantAuditPage />;
     default:
       return <NoSuchPage home="/" />;
   }

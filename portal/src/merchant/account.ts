@@ -1,7 +1,7 @@
-import type { UseQueryResult } from '@tanstack/react-query';
 import { createContext, useContext } from 'react';
-import { CALM_MS, LIVE_MS, useRead } from '../api/queries';
+import { LIVE_MS, type Read, TenantContext, useRead } from '../api/queries';
 import type { Account, CatalogEntry, EndpointActivity, EndpointList, Overview, Stats } from '../api/types';
+import { withQuery } from '../lib/url';
 
 export const AccountContext = createContext<Account | null>(null);
 
@@ -9,23 +9,30 @@ export function useAccount(): Account {
   return useContext(AccountContext) as Account;
 }
 
-export function useEndpoints(): UseQueryResult<EndpointList> {
-  return useRead('/v1/webhooks/endpoints', { refreshMs: CALM_MS });
+/** Staff who may read a tenant's deliveries may replay them too, although they manage nothing. */
+export function useCanReplay(): boolean {
+  const isStaff = useContext(TenantContext) !== undefined;
+  return useAccount().access.canManage || isStaff;
 }
 
-export function useCatalog(): UseQueryResult<CatalogEntry[]> {
-  return useRead('/v1/webhooks/event-catalog');
+export function useEndpoints(): Read<EndpointList> {
+  return useRead('/v1/webhooks/endpoints');
 }
 
-export function useStats(): UseQueryResult<Stats> {
+export function useCatalog(): Read<CatalogEntry[]> {
+  return useRead('/v1/webhooks/event-catalog', { refreshMs: false });
+}
+
+export function useStats(): Read<Stats> {
   return useRead('/v1/webhooks/stats', { refreshMs: LIVE_MS });
 }
 
-export function useOverview(hours = 24): UseQueryResult<Overview> {
-  return useRead(`/v1/webhooks/overview?hours=${hours}`, { refreshMs: CALM_MS, keepPrevious: true });
+/** The API counts the hour that has only begun, so it takes one more to cover the whole period. */
+export function useOverview(hours = 24, mode?: string): Read<Overview> {
+  return useRead(withQuery('/v1/webhooks/overview', { hours: hours + 1, mode }), { keepPrevious: true });
 }
 
-/** One endpoint's last 24 hours and its queue. */
+/** One endpoint's last 24 hours, live and test, and its queue. */
 export function useActivity(endpointId: string | undefined): EndpointActivity | undefined {
-  return useOverview().data?.endpoints.find(({ id }) => id === endpointId);
+  return useOverview(24, 'all').data?.endpoints.find(({ id }) => id === endpointId);
 }

@@ -17,7 +17,7 @@ export function Code({ title, text, tokenize = layOutJson }: CodeProps): ReactNo
         <CopyButton text={text} iconOnly />
       </figcaption>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <pre tabIndex={0}>
+      <pre tabIndex={0} translate="no">
         {tokenize(text).map(({ kind, text }, position) =>
           kind === 'plain' ? (
             text

@@ -38,7 +38,7 @@ export function CopyButton({ text, label = t('Copy'), iconOnly, variant }: CopyB
 export function CopyableId({ value }: { value: string }): ReactNode {
   return (
     <span className="copyable">
-      <code>{value}</code>
+      <code translate="no">{value}</code>
       <CopyButton text={value} label={t('Copy {value}', { value })} iconOnly />
     </span>
   );
@@ -49,7 +49,7 @@ export function Secret({ label, value }: { label: string; value: string }): Reac
     <figure className="secret">
       <figcaption>{label}</figcaption>
       <div>
-        <code>{value}</code>
+        <code translate="no">{value}</code>
         <CopyButton text={value} />
       </div>
     </figure>

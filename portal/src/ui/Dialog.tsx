@@ -1,51 +1,96 @@
-import { type ReactNode, useId, useLayoutEffect, useRef } from 'react';
-import { useWrite } from '../api/queries';
+import { type ReactNode, useEffect, useId, useLayoutEffect, useRef } from 'react';
+import type { Call } from '../api/client';
+import { useWrite, type Write } from '../api/queries';
 import { t } from '../i18n';
+import type { Reasons } from '../i18n/errors';
 import { Button } from './Button';
-import { Secret } from './Copy';
-import { Notice, Refusal } from './Notice';
+import { Refusal } from './Notice';
+
+interface Submit {
+  label: string;
+  /** While it runs the dialog cannot be closed, since the change would happen all the same. Its refusal shows. */
+  write: Write;
+  /** In place of `write.run`, for a form that checks itself first. */
+  run?(): void;
+  danger?: boolean;
+  disabled?: boolean;
+  /** The fields that show their own errors. */
+  fields?: string[];
+  reasons?: Reasons;
+}
 
 interface DialogProps {
   title: string;
   onClose(): void;
   /** Without it the dialog only informs, and has a single button. */
-  submit?: { label: string; run(): void; busy?: boolean; danger?: boolean };
+  submit?: Submit;
   closeLabel?: string;
+  /** Only its button closes it: not Escape, and not leaving the page unasked. */
+  insistent?: boolean;
   /** Stays in sight above the buttons while the body scrolls. */
   pinned?: ReactNode;
   wide?: boolean;
   children: ReactNode;
 }
 
-export function Dialog({ title, onClose, submit, closeLabel, pinned, wide, children }: DialogProps): ReactNode {
+export function Dialog(props: DialogProps): ReactNode {
+  const { title, onClose, submit, closeLabel, insistent, pinned, wide, children } = props;
   const titleId = useId();
   const element = useRef<HTMLDialogElement>(null);
+  const isBusy = submit?.write.isPending;
+  const isHeld = insistent || isBusy;
   useLayoutEffect(() => {
     const dialog = element.current;
     dialog?.showModal();
     // Chromium would give the focus to the body itself, when that is long enough to scroll.
-    dialog?.querySelector<HTMLElement>('input, select')?.focus();
+    dialog?.querySelector<HTMLElement>('input, select, textarea, button')?.focus();
     return () => dialog?.close();
   }, []);
+  useEffect(() => {
+    if (!isHeld) return;
+    const ask = (event: Event): void => event.preventDefault();
+    addEventListener('beforeunload', ask);
+    return () => removeEventListener('beforeunload', ask);
+  }, [isHeld]);
 
   return (
-    <dialog ref={element} className={wide ? 'wide' : undefined} aria-labelledby={titleId} onCancel={onClose}>
+    <dialog
+      ref={element}
+      className={wide ? 'wide' : undefined}
+      aria-labelledby={titleId}
+      closedby={isHeld ? 'none' : 'closerequest'}
+      onCancel={(event) => (isHeld ? event.preventDefault() : onClose())}
+      // A browser without `closedby` lets a second Escape through.
+      onClose={() => isHeld && element.current?.isConnected && element.current.showModal()}
+    >
       <form
         noValidate
         onSubmit={(event) => {
           event.preventDefault();
-          submit?.run();
+          event.stopPropagation();
+          (submit?.run ?? submit?.write.run)?.();
         }}
       >
         <h2 id={titleId}>{title}</h2>
-        <div className="dialog-body stack">{children}</div>
-        <div className="dialog-pinned">{pinned}</div>
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+        <div className="dialog-body stack" tabIndex={0}>
+          {children}
+        </div>
+        <div className="dialog-pinned">
+          {pinned}
+          {submit && <Refusal error={submit.write.error} fields={submit.fields} reasons={submit.reasons} />}
+        </div>
         <div className="dialog-buttons">
-          <Button variant={submit ? 'plain' : 'primary'} onClick={onClose}>
+          <Button variant={submit ? 'plain' : 'primary'} disabled={isBusy} onClick={onClose}>
             {closeLabel ?? (submit ? t('Cancel') : t('Close'))}
           </Button>
           {submit && (
-            <Button type="submit" variant={submit.danger ? 'danger' : 'primary'} busy={submit.busy}>
+            <Button
+              type="submit"
+              variant={submit.danger ? 'danger' : 'primary'}
+              busy={isBusy}
+              disabled={submit.disabled}
+            >
               {submit.label}
             </Button>
           )}
@@ -59,36 +104,23 @@ interface ConfirmProps {
   title: string;
   label: string;
   danger?: boolean;
-  action(): Promise<unknown>;
+  call: Call;
+  onDone?(): void;
   onClose(): void;
   children: ReactNode;
 }
 
-export function Confirm({ title, label, danger, action, onClose, children }: ConfirmProps): ReactNode {
-  const write = useWrite(action, onClose);
-  return (
-    <Dialog title={title} onClose={onClose} submit={{ label, danger, run: write.mutate, busy: write.isPending }}>
-      {children}
-      <Refusal error={write.error} />
-    </Dialog>
+export function Confirm({ title, label, danger, call, onDone, onClose, children }: ConfirmProps): ReactNode {
+  const write = useWrite(
+    () => call,
+    () => {
+      onClose();
+      onDone?.();
+    },
   );
-}
-
-interface ShownOnceProps {
-  title: string;
-  secrets: [label: string, value: string][];
-  onClose(): void;
-  children?: ReactNode;
-}
-
-export function ShownOnce({ title, secrets, onClose, children }: ShownOnceProps): ReactNode {
   return (
-    <Dialog title={title} onClose={onClose} closeLabel={t('I have saved it')}>
+    <Dialog title={title} onClose={onClose} submit={{ label, danger, write }}>
       {children}
-      {secrets.map(([label, value]) => (
-        <Secret key={label} label={label} value={value} />
-      ))}
-      <Notice tone="warn">{t('Save it now. It will not be shown again.')}</Notice>
     </Dialog>
   );
 }

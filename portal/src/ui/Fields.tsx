@@ -1,46 +1,86 @@
 import { type ComponentProps, type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import { refresh, TYPING_PAUSE_MS } from '../api/queries';
+import { t } from '../i18n';
 import { Icon } from './Icon';
+import { scrollIntoSight } from './Notice';
 
 interface Labelled {
   label: string;
+  /** Keeps the label for screen readers only. */
+  bare?: boolean;
   hint?: string;
   error?: string;
 }
 
-interface TextFieldProps extends Labelled, Omit<ComponentProps<'input'>, 'onChange'> {
-  onChange(value: string): void;
+type TextProps<Tag extends 'input' | 'textarea'> = Labelled &
+  Omit<ComponentProps<Tag>, 'onChange'> & { onChange(value: string): void };
+
+/** What ties a control to its label and its note, and gives it the focus when it is refused. */
+function useField<Control extends HTMLElement>({ hint, error }: Omit<Labelled, 'label'>) {
+  const id = useId();
+  const ref = useRef<Control>(null);
+  useEffect(() => {
+    if (error) ref.current?.focus();
+  }, [error]);
+  return { id, ref, 'aria-invalid': Boolean(error), 'aria-describedby': error || hint ? `${id}-note` : undefined };
 }
 
-export function TextField({ label, hint, error, onChange, ...props }: TextFieldProps): ReactNode {
-  const id = useId();
-  const input = useRef<HTMLInputElement>(null);
-  useEffect(() => {
-    if (error) input.current?.focus();
-  }, [error]);
+function Field({ id, label, bare, hint, error, children }: Labelled & { id: string; children: ReactNode }): ReactNode {
   return (
     <div className="field">
-      <label htmlFor={id}>{label}</label>
-      <input
-        id={id}
-        ref={input}
-        autoComplete="off"
-        spellCheck={false}
-        aria-invalid={Boolean(error)}
-        aria-describedby={error || hint ? `${id}-note` : undefined}
-        onChange={(event) => onChange(event.target.value)}
-        {...props}
-      />
+      <label htmlFor={id} className={bare ? 'unseen' : undefined}>
+        {label}
+      </label>
+      {children}
       <FieldNote id={`${id}-note`} hint={hint} error={error} />
     </div>
   );
 }
 
-export function FieldNote({ id, hint, error }: { id?: string } & Omit<Labelled, 'label'>): ReactNode {
-  if (!error && !hint) return null;
+export function TextField({ label, bare, hint, error, onChange, ...props }: TextProps<'input'>): ReactNode {
+  const control = useField<HTMLInputElement>({ hint, error });
   return (
-    <p id={id} className={error ? 'field-error' : 'hint'} role={error ? 'alert' : undefined}>
-      {error ?? hint}
-    </p>
+    <Field {...{ id: control.id, label, bare, hint, error }}>
+      <input
+        {...control}
+        autoComplete="off"
+        spellCheck={false}
+        onChange={(event) => onChange(event.target.value)}
+        {...props}
+      />
+    </Field>
+  );
+}
+
+export function TextArea({ label, bare, hint, error, onChange, ...props }: TextProps<'textarea'>): ReactNode {
+  const control = useField<HTMLTextAreaElement>({ hint, error });
+  return (
+    <Field {...{ id: control.id, label, bare, hint, error }}>
+      <textarea
+        {...control}
+        rows={3}
+        spellCheck={false}
+        onChange={(event) => onChange(event.target.value)}
+        {...props}
+      />
+    </Field>
+  );
+}
+
+export function FieldNote({ id, hint, error }: { id?: string } & Omit<Labelled, 'label'>): ReactNode {
+  if (error) {
+    return (
+      <p id={id} ref={scrollIntoSight} className="field-error" role="alert">
+        {error}
+      </p>
+    );
+  }
+  return (
+    hint && (
+      <p id={id} className="hint">
+        {hint}
+      </p>
+    )
   );
 }
 
@@ -53,36 +93,25 @@ interface ChoiceProps<T extends string> {
   onChange(value: NoInfer<T>): void;
 }
 
-/** `bare` keeps the label for screen readers only. */
 export function Select<T extends string>({
-  label,
-  hint,
-  error,
   value,
   options,
   onChange,
-  bare,
-}: ChoiceProps<T> & Labelled & { bare?: boolean }): ReactNode {
-  const id = useId();
+  ...labels
+}: ChoiceProps<T> & Labelled): ReactNode {
+  const control = useField<HTMLSelectElement>(labels);
+  // A link may name a value that is not on offer, such as a deleted endpoint, and the list must show that it does.
+  const shown: Options<T> = options.some(([option]) => option === value) ? options : [...options, [value, value]];
   return (
-    <div className="field">
-      <label htmlFor={id} className={bare ? 'unseen' : undefined}>
-        {label}
-      </label>
-      <select
-        id={id}
-        value={value}
-        aria-describedby={error || hint ? `${id}-note` : undefined}
-        onChange={(event) => onChange(event.target.value as T)}
-      >
-        {options.map(([option, caption]) => (
+    <Field id={control.id} {...labels}>
+      <select {...control} value={value} onChange={(event) => onChange(event.target.value as T)}>
+        {shown.map(([option, caption]) => (
           <option key={option} value={option}>
             {caption}
           </option>
         ))}
       </select>
-      <FieldNote id={`${id}-note`} hint={hint} error={error} />
-    </div>
+    </Field>
   );
 }
 
@@ -109,11 +138,12 @@ interface CheckboxProps {
   checked: boolean;
   /** For a group of which only some are ticked. */
   partly?: boolean;
+  disabled?: boolean;
   onChange(checked: boolean): void;
   children: ReactNode;
 }
 
-export function Checkbox({ checked, partly = false, onChange, children }: CheckboxProps): ReactNode {
+export function Checkbox({ checked, partly = false, disabled, onChange, children }: CheckboxProps): ReactNode {
   return (
     <label className="checkbox">
       <input
@@ -122,6 +152,7 @@ export function Checkbox({ checked, partly = false, onChange, children }: Checkb
           if (input) input.indeterminate = partly && !checked;
         }}
         checked={checked}
+        disabled={disabled}
         onChange={(event) => onChange(event.target.checked)}
       />
       <span>{children}</span>
@@ -129,15 +160,13 @@ export function Checkbox({ checked, partly = false, onChange, children }: Checkb
   );
 }
 
-const TYPING_PAUSE_MS = 250;
-
 interface SearchProps {
   label: string;
   value: string;
   onSearch(value: string): void;
 }
 
-/** Searches once the typing pauses, and follows `value` when something else changes it. */
+/** Searches once the typing pauses, and again on Enter. It follows `value` when something else changes it. */
 export function Search({ label, value, onSearch }: SearchProps): ReactNode {
   const [draft, setDraft] = useState(value);
   const [followed, setFollowed] = useState(value);
@@ -160,7 +189,28 @@ export function Search({ label, value, onSearch }: SearchProps): ReactNode {
         spellCheck={false}
         value={draft}
         onChange={(event) => setDraft(event.target.value)}
+        onKeyDown={(event) => {
+          if (event.key !== 'Enter') return;
+          event.preventDefault();
+          onSearch(draft.trim());
+          refresh();
+        }}
       />
+    </div>
+  );
+}
+
+interface DateRangeProps {
+  from: string;
+  to: string;
+  onChange(changes: { from: string } | { to: string }): void;
+}
+
+export function DateRange({ from, to, onChange }: DateRangeProps): ReactNode {
+  return (
+    <div className="date-range">
+      <TextField type="date" label={t('From')} value={from} onChange={(from) => onChange({ from })} />
+      <TextField type="date" label={t('To')} value={to} onChange={(to) => onChange({ to })} />
     </div>
   );
 }

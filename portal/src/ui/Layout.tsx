@@ -1,7 +1,7 @@
-import { Fragment, type ReactNode, useEffect, useRef } from 'react';
+import { Fragment, type ReactNode, useEffect, useReducer, useRef, useState } from 'react';
 import { t } from '../i18n';
-import { formatDate, formatTime } from '../lib/format';
-import { Link } from '../lib/router';
+import { formatDate, formatRelative, formatTime } from '../lib/format';
+import { asLastSeen, Link } from '../lib/router';
 import { Icon } from './Icon';
 
 interface PageProps {
@@ -25,7 +25,7 @@ export function Page({ title, subtitle, badges, back, actions, children }: PageP
       <header className="page-head">
         <div className="page-title">
           {back && (
-            <Link to={back[0]} className="back">
+            <Link to={asLastSeen(back[0])} className="back">
               <Icon name="back" />
               {back[1]}
             </Link>
@@ -119,4 +119,87 @@ export function WrappingUrl({ url }: { url: string }): ReactNode {
 
 export function LiveMark(): ReactNode {
   return <span className="live">{t('Live updates')}</span>;
+}
+
+/** Renders its component again every second, so that what it says about the time left stays true. */
+export function useTick(): void {
+  const [, tick] = useReducer((count: number) => count + 1, 0);
+  useEffect(() => {
+    const timer = setInterval(tick, 1000);
+    return () => clearInterval(timer);
+  }, []);
+}
+
+export function RelativeTime({ at }: { at: string }): ReactNode {
+  useTick();
+  return (
+    <time dateTime={at} title={formatTime(at)}>
+      {formatRelative(at)}
+    </time>
+  );
+}
+
+const KEPT_END = 8;
+
+/** An id or URL on one line. Where it does not fit it is cut in the middle, since its end is what tells it apart. */
+export function Clipped({ text }: { text: string }): ReactNode {
+  const letters = [...text];
+  return (
+    <span className="clipped" title={text} translate="no">
+      <span>{letters.slice(0, -KEPT_END).join('')}</span>
+      <span>{letters.slice(-KEPT_END).join('')}</span>
+    </span>
+  );
+}
+
+export function Chips({ items }: { items: string[] }): ReactNode {
+  return (
+    <span className="chips">
+      {items.map((item) => (
+        <code key={item}>{item}</code>
+      ))}
+    </span>
+  );
+}
+
+interface FoldProps {
+  summary: ReactNode;
+  open?: boolean;
+  /** Renders what it holds only while it is open, for a body that may be megabytes long. */
+  lazy?: boolean;
+  children: ReactNode;
+}
+
+export function Fold({ summary, open, lazy, children }: FoldProps): ReactNode {
+  const [isOpen, setOpen] = useState(open);
+  return (
+    <details className="fold" open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        <Icon name="forward" />
+        {summary}
+      </summary>
+      <div className="stack">{(isOpen || !lazy) && children}</div>
+    </details>
+  );
+}
+
+interface TabsProps {
+  label: string;
+  /** The address of the tab on screen. */
+  current: string;
+  tabs: ([to: string, caption: string] | false)[];
+}
+
+export function Tabs({ label, current, tabs }: TabsProps): ReactNode {
+  return (
+    <nav className="tabs" aria-label={label}>
+      {tabs
+        .filter((tab) => tab !== false)
+        .map(([to, caption]) => (
+          <Link key={to} to={to} aria-current={to === current ? 'page' : undefined}>
+            {caption}
+          </Link>
+        ))}
+    </nav>
+  );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ApiError } from '../api/client';
-import { explainError, fieldError } from '../i18n/errors';
+import { explainError, fieldError, type Reasons } from '../i18n/errors';
 import { Icon } from './Icon';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'info' | 'neutral';
@@ -32,12 +32,26 @@ export function Notice({ tone, title, action, role, children }: NoticeProps): Re
   );
 }
 
+/** A ref for an error, which may otherwise appear in a closed section, or off a phone's screen. */
+export function scrollIntoSight(element: Element | null): void {
+  element?.closest('details')?.setAttribute('open', '');
+  element?.scrollIntoView({ block: 'nearest' });
+}
+
+interface RefusalProps {
+  error: ApiError | null;
+  fields?: string[];
+  reasons?: Reasons;
+}
+
 /** Why a request was refused, unless one of the form's `fields` already says so. */
-export function Refusal({ error, fields = [] }: { error: ApiError | null; fields?: string[] }): ReactNode {
+export function Refusal({ error, fields = [], reasons }: RefusalProps): ReactNode {
   if (!error || fields.some((field) => fieldError(error, field))) return null;
   return (
-    <Notice tone="bad" role="alert">
-      {explainError(error)}
-    </Notice>
+    <div ref={scrollIntoSight}>
+      <Notice tone="bad" role="alert">
+        {explainError(error, reasons)}
+      </Notice>
+    </div>
   );
 }

@@ -1,7 +1,8 @@
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { language, t } from '../i18n';
-import { Link } from '../lib/router';
+import { asLastSeen, Link } from '../lib/router';
 import { theme } from '../lib/theme';
+import { CrashGuard } from './CrashGuard';
 import { Select } from './Fields';
 import { Icon, type IconName } from './Icon';
 
@@ -43,6 +44,8 @@ export interface Section {
   to: string;
   label: string;
   icon: IconName;
+  /** Coming back finds the page as it was left. */
+  keepsQuery?: boolean;
 }
 
 interface ShellProps {
@@ -52,18 +55,54 @@ interface ShellProps {
   sections: Section[];
   /** The `to` of the section on screen. */
   current: string;
+  /** Stands above every page. */
+  toolbar?: ReactNode;
   footer?: ReactNode;
   children: ReactNode;
 }
 
-export function Shell({ name, detail, logo, sections, current, footer, children }: ShellProps): ReactNode {
+/** A phone's bar has room for this many sections, besides the button that shows the rest. */
+const BAR_SECTIONS = 4;
+
+function Navigation({ sections, current }: Pick<ShellProps, 'sections' | 'current'>): ReactNode {
+  const [expandedOn, setExpandedOn] = useState<string>();
+  const isExpanded = expandedOn === current;
+  const isTucked = (position: number): boolean => !isExpanded && position >= BAR_SECTIONS;
+  return (
+    <nav aria-label={t('Sections')}>
+      {sections.map(({ to, label, icon, keepsQuery }, position) => (
+        <Link
+          key={to}
+          to={keepsQuery ? asLastSeen(to) : to}
+          className={isTucked(position) ? 'tucked' : undefined}
+          aria-current={to === current ? 'page' : undefined}
+        >
+          <Icon name={icon} />
+          {label}
+        </Link>
+      ))}
+      {sections.length > BAR_SECTIONS && (
+        <button
+          type="button"
+          aria-expanded={isExpanded}
+          onClick={() => setExpandedOn(isExpanded ? undefined : current)}
+        >
+          <Icon name={isExpanded ? 'close' : 'more'} />
+          {isExpanded ? t('Less') : t('More')}
+        </button>
+      )}
+    </nav>
+  );
+}
+
+export function Shell({ name, detail, logo, sections, current, toolbar, footer, children }: ShellProps): ReactNode {
   useTitle([sections.find(({ to }) => to === current)?.label, name].filter(Boolean).join(' · '));
   return (
     <div className="shell">
       <header className="sidebar">
-        <a className="skip" href="#content">
+        <button type="button" className="skip" onClick={() => document.querySelector<HTMLElement>('main h1')?.focus()}>
           {t('Skip to content')}
-        </a>
+        </button>
         <div className="brand">
           {logo ? (
             <img src={logo} alt="" />
@@ -77,16 +116,12 @@ export function Shell({ name, detail, logo, sections, current, footer, children 
             <span>{detail}</span>
           </div>
         </div>
-        <nav aria-label={t('Sections')}>
-          {sections.map(({ to, label, icon }) => (
-            <Link key={to} to={to} aria-current={to === current ? 'page' : undefined}>
-              <Icon name={icon} />
-              {label}
-            </Link>
-          ))}
-        </nav>
+        <Navigation sections={sections} current={current} />
       </header>
-      <main id="content">{children}</main>
+      <main>
+        {toolbar}
+        <CrashGuard key={current}>{children}</CrashGuard>
+      </main>
       <footer className="sidebar-foot">
         {footer}
         <Preferences />

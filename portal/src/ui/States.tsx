@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ApiError } from '../api/client';
+import type { Read } from '../api/queries';
 import { t } from '../i18n';
 import { explainError } from '../i18n/errors';
 import { Button } from './Button';
@@ -57,7 +57,7 @@ export function NoSuchPage({ home }: { home: string }): ReactNode {
 }
 
 interface LoadedProps<T> {
-  query: { data: T | undefined; error: ApiError | null; refetch(): unknown };
+  query: Read<T>;
   children(data: T): ReactNode;
 }
 

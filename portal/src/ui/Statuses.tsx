@@ -17,9 +17,10 @@ export function DeliveryBadge({ delivery }: { delivery: Delivery }): ReactNode {
   return <Badge tone={tone}>{label}</Badge>;
 }
 
-export function HttpBadge({ statusCode }: { statusCode: number | null }): ReactNode {
+/** A firewall's challenge fails with a 2xx, so the status alone does not give the tone. */
+export function HttpBadge({ statusCode, failed }: { statusCode: number | null; failed: boolean }): ReactNode {
   if (statusCode === null) return <Badge tone="bad">{t('No answer')}</Badge>;
-  return <Badge tone={statusCode >= 200 && statusCode < 300 ? 'good' : 'bad'}>HTTP {statusCode}</Badge>;
+  return <Badge tone={failed ? 'bad' : 'good'}>HTTP {statusCode}</Badge>;
 }
 
 export function TestBadge(): ReactNode {

@@ -5,6 +5,8 @@ export interface Column<Row> {
   cell(row: Row): ReactNode;
   /** Takes the spare width, and cuts long text short. */
   grow?: boolean;
+  /** Keeps a long id or URL from taking the whole row. */
+  clip?: boolean;
   numeric?: boolean;
   /** The narrowest screen that shows it. */
   from?: 'tablet' | 'desktop';
@@ -13,20 +15,21 @@ export interface Column<Row> {
 interface TableProps<Row> {
   label: string;
   rows: Row[];
-  columns: Column<Row>[];
+  columns: (Column<Row> | false)[];
   rowKey(row: Row): string;
   empty?: ReactNode;
   /** Widens a few short columns, which would otherwise huddle at one edge. */
   roomy?: boolean;
 }
 
-function classesOf<Row>({ grow, numeric, from }: Column<Row>): string {
-  return [grow && 'grow', numeric && 'numeric', from && `from-${from}`].filter(Boolean).join(' ');
+function classesOf<Row>({ grow, clip, numeric, from }: Column<Row>): string {
+  return [grow && 'grow', clip && 'clip', numeric && 'numeric', from && `from-${from}`].filter(Boolean).join(' ');
 }
 
 /** A link of class `row-link` in any cell makes its whole row clickable. */
-export function Table<Row>({ label, rows, columns, rowKey, empty, roomy }: TableProps<Row>): ReactNode {
+export function Table<Row>({ label, rows, rowKey, empty, roomy, ...props }: TableProps<Row>): ReactNode {
   if (rows.length === 0) return empty;
+  const columns = props.columns.filter((column) => column !== false);
   return (
     <table aria-label={label} className={roomy ? 'roomy' : undefined}>
       <thead>

@@ -1,6 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import type { Context } from '../../context.js';
 import { isoTimeOrNull } from '../../core/time.js';
+import { graceUntil } from '../../delivery/secrets.js';
 import { payloadOf } from '../../dialects/brand.js';
 import { merchantAuditScope, pageOfAudit } from '../../features/history/audit-trail.js';
 import { rotateTenantSecret } from '../../features/tenants/tenants.js';
@@ -55,13 +56,14 @@ export const accountRoutes = (context: Context): Route[] => [
     summary: 'Read the account, its brand, and what this key may do',
     answer: Account,
     async handle({ caller: { tenant, canManage, onlyTests, expiresAt } }) {
-      const { id, name, brand } = await context.tenantCache.current(tenant);
+      const { id, name, brand, open } = await context.tenantCache.current(tenant);
       const access = {
         canManage,
         mode: onlyTests ? ('test' as const) : ('live' as const),
         expiresAt: isoTimeOrNull(expiresAt),
       };
-      return { id, name, brand: brandView(brand), access, httpsOnly: context.guard.httpsOnly };
+      const secretGraceUntil = graceUntil(open(), context.clock.now());
+      return { id, name, brand: brandView(brand), secretGraceUntil, access, httpsOnly: context.guard.httpsOnly };
     },
   }),
 ];

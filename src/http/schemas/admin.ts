@@ -1,8 +1,9 @@
 import { Type } from '@sinclair/typebox';
 import { Choice, Line, ListOf, Nullable, StoredObject, Time, Token, Whole } from '../../core/schema.js';
+import { UNSENT_CODES } from '../../core/unsent-codes.js';
 import { IGNORED_CODES } from '../../core/vocabulary.js';
 import { Brand, Count, Cursor, ErrorBody, NextCursor, PublishedEvent, StandardWarnings } from './common.js';
-import { Delivery, Stats } from './deliveries.js';
+import { Delivery } from './deliveries.js';
 import { Pix } from './pix.js';
 
 const { Optional, String: Text } = Type;
@@ -152,6 +153,7 @@ export const TimelineEntry = Type.Object(
         deliveries: Type.Array(Delivery),
         moreDeliveries: Type.Boolean({ description: 'Some of its deliveries are on another page.' }),
         reason: Nullable(Text({ description: 'Why it had no delivery.' })),
+        reasonCode: Nullable(Choice(UNSENT_CODES)),
       }),
     ),
     refused: Type.Array(Type.Object({ type: Text(), at: Time(), code: Text(), reason: Text() }), {
@@ -171,19 +173,3 @@ export const SearchResult = Type.Object(
 );
 
 export const BrandList = Type.Object({ data: Type.Array(Brand), defaultBrand: Text() }, { title: 'BrandList' });
-
-export const OperatorOverview = Type.Object(
-  {
-    paused: Type.Boolean(),
-    stats: Stats,
-    oldestDueAt: Nullable(Time()),
-    backlog: Type.Array(Type.Object({ tenant: Text(), name: Text(), stats: Stats }), {
-      description: 'The 100 tenants with most queued deliveries.',
-    }),
-    failingEndpoints: Type.Array(
-      Type.Object({ tenant: Text(), endpointId: Text(), url: Text(), failingSince: Time(), failures: Count }),
-      { description: 'The 100 that have failed longest.' },
-    ),
-  },
-  { title: 'OperatorOverview' },
-);

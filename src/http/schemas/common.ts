@@ -43,6 +43,9 @@ export const Brand = Type.Object(
     logo: Nullable(Text({ description: 'A data: URL of an image.' })),
     signatureHeader: Text(),
     testHeader: Text({ description: 'Empty if no header marks a test.' }),
+    singleSignatureEvents: Type.Array(Text(), {
+      description: 'Signed `sha256=`, so during a grace period only with the old secret.',
+    }),
     timeoutSeconds: Type.Number(),
     retryDelaysSeconds: Type.Array(Type.Number()),
     moveDeliveries: Type.Boolean(),

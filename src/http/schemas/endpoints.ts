@@ -131,6 +131,7 @@ export const Account = Type.Object(
     id: Text(),
     name: Text(),
     brand: Brand,
+    secretGraceUntil: Nullable(Time({ description: "When the account's previous `webhookSecret` stops signing." })),
     access: Type.Object({
       canManage: Type.Boolean(),
       mode: Choice(['live', 'test']),

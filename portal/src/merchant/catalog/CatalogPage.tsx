@@ -1,16 +1,16 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { CatalogEntry } from '../../api/types';
 import { t } from '../../i18n';
 import { byFamily, describeEvent } from '../../i18n/events';
-import { toJsonText } from '../../lib/json-text';
+import { bodyText } from '../../lib/json-text';
 import { Link, navigate, useRoute } from '../../lib/router';
 import { withQuery } from '../../lib/url';
 import { Code } from '../../ui/Code';
-import { Select, Toggles } from '../../ui/Fields';
+import { Select } from '../../ui/Fields';
 import { Card, Facts, Page } from '../../ui/Layout';
 import { Loaded, NotFound } from '../../ui/States';
 import { useAccount, useCatalog } from '../account';
-import { highlight, type Sdk, SNIPPETS } from './snippets';
+import { Verification } from './Verification';
 
 export function CatalogPage(): ReactNode {
   const catalog = useCatalog();
@@ -20,7 +20,7 @@ export function CatalogPage(): ReactNode {
         <Loaded query={catalog}>{(entries) => <Catalog entries={entries} />}</Loaded>
       </Card>
       <div className="columns">
-        <Verification />
+        {(catalog.data || catalog.error) && <Verification />}
         <Policy />
       </div>
     </Page>
@@ -60,25 +60,9 @@ function Catalog({ entries }: { entries: CatalogEntry[] }): ReactNode {
           <h2>{shown.name}</h2>
           <p className="muted">{describeEvent(shown)}</p>
         </div>
-        <Code title={t('Example body')} text={toJsonText(shown.example)} />
+        <Code title={t('Example body')} text={bodyText(shown.example)} />
       </div>
     </div>
-  );
-}
-
-function Verification(): ReactNode {
-  const [sdk, setSdk] = useState<Sdk>('Node.js');
-  const sdks = Object.keys(SNIPPETS) as Sdk[];
-  return (
-    <Card
-      title={t('Verify the signature')}
-      actions={<Toggles label="SDK" value={sdk} onChange={setSdk} options={sdks.map((name) => [name, name])} />}
-    >
-      <p className="muted">
-        {t('Verify the raw body, before any JSON parsing. An event can arrive twice, so handle each event id once.')}
-      </p>
-      <Code title={SNIPPETS[sdk].title} text={SNIPPETS[sdk].code} tokenize={highlight} />
-    </Card>
   );
 }
 
@@ -90,11 +74,11 @@ function Policy(): ReactNode {
     <Card title={t('How we deliver')}>
       <Facts
         facts={[
-          [t('Signature header'), <code>{signatureHeader}</code>],
-          [t('Test events carry'), <code>{testHeader}: true</code>],
+          [t('Signature header'), signatureHeader && <code>{signatureHeader}</code>],
+          [t('Test events carry'), testHeader && <code>{testHeader}: true</code>],
           [t('Success'), t('Any 2xx answer within {seconds} s', { seconds: timeoutSeconds })],
           [t('Attempts'), t('Up to {count}, over about {span}', { count: retryDelaysSeconds.length + 1, span })],
-          [t('Order of arrival'), t('Not guaranteed')],
+          [t('Order of arrival'), t('Not guaranteed, unless the endpoint asks for it')],
         ]}
       />
     </Card>

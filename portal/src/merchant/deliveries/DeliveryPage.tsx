@@ -1,38 +1,40 @@
 import type { ReactNode } from 'react';
-import { request } from '../../api/client';
 import { LIVE_MS, useRead, useWrite } from '../../api/queries';
 import type { Delivery, DeliveryDetail } from '../../api/types';
 import { t } from '../../i18n';
 import { explainCancellation } from '../../i18n/failures';
 import { formatRelative, formatTime } from '../../lib/format';
-import { toJsonText } from '../../lib/json-text';
+import { bodyText } from '../../lib/json-text';
 import { Link, navigate } from '../../lib/router';
 import { path, withQuery } from '../../lib/url';
 import { Button } from '../../ui/Button';
 import { Code } from '../../ui/Code';
 import { CopyableId } from '../../ui/Copy';
-import { Card, Facts, Page, Time } from '../../ui/Layout';
+import { Card, Facts, Page, Time, useTick } from '../../ui/Layout';
 import { Badge, Notice, Refusal } from '../../ui/Notice';
 import { Loaded } from '../../ui/States';
 import { DeliveryBadge, TestBadge } from '../../ui/Statuses';
 import { toast } from '../../ui/Toasts';
-import { useAccount } from '../account';
+import { useAccount, useCanReplay } from '../account';
 import { Attempts } from './Attempts';
 import { FailureNotice } from './FailureNotice';
 import { amountOf } from './payload';
 
+/** A moved delivery lives on in its successor, so that is the one to replay. */
+export const isReplayable = ({ status, supersededById }: Delivery): boolean =>
+  (status === 'FAILED' || status === 'CANCELLED') && !supersededById;
+
 export function DeliveryPage({ id }: { id: string }): ReactNode {
-  const { canManage } = useAccount().access;
   const query = useRead<DeliveryDetail>(`/v1/webhooks/deliveries/${id}`, { refreshMs: LIVE_MS });
   const delivery = query.data;
-  const replay = useWrite(
-    () => request<Delivery>('POST', `/v1/webhooks/deliveries/${id}/replay`),
+  const replay = useWrite<Delivery>(
+    () => ['POST', `/v1/webhooks/deliveries/${id}/replay`],
     (replayed) => {
       toast(t('Queued again'));
       if (replayed.id !== delivery?.id) navigate(path`/deliveries/${replayed.id}`);
     },
   );
-  const canReplay = canManage && (delivery?.status === 'FAILED' || delivery?.status === 'CANCELLED');
+  const canReplay = useCanReplay() && delivery && isReplayable(delivery);
 
   return (
     <Page
@@ -48,7 +50,7 @@ export function DeliveryPage({ id }: { id: string }): ReactNode {
       }
       actions={
         canReplay && (
-          <Button variant="primary" icon="replay" busy={replay.isPending} onClick={() => replay.mutate()}>
+          <Button variant="primary" icon="replay" busy={replay.isPending} onClick={() => replay.run()}>
             {t('Replay')}
           </Button>
         )
@@ -70,7 +72,7 @@ export function DeliveryPage({ id }: { id: string }): ReactNode {
               <Card title={t('Attempts')} flush>
                 <Attempts attempts={delivery.logs} />
               </Card>
-              {delivery.logs.length === 0 && <Code title={t('Request body')} text={toJsonText(delivery.payload)} />}
+              {delivery.logs.length === 0 && <Code title={t('Request body')} text={bodyText(delivery.payload)} />}
             </div>
             <Details delivery={delivery} />
           </div>
@@ -85,6 +87,7 @@ function WhatNext({
 }: {
   delivery: Delivery;
 }): ReactNode {
+  useTick();
   if (status === 'FAILED' && nextRetryAt) {
     const when = Date.parse(nextRetryAt) > Date.now() ? formatRelative(nextRetryAt) : t('as soon as possible');
     return (
@@ -129,13 +132,14 @@ function Destination({ delivery: { endpointId, endpoint, url } }: { delivery: De
 }
 
 function Details({ delivery }: { delivery: DeliveryDetail }): ReactNode {
+  const { dialect } = useAccount().brand;
   const { resourceId, externalId, attempts, maxAttempts } = delivery;
   return (
     <Card title={t('Details')}>
       <Facts
         facts={[
           [t('Endpoint'), <Destination delivery={delivery} />],
-          [t('Amount'), amountOf(delivery)],
+          [t('Amount'), dialect !== 'custom' && amountOf(delivery)],
           [t('Order'), externalId && <CopyableId value={externalId} />],
           [t('Payment'), resourceId && <CopyableId value={resourceId} />],
           [t('Event'), <CopyableId value={delivery.eventId} />],

@@ -1,45 +1,68 @@
-import type { ReactNode } from 'react';
-import { LIVE_MS, useRead } from '../../api/queries';
+import { type ReactNode, useContext } from 'react';
+import { LIVE_MS, type Read, useRead } from '../../api/queries';
 import type { Delivery, DeliveryPage } from '../../api/types';
 import { t } from '../../i18n';
 import { Link } from '../../lib/router';
 import { path, type Query, shortUrl, withQuery } from '../../lib/url';
-import { Time } from '../../ui/Layout';
+import { Clipped, Time } from '../../ui/Layout';
+import { Notice } from '../../ui/Notice';
+import { Pager } from '../../ui/Paged';
 import { Empty, Loaded } from '../../ui/States';
 import { DeliveryBadge, TestBadge } from '../../ui/Statuses';
 import { type Column, Table } from '../../ui/Table';
+import { AccountContext } from '../account';
 import { amountOf } from './payload';
 
+/** A listing across tenants names each one's tenant. */
+type Row = Delivery & { tenant?: string };
+
+export const addressOf = ({ id, tenant }: Pick<Row, 'id' | 'tenant'>): string =>
+  (tenant ? path`/console/tenants/${tenant}` : '') + path`/deliveries/${id}`;
+
+function paymentOf({ externalId, resourceId }: Delivery): ReactNode {
+  const id = externalId ?? resourceId;
+  return id && <Clipped text={id} />;
+}
+
 interface DeliveryTableProps {
-  deliveries: Delivery[];
-  /** For half a page: this goes under the event, in place of the columns for the payment and the endpoint. */
-  note?(delivery: Delivery): ReactNode;
+  deliveries: Row[];
+  /** For half a page: the payment goes under the event, and the endpoint is left out. */
+  narrow?: boolean;
+  /** For a listing across tenants. */
+  showTenant?(id: string): ReactNode;
   empty: ReactNode;
 }
 
-const paymentOf = ({ externalId, resourceId }: Delivery): ReactNode => externalId ?? resourceId;
-
-export function DeliveryTable({ deliveries, note, empty }: DeliveryTableProps): ReactNode {
-  const event = (delivery: Delivery): ReactNode => (
+export function DeliveryTable({ deliveries, narrow, showTenant, empty }: DeliveryTableProps): ReactNode {
+  const account = useContext(AccountContext);
+  const event = (delivery: Row): ReactNode => (
     <>
-      <Link className="row-link" to={path`/deliveries/${delivery.id}`}>
+      <Link className="row-link" to={addressOf(delivery)}>
         {delivery.eventType}
       </Link>{' '}
       {delivery.test && <TestBadge />}
-      {note && <span className="hint from-tablet">{note(delivery)}</span>}
+      <span className={narrow ? 'hint' : 'hint phone-only'}>{paymentOf(delivery)}</span>
+      {!narrow && (
+        <span className="hint below-desktop">
+          <Clipped text={shortUrl(delivery.url)} />
+        </span>
+      )}
       <span className="hint phone-only">
-        <Time at={delivery.createdAt} /> · {(note ?? paymentOf)(delivery)}
+        <Time at={delivery.createdAt} />
       </span>
     </>
   );
-  const wideColumns: Column<Delivery>[] = [
-    {
-      header: t('Order or payment'),
+  const wideColumns: (Column<Row> | false)[] = [
+    showTenant !== undefined && {
+      header: t('Tenant'),
       from: 'tablet',
-      cell: (delivery) => <span className="clip">{paymentOf(delivery)}</span>,
+      cell: ({ tenant = '' }) => <span className="name">{showTenant(tenant)}</span>,
     },
-    { header: t('Amount'), from: 'tablet', numeric: true, cell: amountOf },
-    { header: t('Endpoint'), from: 'desktop', cell: ({ url }) => <span className="clip muted">{shortUrl(url)}</span> },
+    { header: t('Order or payment'), from: 'tablet', clip: true, cell: paymentOf },
+    // A gateway's own format may count in another unit.
+    account !== null &&
+      account.brand.dialect !== 'custom' && { header: t('Amount'), from: 'tablet', numeric: true, cell: amountOf },
+    { header: t('Endpoint'), from: 'desktop', clip: true, cell: ({ url }) => <Clipped text={shortUrl(url)} /> },
   ];
   return (
     <Table
@@ -50,7 +73,7 @@ export function DeliveryTable({ deliveries, note, empty }: DeliveryTableProps): 
       columns={[
         { header: t('Status'), cell: (delivery) => <DeliveryBadge delivery={delivery} /> },
         { header: t('Event'), grow: true, cell: event },
-        ...(note ? [] : wideColumns),
+        ...(narrow ? [] : wideColumns),
         { header: 'HTTP', from: 'tablet', numeric: true, cell: ({ lastStatusCode }) => lastStatusCode },
         { header: t('Created'), from: 'tablet', numeric: true, cell: ({ createdAt }) => <Time at={createdAt} /> },
       ]}
@@ -58,7 +81,7 @@ export function DeliveryTable({ deliveries, note, empty }: DeliveryTableProps): 
   );
 }
 
-export function NoDeliveries(): ReactNode {
+function NoDeliveries(): ReactNode {
   return (
     <Empty icon="send" title={t('No deliveries yet')}>
       {t('Each event that we send appears here within seconds.')}
@@ -66,13 +89,48 @@ export function NoDeliveries(): ReactNode {
   );
 }
 
-export function RecentDeliveries({ filters }: { filters: Query }): ReactNode {
+interface DeliveryListProps extends Pick<DeliveryTableProps, 'showTenant'> {
+  page: Read<DeliveryPage>;
+  /** Set when there are filters: the same page without them. */
+  unfiltered?: string;
+}
+
+export function DeliveryList({ page, unfiltered, showTenant }: DeliveryListProps): ReactNode {
+  const noMatches = unfiltered && (
+    <Empty
+      icon="search"
+      title={t('No delivery matches')}
+      action={
+        <Link className="button" to={unfiltered}>
+          {t('Clear filters')}
+        </Link>
+      }
+    >
+      {t('Search by the id of an order, payment, event or delivery.')}
+    </Empty>
+  );
+  return (
+    <Loaded query={page}>
+      {({ data, offset, hasMore, warnings }) => (
+        <>
+          {warnings?.[0] && (
+            <Notice tone="warn" title={t('A filter was ignored')}>
+              {warnings.map((warning) => warning.split(' ')[0]).join(', ')}
+            </Notice>
+          )}
+          <DeliveryTable deliveries={data} showTenant={showTenant} empty={noMatches || <NoDeliveries />} />
+          <Pager offset={offset} shown={data.length} hasMore={hasMore} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+export function RecentDeliveries({ filters }: { filters?: Query }): ReactNode {
   const page = useRead<DeliveryPage>(withQuery('/v1/webhooks/deliveries', { ...filters, limit: 8 }), {
     refreshMs: LIVE_MS,
   });
   return (
-    <Loaded query={page}>
-      {({ data }) => <DeliveryTable note={paymentOf} deliveries={data} empty={<NoDeliveries />} />}
-    </Loaded>
+    <Loaded query={page}>{({ data }) => <DeliveryTable narrow deliveries={data} empty={<NoDeliveries />} />}</Loaded>
   );
 }

@@ -1,6 +1,21 @@
 import type { DeliveryStatus } from '../../api/types';
+import { t } from '../../i18n';
+import { periodOf } from '../../lib/format';
+import { changeQuery } from '../../lib/router';
+import type { Query } from '../../lib/url';
 
 export const STATUSES: DeliveryStatus[] = ['DELIVERED', 'FAILED', 'CANCELLED', 'PENDING', 'PROCESSING'];
+
+export const statusNames = (): Record<DeliveryStatus, string> => ({
+  DELIVERED: t('Delivered|plural'),
+  FAILED: t('Failing'),
+  CANCELLED: t('Cancelled|plural'),
+  PENDING: t('Pending|plural'),
+  PROCESSING: t('Sending'),
+});
+
+/** New filters start at the first page. */
+export const changeFilters = (changes: Query): void => changeQuery({ ...changes, offset: null });
 
 /** As they stand in the page's URL. `from` and `to` are days in the viewer's zone. */
 export type Filters = Record<'q' | 'eventType' | 'endpointId' | 'from' | 'to', string> & {
@@ -13,12 +28,7 @@ export function readFilters(query: Record<string, string | undefined>): Filters 
   return { status, q: q.trim(), eventType, endpointId, from, to };
 }
 
-function instant(day: string, time: string): string {
-  return (day && new Date(`${day}T${time}`).toJSON()) || '';
-}
-
 /** The same filters as the API takes them, without the empty ones. */
 export function apiFilters({ from, to, ...rest }: Filters): Record<string, string> {
-  const all = { ...rest, since: instant(from, '00:00:00.000'), until: instant(to, '23:59:59.999') };
-  return Object.fromEntries(Object.entries(all).filter(([, value]) => value));
+  return Object.fromEntries(Object.entries({ ...rest, ...periodOf(from, to) }).filter(([, value]) => value));
 }

@@ -1,11 +1,10 @@
 import { type ReactNode, useState } from 'react';
-import { request } from '../../api/client';
 import { useWrite } from '../../api/queries';
 import type { Check, CheckResult, Endpoint, TestResult } from '../../api/types';
 import { language, t } from '../../i18n';
-import { explainCheck } from '../../i18n/failures';
+import { explainCheck, explainFailure } from '../../i18n/failures';
 import { formatDuration } from '../../lib/format';
-import { path } from '../../lib/url';
+import { Link } from '../../lib/router';
 import { Button } from '../../ui/Button';
 import { Code } from '../../ui/Code';
 import { Select } from '../../ui/Fields';
@@ -13,15 +12,22 @@ import { Icon } from '../../ui/Icon';
 import { Card } from '../../ui/Layout';
 import { Badge, Notice, Refusal } from '../../ui/Notice';
 import { HttpBadge } from '../../ui/Statuses';
+import { useAccount, useCatalog } from '../account';
+import { VERIFICATION_PAGE } from '../catalog/Verification';
 import { FailureNotice } from '../deliveries/FailureNotice';
+import { routeOf, takenAmong } from './subscription';
 
 export function TestCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
-  const [type, setType] = useState('');
-  const test = useWrite(() =>
-    request<TestResult>('POST', path`/v1/webhooks/endpoints/${endpoint.id}/test`, {
-      body: { type: type || undefined },
-    }),
-  );
+  const { brand } = useAccount();
+  const known = [...(useCatalog().data ?? []).map(({ name }) => name), ...Object.keys(brand.retiredEvents)];
+  const taken = takenAmong(known, endpoint, brand);
+  const [chosen, setType] = useState<string>();
+  const type = chosen ?? taken.find((name) => name.endsWith('.paid')) ?? taken[0] ?? endpoint.events[0] ?? '';
+  const test = useWrite<TestResult>(() => [
+    'POST',
+    `${routeOf(endpoint)}/test`,
+    { type: type.endsWith('*') ? undefined : type },
+  ]);
   return (
     <Card
       title={t('Test delivery')}
@@ -32,9 +38,9 @@ export function TestCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
             label={t('Sample event')}
             value={type}
             onChange={setType}
-            options={[['', t('Default sample')], ...endpoint.events.map((name) => [name, name] as const)]}
+            options={taken.map((name) => [name, name])}
           />
-          <Button variant="primary" icon="send" busy={test.isPending} onClick={() => test.mutate()}>
+          <Button variant="primary" icon="send" busy={test.isPending} onClick={() => test.run()}>
             {t('Send test')}
           </Button>
         </>
@@ -56,7 +62,7 @@ function TestOutcome({ result }: { result: TestResult }): ReactNode {
   return (
     <>
       <p className="row">
-        <HttpBadge statusCode={result.statusCode} />
+        <HttpBadge statusCode={result.statusCode} failed={!result.success} />
         <span className="muted">{formatDuration(result.duration)}</span>
         {result.success && t('Your server accepted the test.')}
       </p>
@@ -67,12 +73,12 @@ function TestOutcome({ result }: { result: TestResult }): ReactNode {
 }
 
 export function CheckUpCard({ endpoint }: { endpoint: Endpoint }): ReactNode {
-  const checkUp = useWrite(() => request<CheckResult>('POST', path`/v1/webhooks/endpoints/${endpoint.id}/check`));
+  const checkUp = useWrite<CheckResult>(() => ['POST', `${routeOf(endpoint)}/check`]);
   return (
     <Card
       title={t('Check-up')}
       actions={
-        <Button icon="shield" busy={checkUp.isPending} onClick={() => checkUp.mutate()}>
+        <Button icon="shield" busy={checkUp.isPending} onClick={() => checkUp.run()}>
           {t('Run check-up')}
         </Button>
       }
@@ -113,12 +119,24 @@ function CheckUpOutcome({ result: { passed, checks } }: { result: CheckResult })
           <CheckLine key={`${check.scheme} ${check.code}`} check={check} />
         ))}
       </ul>
+      {!passed && <Link to={VERIFICATION_PAGE}>{t('See how to verify, with code to copy')}</Link>}
     </>
   );
 }
 
+function adviceOn({ code, statusCode, errorCode, inconclusive }: Check): string {
+  if (errorCode && (statusCode === null || errorCode === 'REDIRECT' || errorCode === 'FIREWALL_CHALLENGE')) {
+    const { title, advice } = explainFailure(errorCode, statusCode);
+    return `${title}. ${advice}`;
+  }
+  const advice = inconclusive
+    ? t('That does not show a rejection. Answer 401 to a bad signature, and go on accepting good ones.')
+    : explainCheck(code).advice;
+  return statusCode ? `${t('It answered {status}.', { status: statusCode })} ${advice}` : advice;
+}
+
 function CheckLine({ check }: { check: Check }): ReactNode {
-  const { title, advice } = explainCheck(check.code);
+  const { title } = explainCheck(check.code);
   return (
     <li className={check.passed ? 'good' : 'bad'}>
       <Icon name={check.passed ? 'check' : 'close'} />
@@ -127,7 +145,7 @@ function CheckLine({ check }: { check: Check }): ReactNode {
           <span className="unseen">{check.passed ? t('Passed') : t('Failed')}: </span>
           {title} {check.scheme === 'legacy' && <Badge>sha256=</Badge>}
         </span>
-        {!check.passed && <span className="hint">{(language.get() === 'en' && check.advice) || advice}</span>}
+        {!check.passed && <span className="hint">{(language.get() === 'en' && check.advice) || adviceOn(check)}</span>}
       </div>
     </li>
   );

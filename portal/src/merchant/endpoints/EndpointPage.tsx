@@ -1,30 +1,33 @@
-import { type ReactNode, useState } from 'react';
-import { CALM_MS, useRead } from '../../api/queries';
+import { Fragment, type ReactNode, useState } from 'react';
+import { useRead } from '../../api/queries';
 import type { Endpoint, EndpointActivity } from '../../api/types';
 import { t } from '../../i18n';
-import { formatDuration, formatShare } from '../../lib/format';
+import { formatCount, formatDuration, formatShare } from '../../lib/format';
 import { Link } from '../../lib/router';
-import { path, shortUrl, withQuery } from '../../lib/url';
+import { shortUrl, withQuery } from '../../lib/url';
 import { Button } from '../../ui/Button';
 import { CopyableId } from '../../ui/Copy';
-import { Card, Facts, Page, Time, WrappingUrl } from '../../ui/Layout';
+import { Card, Chips, Facts, Page, Time, WrappingUrl } from '../../ui/Layout';
 import { Notice } from '../../ui/Notice';
 import { Loaded } from '../../ui/States';
-import { toast } from '../../ui/Toasts';
-import { useAccount, useActivity } from '../account';
+import { useAccount, useActivity, useCanReplay } from '../account';
 import { RecentDeliveries } from '../deliveries/DeliveryTable';
 import { CheckUpCard, TestCard } from './Diagnostics';
 import { EndpointForm } from './EndpointForm';
 import { HealthBadge } from './EndpointTable';
-import { RotateSecret } from './RotateSecret';
-import { Activate, Deactivate, Delete } from './StatusDialogs';
+import { optionFieldsOf } from './options';
+import { ExhaustedNotice, Recover } from './Recovery';
+import { GraceNotice, RotateSecret } from './RotateSecret';
+import { Activate, Deactivate, Delete, Pause } from './StatusDialogs';
 import { modeLabel, retiredNames } from './subscription';
 
-type Change = 'edit' | 'replace-retired' | 'rotate' | 'activate' | 'deactivate' | 'delete';
+type Change =
+  'edit' | 'replace-retired' | 'rotate' | 'recover' | 'pause' | 'resume' | 'activate' | 'deactivate' | 'delete';
 
 export function EndpointPage({ id }: { id: string }): ReactNode {
   const { canManage } = useAccount().access;
-  const query = useRead<Endpoint>(`/v1/webhooks/endpoints/${id}`, { refreshMs: CALM_MS });
+  const canReplay = useCanReplay();
+  const query = useRead<Endpoint>(`/v1/webhooks/endpoints/${id}`);
   const endpoint = query.data;
   const activity = useActivity(endpoint?.id);
   const [change, setChange] = useState<Change | null>(null);
@@ -33,6 +36,12 @@ export function EndpointPage({ id }: { id: string }): ReactNode {
     <>
       <Button onClick={() => setChange('edit')}>{t('Edit')}</Button>
       <Button onClick={() => setChange('rotate')}>{t('Rotate secret')}</Button>
+      {endpoint.status === 'ACTIVE' && (
+        <>
+          <Button onClick={() => setChange('recover')}>{t('Recover')}</Button>
+          {!endpoint.paused && <Button onClick={() => setChange('pause')}>{t('Pause')}</Button>}
+        </>
+      )}
       <Button onClick={() => setChange(endpoint.status === 'ACTIVE' ? 'deactivate' : 'activate')}>
         {endpoint.status === 'ACTIVE' ? t('Deactivate') : t('Activate')}
       </Button>
@@ -59,12 +68,27 @@ export function EndpointPage({ id }: { id: string }): ReactNode {
             {endpoint.settling && (
               <Notice tone="info">{t('Queued deliveries are still following the last change.')}</Notice>
             )}
+            {endpoint.paused && (
+              <Notice
+                tone="warn"
+                title={t('This endpoint is paused')}
+                action={canManage && <Button onClick={() => setChange('resume')}>{t('Resume')}</Button>}
+              >
+                {t('Its deliveries wait in the queue, and use no attempts.')}
+              </Notice>
+            )}
+            {canReplay && <ExhaustedNotice endpoint={endpoint} cancelled={activity?.stats.CANCELLED ?? 0} />}
+            <GraceNotice until={endpoint.secretGraceUntil} />
             <RetiredNotice endpoint={endpoint} onReplace={() => setChange('replace-retired')} />
             <div className="columns">
-              {/* A result belongs to the URL that gave it. */}
-              <div className="stack" key={endpoint.url}>
-                {canManage && <TestCard endpoint={endpoint} />}
-                {canManage && <CheckUpCard endpoint={endpoint} />}
+              <div className="stack">
+                {canManage && (
+                  // A result belongs to the URL, secret and options that gave it, so any change clears it.
+                  <Fragment key={`${endpoint.updatedAt} ${endpoint.secretGraceUntil}`}>
+                    <TestCard endpoint={endpoint} />
+                    <CheckUpCard endpoint={endpoint} />
+                  </Fragment>
+                )}
                 <Card
                   flush
                   title={t('Recent deliveries')}
@@ -110,14 +134,8 @@ function RetiredNotice({ endpoint, onReplace }: { endpoint: Endpoint; onReplace(
 }
 
 function Details({ endpoint, activity }: { endpoint: Endpoint; activity?: EndpointActivity }): ReactNode {
+  const { filter, headers, oauth2, tls, rateLimit, ordered } = endpoint;
   const hasAttempts = activity && activity.delivered + activity.failed > 0;
-  const events = (
-    <span className="chips">
-      {endpoint.events.map((name) => (
-        <code key={name}>{name}</code>
-      ))}
-    </span>
-  );
   return (
     <Card title={t('Details')}>
       <Facts
@@ -129,7 +147,18 @@ function Details({ endpoint, activity }: { endpoint: Endpoint; activity?: Endpoi
           ],
           [t('Response time'), hasAttempts && formatDuration(activity.averageDurationMs)],
           [t('Mode'), modeLabel(endpoint.mode)],
-          [t('Events'), events],
+          [t('Events'), <Chips items={endpoint.events} />],
+          [t('Filter'), filter && <Chips items={optionFieldsOf(endpoint).filter.map((pair) => pair.join(' = '))} />],
+          [t('Extra headers'), headers && <Chips items={Object.keys(headers)} />],
+          ['OAuth 2.0', oauth2?.tokenUrl],
+          [
+            'TLS',
+            [tls?.certificate && t('Client certificate'), tls?.ca && t('Certificate authority')]
+              .filter(Boolean)
+              .join(', '),
+          ],
+          [t('Requests a second, at most'), rateLimit && formatCount(rateLimit)],
+          [t('Order of arrival'), ordered && t('In order, for each payment')],
           ['ID', <CopyableId value={endpoint.id} />],
           [t('Created'), <Time at={endpoint.createdAt} />],
         ]}
@@ -140,21 +169,20 @@ function Details({ endpoint, activity }: { endpoint: Endpoint; activity?: Endpoi
 
 function ChangeDialog({ change, ...props }: { change: Change; endpoint: Endpoint; onClose(): void }): ReactNode {
   const replacements = new Map(retiredNames(useAccount().brand, props.endpoint));
-  function onSaved(): void {
-    props.onClose();
-    toast(t('Endpoint saved'));
-  }
   switch (change) {
     case 'edit':
-      return <EndpointForm {...props} onSaved={onSaved} />;
+      return <EndpointForm {...props} />;
     case 'replace-retired': {
       const events = new Set(props.endpoint.events.map((name) => replacements.get(name) ?? name));
-      return <EndpointForm {...props} proposedEvents={[...events]} onSaved={onSaved} />;
+      return <EndpointForm {...props} proposedEvents={[...events]} />;
     }
     case 'rotate':
-      return (
-        <RotateSecret route={path`/v1/webhooks/endpoints/${props.endpoint.id}/rotate-secret`} onClose={props.onClose} />
-      );
+      return <RotateSecret {...props} />;
+    case 'recover':
+      return <Recover {...props} />;
+    case 'pause':
+    case 'resume':
+      return <Pause {...props} paused={change === 'pause'} />;
     case 'activate':
       return <Activate {...props} />;
     case 'deactivate':

@@ -5,15 +5,16 @@ import { t } from '../../i18n';
 import { formatCount, formatDuration, formatShare } from '../../lib/format';
 import { Link } from '../../lib/router';
 import { path, shortUrl } from '../../lib/url';
+import { Clipped } from '../../ui/Layout';
 import { Badge } from '../../ui/Notice';
 import { Empty, Loaded } from '../../ui/States';
 import { Table } from '../../ui/Table';
 import { useAccount, useEndpoints } from '../account';
-
 import { modeLabel, retiredNames } from './subscription';
 
 export function HealthBadge({ endpoint, activity }: { endpoint: Endpoint; activity?: EndpointActivity }): ReactNode {
   if (endpoint.status === 'INACTIVE') return <Badge>{t('Inactive')}</Badge>;
+  if (endpoint.paused) return <Badge tone="warn">{t('Paused')}</Badge>;
   if (activity?.failingSince) return <Badge tone="bad">{t('Failing')}</Badge>;
   return <Badge tone="good">{t('Active')}</Badge>;
 }
@@ -51,8 +52,8 @@ export function EndpointTable({ activity = [] }: { activity?: EndpointActivity[]
               grow: true,
               cell: ({ endpoint }) => (
                 <>
-                  <Link className="row-link" to={path`/endpoints/${endpoint.id}`}>
-                    {shortUrl(endpoint.url)}
+                  <Link className="row-link" aria-label={shortUrl(endpoint.url)} to={path`/endpoints/${endpoint.id}`}>
+                    <Clipped text={shortUrl(endpoint.url)} />
                   </Link>
                   {endpoint.description && <span className="hint">{endpoint.description}</span>}
                 </>
@@ -64,7 +65,14 @@ export function EndpointTable({ activity = [] }: { activity?: EndpointActivity[]
               from: 'tablet',
               cell: ({ endpoint }) => (
                 <>
-                  {endpoint.events.length}{' '}
+                  {endpoint.events.some((name) => name.endsWith('*')) ? (
+                    <code>
+                      {endpoint.events.find((name) => name.endsWith('*'))}
+                      {endpoint.events.length > 1 && ` +${endpoint.events.length - 1}`}
+                    </code>
+                  ) : (
+                    endpoint.events.length
+                  )}{' '}
                   {retiredNames(brand, endpoint).length > 0 && <Badge tone="warn">{t('Retired names')}</Badge>}
                 </>
               ),

@@ -1,23 +1,18 @@
 import { type ReactNode, useState } from 'react';
-import type { CreatedEndpoint } from '../../api/types';
 import { t } from '../../i18n';
-import { navigate, useRoute } from '../../lib/router';
-import { path } from '../../lib/url';
+import { changeQuery, useRoute } from '../../lib/router';
 import { Button } from '../../ui/Button';
-import { ShownOnce } from '../../ui/Dialog';
 import { Card, Page } from '../../ui/Layout';
 import { useAccount, useOverview } from '../account';
 import { EndpointForm } from './EndpointForm';
 import { EndpointTable } from './EndpointTable';
-import { RotateSecret } from './RotateSecret';
+import { GraceNotice, RotateSecret } from './RotateSecret';
 
 export function EndpointsPage(): ReactNode {
-  const { access } = useAccount();
+  const { access, secretGraceUntil } = useAccount();
   const isAdding = Boolean(useRoute().query.new) && access.canManage;
-  const [created, setCreated] = useState<CreatedEndpoint | null>(null);
   const [isRotating, setRotating] = useState(false);
-  const overview = useOverview();
-  const closeForm = (): void => navigate('/endpoints', { replace: true });
+  const overview = useOverview(24, 'all');
 
   return (
     <Page
@@ -25,7 +20,7 @@ export function EndpointsPage(): ReactNode {
       subtitle={t('The URLs that receive your events. Figures cover the last 24 hours.')}
       actions={
         access.canManage && (
-          <Button variant="primary" icon="plus" onClick={() => navigate('/endpoints?new=1', { replace: true })}>
+          <Button variant="primary" icon="plus" onClick={() => changeQuery({ new: 1 })}>
             {t('New endpoint')}
           </Button>
         )
@@ -41,30 +36,14 @@ export function EndpointsPage(): ReactNode {
         >
           <p className="muted">
             {t(
-              'A payment created with webhook_url sends its events there instead. They are signed with the secret of your oldest active live endpoint or, if you have none, with the account secret.',
+              'A payment created with webhook_url sends its events there instead. They are signed with the secret of your oldest active live endpoint. If you have none, or once it has signed one, the account secret signs them.',
             )}
           </p>
+          <GraceNotice until={secretGraceUntil} />
         </Card>
       )}
-      {isAdding && (
-        <EndpointForm
-          onClose={closeForm}
-          onSaved={(endpoint) => {
-            closeForm();
-            setCreated(endpoint as CreatedEndpoint);
-          }}
-        />
-      )}
-      {created && (
-        <ShownOnce
-          title={t('Endpoint created')}
-          secrets={[[t('Signing secret'), created.secret]]}
-          onClose={() => navigate(path`/endpoints/${created.id}`)}
-        >
-          <p>{t('Your server needs this secret to verify that each delivery comes from us.')}</p>
-        </ShownOnce>
-      )}
-      {isRotating && <RotateSecret route="/v1/webhooks/rotate-secret" onClose={() => setRotating(false)} />}
+      {isAdding && <EndpointForm onClose={() => changeQuery({ new: null })} />}
+      {isRotating && <RotateSecret onClose={() => setRotating(false)} />}
     </Page>
   );
 }

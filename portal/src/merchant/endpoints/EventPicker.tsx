@@ -1,27 +1,46 @@
 import type { ReactNode } from 'react';
+import type { CatalogEntry } from '../../api/types';
 import { t } from '../../i18n';
 import { byFamily, describeEvent } from '../../i18n/events';
 import { Checkbox, FieldNote } from '../../ui/Fields';
 import { Badge } from '../../ui/Notice';
 import { Loaded } from '../../ui/States';
 import { useCatalog } from '../account';
+import { isUnderWildcard } from './subscription';
 
 interface EventPickerProps {
-  chosen: string[];
+  value: string[];
   onChange(chosen: string[]): void;
   /** Those that the endpoint already has: no other can be chosen. */
   retired: [name: string, replacement: string][];
   error?: string;
 }
 
-export function EventPicker({ chosen, onChange, retired, error }: EventPickerProps): ReactNode {
+/** One for each prefix that several of the events share. */
+function wildcardsOf(entries: CatalogEntry[]): string[] {
+  const wildcards = entries.flatMap(({ name }) => (name.includes('.') ? name.replace(/\..*/, '.*') : []));
+  return [...new Set(wildcards.filter((each, position) => wildcards.indexOf(each) !== position))];
+}
+
+export function EventPicker({ value: chosen, onChange, retired, error }: EventPickerProps): ReactNode {
   const catalog = useCatalog();
+  const isCovered = (name: string): boolean => isUnderWildcard(chosen, name) && !retired.some(([old]) => old === name);
+  const wildcard = (name: string, hint: string): ReactNode =>
+    box(
+      [name],
+      <>
+        <code>{name}</code> <span className="hint">{hint}</span>
+      </>,
+    );
   const box = (names: string[], caption: ReactNode): ReactNode => (
     <Checkbox
       key={names.join()}
-      checked={names.every((name) => chosen.includes(name))}
-      partly={names.some((name) => chosen.includes(name))}
-      onChange={(checked) => onChange([...chosen.filter((name) => !names.includes(name)), ...(checked ? names : [])])}
+      checked={names.every((name) => chosen.includes(name) || isCovered(name))}
+      partly={names.some((name) => chosen.includes(name) || isCovered(name))}
+      disabled={names.every(isCovered)}
+      onChange={(checked) =>
+        onChange([...chosen.filter((name) => !names.includes(name)), ...(checked ? names : [])].sort())
+      }
     >
       {caption}
     </Checkbox>
@@ -66,11 +85,13 @@ export function EventPicker({ chosen, onChange, retired, error }: EventPickerPro
                     </>,
                   ),
                 )}
+                {wildcardsOf(members).map((name) => wildcard(name, t('All of this kind, future ones too.')))}
               </div>
             </div>
           ))
         }
       </Loaded>
+      {wildcard('*', t('Every event, future ones too.'))}
     </fieldset>
   );
 }

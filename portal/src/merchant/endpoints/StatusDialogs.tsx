@@ -1,52 +1,93 @@
 import { type ReactNode, useState } from 'react';
-import { request } from '../../api/client';
-import type { Endpoint } from '../../api/types';
+import { usePreview } from '../../api/queries';
+import type { Endpoint, EndpointPreview } from '../../api/types';
 import { t } from '../../i18n';
 import { navigate } from '../../lib/router';
-import { path } from '../../lib/url';
 import { Confirm } from '../../ui/Dialog';
 import { toast } from '../../ui/Toasts';
-import { AdoptionChoice, LeavingNotice } from './Consequences';
+import { AdoptionChoice, Consequences } from './Consequences';
+import { ExhaustedHint } from './Recovery';
+import { routeOf } from './subscription';
 
 interface StatusDialogProps {
   endpoint: Endpoint;
   onClose(): void;
 }
 
-const routeOf = ({ id }: Endpoint): string => path`/v1/webhooks/endpoints/${id}`;
-
 export function Deactivate({ endpoint, onClose }: StatusDialogProps): ReactNode {
-  const action = (): Promise<unknown> => request('PATCH', routeOf(endpoint), { body: { status: 'INACTIVE' } });
+  const change = { status: 'INACTIVE' };
+  const preview = usePreview<EndpointPreview>(['POST', `${routeOf(endpoint)}/preview`, change]);
   return (
-    <Confirm title={t('Deactivate this endpoint?')} label={t('Deactivate')} danger action={action} onClose={onClose}>
+    <Confirm
+      title={t('Deactivate this endpoint?')}
+      label={t('Deactivate')}
+      danger
+      call={['PATCH', routeOf(endpoint), change]}
+      onClose={onClose}
+    >
       <p>{t('{url} gets no events until you activate it again.', { url: endpoint.url })}</p>
-      <LeavingNotice endpointId={endpoint.id} />
+      <Consequences preview={preview} />
     </Confirm>
   );
 }
 
 export function Activate({ endpoint, onClose }: StatusDialogProps): ReactNode {
-  const [adoptFailing, setAdoptFailing] = useState(true);
-  const action = (): Promise<unknown> =>
-    request('PATCH', routeOf(endpoint), { body: { status: 'ACTIVE', adoptFailing } });
+  const [adoptFailing, setAdoptFailing] = useState(false);
+  const change = { status: 'ACTIVE', adoptFailing };
+  const preview = usePreview<EndpointPreview>([
+    'POST',
+    `${routeOf(endpoint)}/preview`,
+    { ...change, adoptFailing: true },
+  ]);
   return (
-    <Confirm title={t('Activate this endpoint?')} label={t('Activate')} action={action} onClose={onClose}>
+    <Confirm
+      title={t('Activate this endpoint?')}
+      label={t('Activate')}
+      call={['PATCH', routeOf(endpoint), change]}
+      onClose={onClose}
+    >
       <p>{t('{url} gets new events from now on.', { url: endpoint.url })}</p>
-      <AdoptionChoice endpointId={endpoint.id} adopts={adoptFailing} onChange={setAdoptFailing} />
+      <AdoptionChoice preview={preview} adopts={adoptFailing} onChange={setAdoptFailing} />
+      <ExhaustedHint endpoint={endpoint} />
+      <Consequences preview={preview} />
     </Confirm>
   );
 }
 
 export function Delete({ endpoint, onClose }: StatusDialogProps): ReactNode {
-  async function action(): Promise<void> {
-    await request('DELETE', routeOf(endpoint));
+  const preview = usePreview<EndpointPreview>(['POST', `${routeOf(endpoint)}/preview`, { delete: true }]);
+  function onDone(): void {
     navigate('/endpoints', { replace: true });
     toast(t('Endpoint deleted'));
   }
   return (
-    <Confirm title={t('Delete this endpoint?')} label={t('Delete')} danger action={action} onClose={onClose}>
+    <Confirm
+      title={t('Delete this endpoint?')}
+      label={t('Delete')}
+      danger
+      call={['DELETE', routeOf(endpoint)]}
+      onDone={onDone}
+      onClose={onClose}
+    >
       <p>{t('{url} and its secret are gone for good. Its delivery history is kept.', { url: endpoint.url })}</p>
-      {endpoint.status === 'ACTIVE' && <LeavingNotice endpointId={endpoint.id} />}
+      <Consequences preview={preview} />
+    </Confirm>
+  );
+}
+
+export function Pause({ endpoint, paused, onClose }: StatusDialogProps & { paused: boolean }): ReactNode {
+  return (
+    <Confirm
+      title={paused ? t('Pause this endpoint?') : t('Resume this endpoint?')}
+      label={paused ? t('Pause') : t('Resume')}
+      call={['PATCH', routeOf(endpoint), { paused }]}
+      onClose={onClose}
+    >
+      <p>
+        {paused
+          ? t('For maintenance: its deliveries wait, use no attempts and move nowhere, until you resume it.')
+          : t('The deliveries that were waiting go out.')}
+      </p>
     </Confirm>
   );
 }

@@ -2,45 +2,62 @@ import type { ReactNode } from 'react';
 import { queued } from '../../api/stats';
 import type { Overview } from '../../api/types';
 import { t } from '../../i18n';
-import { formatCount, formatDuration, formatRelative, formatShare } from '../../lib/format';
-import { Link, navigate, useRoute } from '../../lib/router';
+import { formatCount, formatDuration, formatMinute, formatRelative, formatShare } from '../../lib/format';
+import { changeQuery, Link, useRoute } from '../../lib/router';
 import { shortUrl, withQuery } from '../../lib/url';
 import { Toggles } from '../../ui/Fields';
 import { Card, Figures, Page } from '../../ui/Layout';
 import { Notice } from '../../ui/Notice';
 import { Empty, Loaded } from '../../ui/States';
-import { useEndpoints, useOverview, useStats } from '../account';
+import { useAccount, useOverview, useStats } from '../account';
 import { EndpointTable } from '../endpoints/EndpointTable';
 import { AttemptsChart, LatencyChart } from './Charts';
 import { inSpans, sumUp } from './series';
 
 const PERIOD_HOURS = { '24h': 24, '7d': 168, '30d': 720 };
+const MAX_FAILING_SHOWN = 3;
 
 export function OverviewPage(): ReactNode {
-  const asked = useRoute().query.period;
-  const period = asked === '7d' || asked === '30d' ? asked : '24h';
-  const overview = useOverview(PERIOD_HOURS[period]);
+  const { query } = useRoute();
+  const period = query.period === '7d' || query.period === '30d' ? query.period : '24h';
+  const isTestCaller = useAccount().access.mode === 'test';
+  const mode = isTestCaller || query.mode === 'test' ? 'test' : 'live';
+  const overview = useOverview(PERIOD_HOURS[period], mode);
+  const since = overview.data?.series[0]?.at;
   return (
     <Page
       title={t('Overview')}
-      subtitle={t('How your webhooks are doing.')}
+      subtitle={since ? t('From {time} until now.', { time: formatMinute(since) }) : t('How your webhooks are doing.')}
       actions={
-        <Toggles
-          label={t('Period')}
-          value={period}
-          onChange={(period) => navigate(withQuery('/', { period }), { replace: true })}
-          options={[
-            ['24h', t('24 hours')],
-            ['7d', t('7 days')],
-            ['30d', t('30 days')],
-          ]}
-        />
+        <>
+          {!isTestCaller && (
+            <Toggles
+              label={t('Mode')}
+              value={mode}
+              onChange={(mode) => changeQuery({ mode })}
+              options={[
+                ['live', t('Live')],
+                ['test', t('Test')],
+              ]}
+            />
+          )}
+          <Toggles
+            label={t('Period')}
+            value={period}
+            onChange={(period) => changeQuery({ period })}
+            options={[
+              ['24h', t('24 hours')],
+              ['7d', t('7 days')],
+              ['30d', t('30 days')],
+            ]}
+          />
+        </>
       }
     >
       <Loaded query={overview}>
         {(data) => (
           <>
-            <FailingNotice overview={data} />
+            <FailingNotices overview={data} />
             <Totals overview={data} />
             <Trends overview={data} />
             <Card title={t('Endpoint health')} flush>
@@ -53,29 +70,35 @@ export function OverviewPage(): ReactNode {
   );
 }
 
-function FailingNotice({ overview }: { overview: Overview }): ReactNode {
-  const endpoints = useEndpoints().data?.data ?? [];
-  const failing = overview.endpoints.flatMap(({ id, failingSince }) => {
-    const endpoint = endpoints.find((candidate) => candidate.id === id);
-    return failingSince && endpoint?.status === 'ACTIVE' ? [{ ...endpoint, failingSince }] : [];
-  });
-  const [first] = failing;
-  if (!first) return null;
-  const alone = failing.length === 1;
+export function FailingNotices({ overview: { failing, failingCount } }: { overview: Overview }): ReactNode {
+  const shown = failing.slice(0, MAX_FAILING_SHOWN);
+  return (
+    <>
+      {shown.map((each) => (
+        <FailingNotice key={each.endpointId ?? each.url} failing={each} />
+      ))}
+      {failingCount > shown.length && (
+        <p className="muted">{t('Also failing: {count} more.', { count: failingCount - shown.length })}</p>
+      )}
+    </>
+  );
+}
+
+function FailingNotice({ failing }: { failing: Overview['failing'][number] }): ReactNode {
+  const { endpointId, url, failingSince, awaitingRetry } = failing;
+  // Once the last retry has failed, the failures are among the cancelled deliveries.
+  const status = awaitingRetry > 0 ? 'FAILED' : 'CANCELLED';
   return (
     <Notice
       tone="warn"
-      title={alone ? t('An endpoint is failing') : t('{count} endpoints are failing', { count: failing.length })}
+      title={endpointId ? t('An endpoint is failing') : t('A webhook_url is failing')}
       action={
-        <Link
-          className="button"
-          to={withQuery('/deliveries', { status: 'FAILED', endpointId: alone ? first.id : null })}
-        >
+        <Link className="button" to={withQuery('/deliveries', { status, endpointId })}>
           {t('See the failures')}
         </Link>
       }
     >
-      {t('{url} began to fail {when}.', { url: shortUrl(first.url), when: formatRelative(first.failingSince) })}
+      {t('{url} began to fail {when}.', { url: shortUrl(url), when: formatRelative(failingSince) })}
     </Notice>
   );
 }
@@ -91,9 +114,9 @@ function Totals({ overview }: { overview: Overview }): ReactNode {
           formatCount(delivered),
           delivered > 0 && t('{share} of attempts', { share: formatShare(delivered, delivered + failed) }),
         ],
-        [t('Failed attempts'), formatCount(failed), stats && t('Awaiting a retry: {count}', { count: stats.FAILED })],
+        [t('Failed attempts'), formatCount(failed), t('Retries included')],
         [t('Response time'), formatDuration(averageDurationMs), t('Mean of all attempts')],
-        [t('In the queue'), stats ? formatCount(queued(stats)) : '—', t('Right now')],
+        [t('In the queue'), stats ? formatCount(queued(stats)) : '—', t('Right now, live and test')],
       ]}
     />
   );

@@ -1,9 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { request } from '../../api/client';
 import { useWrite } from '../../api/queries';
 import type { Payout } from '../../api/types';
 import { t } from '../../i18n';
-import { fieldError } from '../../i18n/errors';
 import { formatMoney } from '../../lib/format';
 import { Button } from '../../ui/Button';
 import { Select } from '../../ui/Fields';
@@ -15,8 +13,8 @@ import { AmountField, useAmount } from './AmountField';
 export function PayoutCard({ onCreated }: { onCreated(id: string): void }): ReactNode {
   const amount = useAmount(t('250.00'));
   const [outcome, setOutcome] = useState('paid');
-  const simulate = useWrite(
-    (cents: number) => request<Payout>('POST', '/v1/sandbox/payouts', { body: { amount: cents, outcome } }),
+  const simulate = useWrite<Payout>(
+    () => ['POST', '/v1/sandbox/payouts', { amount: amount.cents, outcome }],
     ({ id }) => onCreated(id),
   );
   const payout = simulate.data;
@@ -26,10 +24,10 @@ export function PayoutCard({ onCreated }: { onCreated(id: string): void }): Reac
         className="inline-form"
         onSubmit={(event) => {
           event.preventDefault();
-          amount.submit(simulate.mutate);
+          amount.submit(simulate.run);
         }}
       >
-        <AmountField amount={amount} error={fieldError(simulate.error, 'amount')} />
+        <AmountField amount={amount} />
         <Select
           label={t('Outcome')}
           value={outcome}
@@ -44,7 +42,7 @@ export function PayoutCard({ onCreated }: { onCreated(id: string): void }): Reac
           {t('Simulate payout')}
         </Button>
       </form>
-      <Refusal error={simulate.error} fields={['amount']} />
+      <Refusal error={simulate.error} />
       {payout && (
         <p className="row" role="status">
           <strong>{formatMoney(payout.amount, payout.currency)}</strong>

@@ -1,11 +1,9 @@
 import type { ReactNode } from 'react';
-import { request } from '../../api/client';
 import { useRead, useWrite } from '../../api/queries';
 import type { ScenarioList, ScenarioName, ScenarioRun } from '../../api/types';
 import { t } from '../../i18n';
 import { describeScenario } from '../../i18n/events';
-import { Link, navigate, useRoute } from '../../lib/router';
-import { withQuery } from '../../lib/url';
+import { changeQuery, Link, useRoute } from '../../lib/router';
 import { Button } from '../../ui/Button';
 import { Card, LiveMark, Page } from '../../ui/Layout';
 import { Notice, Refusal } from '../../ui/Notice';
@@ -21,15 +19,18 @@ export function SandboxPage(): ReactNode {
   const isUnheard = endpoints?.every(({ status, mode }) => status !== 'ACTIVE' || mode === 'live');
   // Kept in the URL, so that coming back from a delivery finds the page as it was.
   const { charge, watch } = useRoute().query;
-  const remember = (changes: { charge?: string; watch: string }): void =>
-    navigate(withQuery('/sandbox', { charge, ...changes }), { replace: true });
+  const startWatching = (id: string): void => changeQuery({ watch: id });
 
   return (
     <Page
       title={t('Sandbox')}
-      subtitle={t('Real signed events for payments that never happened. Each carries {header}: true.', {
-        header: brand.testHeader,
-      })}
+      subtitle={
+        brand.testHeader
+          ? t('Real signed events for payments that never happened. Each carries {header}: true.', {
+              header: brand.testHeader,
+            })
+          : t('Real signed events for payments that never happened.')
+      }
     >
       {isUnheard && (
         <Notice
@@ -46,7 +47,7 @@ export function SandboxPage(): ReactNode {
       )}
       {access.canManage ? (
         <div className="stack sandbox">
-          <ChargeCard chargeId={charge} onCreated={(id) => remember({ charge: id, watch: id })} />
+          <ChargeCard chargeId={charge} />
           <div className="sandbox-arrivals">
             <Card flush title={t('Test deliveries')} actions={<LiveMark />}>
               {watch ? (
@@ -59,8 +60,8 @@ export function SandboxPage(): ReactNode {
             </Card>
           </div>
           <div className="stack">
-            <PayoutCard onCreated={(id) => remember({ watch: id })} />
-            <Scenarios onRun={(id) => remember({ watch: id })} />
+            <PayoutCard onCreated={startWatching} />
+            <Scenarios onRun={startWatching} />
           </div>
         </div>
       ) : (
@@ -75,14 +76,14 @@ export function SandboxPage(): ReactNode {
 }
 
 function Scenarios({ onRun }: { onRun(resourceId: string): void }): ReactNode {
-  const scenarios = useRead<ScenarioList>('/v1/sandbox/scenarios');
-  const run = useWrite(
-    (name: ScenarioName) => request<ScenarioRun>('POST', `/v1/sandbox/scenarios/${name}`),
+  const scenarios = useRead<ScenarioList>('/v1/sandbox/scenarios', { refreshMs: false });
+  const play = useWrite<ScenarioRun, ScenarioName>(
+    (name) => ['POST', `/v1/sandbox/scenarios/${name}`],
     ({ resourceId }) => onRun(resourceId),
   );
   return (
     <Card flush title={t('Scenarios that catch receivers out')}>
-      <Refusal error={run.error} />
+      <Refusal error={play.error} />
       <Loaded query={scenarios}>
         {({ data }) => (
           <ul className="items">
@@ -93,9 +94,8 @@ function Scenarios({ onRun }: { onRun(resourceId: string): void }): ReactNode {
                   <div>
                     <strong>{title}</strong>
                     <span className="hint">{story}</span>
-                    {run.data?.scenario === name && <RunEvents run={run.data} />}
                   </div>
-                  <Button busy={run.isPending && run.variables === name} onClick={() => run.mutate(name)}>
+                  <Button busy={play.isPending && play.input === name} onClick={() => play.run(name)}>
                     {t('Run')} <span className="unseen">{title}</span>
                   </Button>
                 </li>
@@ -105,15 +105,5 @@ function Scenarios({ onRun }: { onRun(resourceId: string): void }): ReactNode {
         )}
       </Loaded>
     </Card>
-  );
-}
-
-function RunEvents({ run }: { run: ScenarioRun }): ReactNode {
-  return (
-    <span className="chips" role="status">
-      {run.events.map(({ id, type }) => (
-        <code key={id}>{type}</code>
-      ))}
-    </span>
   );
 }

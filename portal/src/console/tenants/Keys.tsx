@@ -1,15 +1,15 @@
 import { type ReactNode, useState } from 'react';
-import { request } from '../api/client';
-import { useRead, useWrite } from '../api/queries';
-import type { CreatedKey, Key, KeyList } from '../api/types';
-import { t } from '../i18n';
-import { Button } from '../ui/Button';
-import { Confirm, Dialog, ShownOnce } from '../ui/Dialog';
-import { Checkbox, Select } from '../ui/Fields';
-import { Card, Time } from '../ui/Layout';
-import { Badge, Refusal } from '../ui/Notice';
-import { Empty, Loaded } from '../ui/States';
-import { Table } from '../ui/Table';
+import { useRead, useWrite } from '../../api/queries';
+import type { CreatedKey, Key, KeyList } from '../../api/types';
+import { t } from '../../i18n';
+import { Button } from '../../ui/Button';
+import { Confirm, Dialog } from '../../ui/Dialog';
+import { Checkbox, Select } from '../../ui/Fields';
+import { Card, Time } from '../../ui/Layout';
+import { Badge } from '../../ui/Notice';
+import { showOnce } from '../../ui/ShownOnce';
+import { Empty, Loaded } from '../../ui/States';
+import { Table } from '../../ui/Table';
 
 const modeName = (mode: Key['mode']): string => (mode === 'live' ? t('Live key') : t('Test key'));
 
@@ -71,7 +71,7 @@ export function Keys({ route }: { route: string }): ReactNode {
           title={t('Revoke this key?')}
           label={t('Revoke')}
           danger
-          action={() => request('DELETE', `${route}/${encodeURIComponent(doomed.id)}`)}
+          call={['DELETE', `${route}/${encodeURIComponent(doomed.id)}`]}
           onClose={() => setDoomed(null)}
         >
           <p>{t('The key that ends in {last4} stops working within a second, for good.', { last4: doomed.last4 })}</p>
@@ -84,15 +84,15 @@ export function Keys({ route }: { route: string }): ReactNode {
 function NewKey({ route, onClose }: { route: string; onClose(): void }): ReactNode {
   const [mode, setMode] = useState<Key['mode']>('live');
   const [isReadOnly, setReadOnly] = useState(false);
-  const create = useWrite(() => request<CreatedKey>('POST', route, { body: { mode, canManage: !isReadOnly } }));
-  if (create.data)
-    return <ShownOnce title={t('Key created')} secrets={[[modeName(mode), create.data.key]]} onClose={onClose} />;
+  const write = useWrite<CreatedKey>(
+    () => ['POST', route, { mode, canManage: !isReadOnly }],
+    ({ key }) => {
+      onClose();
+      showOnce({ title: t('Key created'), secrets: [[modeName(mode), key]] });
+    },
+  );
   return (
-    <Dialog
-      title={t('New key')}
-      onClose={onClose}
-      submit={{ label: t('Create key'), run: create.mutate, busy: create.isPending }}
-    >
+    <Dialog title={t('New key')} onClose={onClose} submit={{ label: t('Create key'), write }}>
       <Select
         label={t('Mode')}
         value={mode}
@@ -105,7 +105,6 @@ function NewKey({ route, onClose }: { route: string; onClose(): void }): ReactNo
       <Checkbox checked={isReadOnly} onChange={setReadOnly}>
         {t('Read-only')}
       </Checkbox>
-      <Refusal error={create.error} />
     </Dialog>
   );
 }
