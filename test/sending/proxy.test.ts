@@ -3,9 +3,10 @@ import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { parseProxy } from '../../src/outbound/proxy.js';
-import { ok } from '../support/arauto.js';
+import { ADMIN_KEY, clientOf, ok } from '../support/arauto.js';
 import { makeCertificates } from '../support/certificates.js';
-import { startForTest } from '../support/for-test.js';
+import { locationForTest, startForTest } from '../support/for-test.js';
+import { spawnServer } from '../support/process.js';
 import { describeWith, onBothDatabases } from '../support/programs.js';
 import { startReceiver } from '../support/receiver.js';
 import { senderForTest } from './direct.js';
@@ -88,6 +89,20 @@ describeWith({ openssl: 'apt-get install openssl' }, 'an egress proxy', () => {
     close();
     expect(await post(receiver.url)).toMatchObject(fault('proxy cannot be reached'));
     expect(receiver.requests).toEqual([]);
+  });
+
+  it('is named with --egress-proxy', async () => {
+    const { address, asked } = await startProxy();
+    const receiver = await startReceiver();
+    const flags = ['--allow-http', '--allow-targets', '127.0.0.1', '--egress-proxy', `arauto:p%40ss@${address}`];
+    const server = await spawnServer(await locationForTest('sqlite'), flags, { env: { ARAUTO_ADMIN_KEY: ADMIN_KEY } });
+    onTestFinished(() => server.stop());
+    const admin = clientOf(server.url, ADMIN_KEY);
+    await ok(admin('POST', '/admin/v1/tenants', { id: 'shop', name: 'Shop' }));
+    await ok(admin('POST', '/admin/v1/tenants/shop/endpoints', { url: receiver.url, events: ['charge.paid'] }));
+    await ok(admin('POST', '/admin/v1/events', { tenant: 'shop', type: 'charge.paid', data: { id: 'a', amount: 1 } }));
+    await receiver.received(1);
+    expect(asked).toEqual([`127.0.0.1:${portOf(receiver)}`]);
   });
 
   it.each(['socks5://127.0.0.1:1', 'http://user:hidden/part@127.0.0.1:1'])('cannot be %s', (url) => {
