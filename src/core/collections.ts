@@ -20,3 +20,9 @@ export function present<T>(value: T | undefined, what: string): T {
   if (value === undefined) throw new Error(`${what} is missing`);
   return value;
 }
+
+/**
+ * A shallow copy that is going to gain fields. V8 makes a new hidden class for each field that is added to a spread's
+ * result, which takes microseconds every time. That shows on the path of a report.
+ */
+export const copyOf = <T extends object>(object: T): T => Object.assign({}, object);

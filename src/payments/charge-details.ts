@@ -3,6 +3,7 @@ import { toJson } from '../core/json.js';
 import type { ChargeState } from './charge-state.js';
 import { refuseOtherMoney } from './common.js';
 import type { ChargeType } from './facts.js';
+import { without } from './personal-fields.js';
 import type { ChargeData } from './schemas.js';
 
 // Takes from a report what describes the charge. Each function changes the copy that it is given.
@@ -21,7 +22,7 @@ const MAX_PAST_EXPIRIES = 100;
 const AS_CREATED = -1;
 
 const merged = <T extends object>(known: T | undefined, incoming: T, onlyBlanks: boolean): T =>
-  onlyBlanks ? { ...incoming, ...known } : { ...known, ...incoming };
+  known === undefined ? incoming : onlyBlanks ? { ...incoming, ...known } : { ...known, ...incoming };
 
 function setExpiry(charge: ChargeState, expiresAt: string | undefined): void {
   if (!expiresAt || expiresAt === charge.expires_at) return;
@@ -32,7 +33,8 @@ function setExpiry(charge: ChargeState, expiresAt: string | undefined): void {
 
 function mergePix(charge: ChargeState, { pix }: ChargeData, onlyBlanks: boolean): void {
   if (!pix) return;
-  const { key, ...shown } = pix;
+  const { key } = pix;
+  const shown = key === undefined ? pix : without(pix, ['key']);
   if (key && !(onlyBlanks && charge.pixKey)) charge.pixKey = key;
   if (!key || Object.keys(shown).length > 0) charge.pix = merged(charge.pix, shown, onlyBlanks);
   if (shown.txid && !charge.txids?.includes(shown.txid)) charge.txids = [...(charge.txids ?? []), shown.txid];

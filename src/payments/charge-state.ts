@@ -2,6 +2,9 @@ import { spliced } from './common.js';
 import type { ChargeFact, ChargeType } from './facts.js';
 import type { CHARGE_STATUSES, ChargeData, PublicCharge, PublicRefund } from './schemas.js';
 
+/** An event lists only the newest refunds, or else n refunds would cost n² bytes. `GET` lists them all. */
+export const REFUNDS_IN_AN_EVENT = 20;
+
 export const ENDED_STATUS = {
   'charge.failed': 'failed',
   'charge.cancelled': 'cancelled',
@@ -135,5 +138,7 @@ export function chargeFact(
   key: string = type,
   refund?: PublicRefund,
 ): ChargeFact {
-  return { kind: 'charge', key, type, resource: publicCharge(charge), refund };
+  const resource = publicCharge(charge);
+  resource.refunds = resource.refunds.slice(-REFUNDS_IN_AN_EVENT);
+  return { kind: 'charge', key, type, resource, refund };
 }

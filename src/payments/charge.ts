@@ -1,3 +1,4 @@
+import { copyOf } from '../core/collections.js';
 import { conflict, invalid, pastLimit } from '../core/errors.js';
 import { checkAmount, mergeDetails, revise } from './charge-details.js';
 import { type ChargeEnding, type ChargeState, chargeFact, ENDED_STATUS, type ReportedRefund } from './charge-state.js';
@@ -7,7 +8,7 @@ import type { PaymentReport } from './kind.js';
 import type { ChargePix } from './ledger/accounts.js';
 import { AnnouncedRefunds } from './ledger/refund-events.js';
 import { refundFinder, sumOf } from './ledger/refunds.js';
-import { REFUNDS_IN_AN_EVENT, type Settlement, settle } from './ledger/settle.js';
+import { type Settlement, settle } from './ledger/settle.js';
 import { RETURNED } from './observations.js';
 import type { ChargeData } from './schemas.js';
 
@@ -45,7 +46,10 @@ export function pixNamedIn(type: ChargeType, { end_to_end_id }: ChargeData): str
 export function vouchedFor(charge: ChargeState, pix: string | undefined): ChargeState {
   const { namedPix = [] } = charge;
   const isNew = pix !== undefined && !namedPix.includes(pix) && namedPix.length < MAX_NAMED_PIX;
-  return { ...charge, vouched: true, namedPix: isNew ? [...namedPix, pix] : charge.namedPix };
+  const vouched = copyOf(charge);
+  vouched.vouched = true;
+  if (isNew) vouched.namedPix = [...namedPix, pix];
+  return vouched;
 }
 
 function newCharge({ data, at }: ChargeReport): ChargeState {
@@ -86,7 +90,7 @@ function observeAmountPaid(charge: ChargeState, { amount_paid }: ChargeData): vo
 export function observeReport(known: ChargeState | undefined, report: ChargeReport): ObservedCharge {
   const { type, data } = report;
   const before = known ?? newCharge(report);
-  const state = type === 'charge.paid' ? vouchedFor(before, pixNamedIn(type, data)) : { ...before };
+  const state = type === 'charge.paid' ? vouchedFor(before, pixNamedIn(type, data)) : copyOf(before);
   checkAmount(state, type, data);
   mergeDetails(state, type, data);
   if (type === 'charge.paid' || type === 'charge.refunded') observeAmountPaid(state, data);
@@ -162,16 +166,16 @@ export function decideObserved(observed: ObservedCharge, pix: ChargePix[], maxRe
   const settled = settle(observed.state, pix);
   refuseImpossibleRefunds(observed, settled, maxRefunds);
   const { reported, ignored } = outcomeOf(observed, settled);
-  const { state, facts } = settled;
+  const { state, facts, verdicts, paying, accounts } = settled;
   const { type } = observed.report;
   const own: ChargeFact[] = [];
   if ((type === 'charge.created' || type === 'charge.updated') && !ignored && !state.announced.includes(reported)) {
     state.announced = [...state.announced, reported];
     // It comes before what a waiting Pix adds, so it shows the charge as it was until then.
     const shown = facts.length > 0 ? observed.state : state;
-    own.push(chargeFact({ ...shown, refunds: shown.refunds?.slice(-REFUNDS_IN_AN_EVENT) }, type, reported));
+    own.push(chargeFact(shown, type, reported));
   }
-  return { ...settled, facts: [...own, ...facts], reported, ignored };
+  return { state, facts: [...own, ...facts], verdicts, paying, accounts, reported, ignored };
 }
 
 /** Applies a report to a charge that has no Pix. */

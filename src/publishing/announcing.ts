@@ -77,7 +77,15 @@ export function renderRuling(context: PlanContext, ref: ResourceRef, ruling: Rul
     const renderings = renderEvent(tenant.brand, { id, at, test: ref.test, fact: shown }, legacyData);
     return { fact, id, renderings, silent, legacyData, source };
   });
-  return { tenant, ref, name, before, ruling: { ...ruling, payment: { ...ruling.payment, extra } }, cause, facts };
+  return {
+    tenant,
+    ref,
+    name,
+    before,
+    ruling: extra ? { ...ruling, payment: { ...ruling.payment, extra } } : ruling,
+    cause,
+    facts,
+  };
 }
 
 function announce(

@@ -1,8 +1,8 @@
 import type { Tenant } from '../delivery/tenant-cache.js';
+import { REFUNDS_IN_AN_EVENT } from '../payments/charge-state.js';
 import type { PaymentFact } from '../payments/facts.js';
 import { type Payment, stateIf } from '../payments/kinds.js';
 import { isSameCharge } from '../payments/ledger/pix.js';
-import { REFUNDS_IN_AN_EVENT } from '../payments/ledger/settle.js';
 import { PERSONAL_CHARGE_FIELDS, without, withoutReason } from '../payments/personal-fields.js';
 import type { StoredPix } from '../store/pix.js';
 import { pixView } from './pix-view.js';

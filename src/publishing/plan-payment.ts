@@ -40,9 +40,9 @@ function keep(context: PlanContext, draft: LedgerDraft, cause: Cause, own?: [Res
   if (unlocked.length > 0) throw new NotLoaded({ links: unlocked });
   draft.expectChargesOfChangedPix();
   const rendered = own ? [renderRuling(context, ...own, cause)] : [];
-  for (const { state, facts, ...id } of draft.charges.values()) {
-    const ref = liveCharge(id);
-    if (own && resourceName(ref) === rendered[0]?.name) continue;
+  for (const { tenant, id, state, facts } of draft.charges.values()) {
+    if (own?.[0].kind === 'charge' && own[0].tenant === tenant && own[0].id === id) continue;
+    const ref = liveCharge({ tenant, id });
     const ruling: Ruling = { payment: { kind: 'charge', state }, facts, reported: '' };
     rendered.push(renderRuling(context, ref, ruling, { source: cause.source }));
   }
@@ -94,7 +94,7 @@ export function planPaymentReport(
   const before = snapshot.resources.get(resourceName(ref));
   const disputedRef = namedChargeOf(ref, sent);
   const disputedName = disputedRef && resourceName(disputedRef);
-  const disputed = snapshot.resources.get(disputedName ?? '');
+  const disputed = disputedName === undefined ? undefined : snapshot.resources.get(disputedName);
   const disputedCharge = stateIf('charge', disputed?.payment);
   // An erased payment takes no personal field from a later report.
   const erased = before?.erased || disputed?.erased;

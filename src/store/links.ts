@@ -13,7 +13,10 @@ const INSERT = insertInto(table);
 const UPDATE = updateOf(table, ['record']);
 
 const decode = ({ name, record }: LinkRow): Link => ({ name, ...JSON.parse(record) });
-const encode = ({ name, ...link }: Link): LinkRow => ({ name, record: JSON.stringify(link) });
+const encode = ({ name, claims, pix, crowded, ending }: Link): LinkRow => ({
+  name,
+  record: JSON.stringify({ claims, pix, crowded, ending }),
+});
 const inOrder = (names: string[]) => names.toSorted().map((name) => ({ name }));
 
 export const findLinks = async (reader: Reader, names: string[]): Promise<Link[]> =>

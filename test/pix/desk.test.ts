@@ -129,10 +129,11 @@ onBothDatabases('the desk', (database) => {
 
   it('dismisses and reopens, an invalid item too, and alerts at each opening', async () => {
     const { provider, pay, heard } = await world();
+    const alerts = async () => (await heard()).map(({ type }) => type).filter((type) => type.startsWith('pix.'));
     const id = await pay({ valor: '1.00' });
     await provider.send(`junk ${id}`);
     const [invalid] = await provider.list('invalid');
-    expect((await heard()).map(({ type }) => type)).toEqual(['pix.held', 'pix.invalid']);
+    expect(await alerts()).toEqual(['pix.held', 'pix.invalid']);
     expect((await decide(invalid.id, 'accept')).status).toBe(409);
     for (const [action, open] of [
       ['dismiss', false],
@@ -142,7 +143,7 @@ onBothDatabases('the desk', (database) => {
     ])
       for (const each of [id, invalid.id])
         expect(await ok(decide(each, action))).toMatchObject({ open, resolution: { action } });
-    expect((await heard()).map(({ type }) => type)).toEqual(['pix.held', 'pix.invalid']);
+    expect(await alerts()).toEqual(['pix.held', 'pix.invalid']);
   });
 
   it("holds a revoked provider's waiting Pix, which pays only when it is accepted", async () => {

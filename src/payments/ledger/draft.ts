@@ -63,6 +63,10 @@ export class LedgerDraft {
     return this.charges.get(nameOf(id))?.state ?? this.source.charge(id);
   }
 
+  changeOf(id: ChargeId): ChargeChange {
+    return present(this.charges.get(nameOf(id)), 'A settled charge');
+  }
+
   pix(id: string): Pix | undefined {
     return this.changedPix.get(id) ?? this.source.pix(id);
   }
@@ -70,7 +74,7 @@ export class LedgerDraft {
   readonly link = (name: string): Link | undefined => this.changedLinks.get(name) ?? this.source.link(name);
 
   updateLink(name: string, changes: Partial<Link>): void {
-    this.changedLinks.set(name, { name, claims: [], ...this.link(name), ...changes });
+    this.changedLinks.set(name, Object.assign({ name, claims: [] }, this.link(name), changes));
   }
 
   /** Adds a payment's claim on a name, or updates it, and links the Pix that were waiting under that name. */
@@ -118,7 +122,13 @@ export class LedgerDraft {
     if (observed.knownPix || pix.length > 0) state.knownPix = pixToRemember(state, pix, verdicts);
     const earlier = this.charges.get(name);
     const hasStalePix = earlier?.hasStalePix || (before?.crowded && !isSameJson(basisOf(before), basisOf(state)));
-    this.charges.set(name, { ...id, state, facts: [...(earlier?.facts ?? []), ...outcome.facts], hasStalePix });
+    this.charges.set(name, {
+      tenant: id.tenant,
+      id: id.id,
+      state,
+      facts: earlier ? [...earlier.facts, ...outcome.facts] : outcome.facts,
+      hasStalePix,
+    });
     this.unsettled.delete(name);
     for (const [pixId, verdict] of verdicts) this.keepVerdict(id, present(this.pix(pixId), 'A judged Pix'), verdict);
     return outcome;

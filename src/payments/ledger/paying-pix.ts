@@ -71,6 +71,9 @@ export function payingPixOf(charge: ChargeState, accounts: Accounts): PayingPix 
   const [account, chosenAs] = choose(charge, accounts);
   if (!account) return undefined;
   const { ofPayingPix } = accounts;
-  if (ofPayingPix.length === 0) return { ...account, chosenAs };
-  return { ...accountOf(charge, [...account.reports, ...ofPayingPix], account.id, account.pix), chosenAs };
+  const whole =
+    ofPayingPix.length === 0
+      ? account
+      : accountOf(charge, [...account.reports, ...ofPayingPix], account.id, account.pix);
+  return { chosenAs, ...whole };
 }

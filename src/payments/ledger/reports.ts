@@ -1,6 +1,7 @@
 import { conflict } from '../../core/errors.js';
-import { type ChargeDecision, type ChargeReport, decideObserved, observeReport, pixNamedIn } from '../charge.js';
+import { type ChargeReport, decideObserved, observeReport, pixNamedIn } from '../charge.js';
 import type { ChargeState } from '../charge-state.js';
+import type { Decision } from '../facts.js';
 import type { PayoutState } from '../payout.js';
 import type { ChargeData, PayoutData } from '../schemas.js';
 import type { LedgerDraft } from './draft.js';
@@ -22,6 +23,14 @@ export function namesClaimedBy(known: ChargeState | undefined, { type, data }: O
   return names;
 }
 
+const claimOf = ({ tenant, id }: ChargeId, as: Claim['as'], provider?: string, key?: string): Claim => ({
+  tenant,
+  id,
+  as,
+  provider,
+  key,
+});
+
 function claimReference(draft: LedgerDraft, reference: string, claim: Claim): void {
   if (draft.link(referenceName(reference))?.claims.some((other) => clashes(other, claim)))
     throw conflict(
@@ -34,12 +43,7 @@ function claimReference(draft: LedgerDraft, reference: string, claim: Claim): vo
 function isTxidTaken(draft: LedgerDraft, id: ChargeId, known: ChargeState | undefined, data: ChargeData): boolean {
   const txid = data.pix?.txid;
   if (!txid || known?.txids?.includes(txid)) return false;
-  const claim: Claim = {
-    ...id,
-    as: 'txid',
-    provider: data.provider_id ?? known?.provider_id,
-    key: data.pix?.key ?? known?.pixKey,
-  };
+  const claim = claimOf(id, 'txid', data.provider_id ?? known?.provider_id, data.pix?.key ?? known?.pixKey);
   return Boolean(draft.link(referenceName(txid))?.claims.some((other) => clashes(other, claim)));
 }
 
@@ -53,9 +57,9 @@ function claimNames(
   const { provider_id: provider, pixKey: key, provider_reference: reference, txids = [] } = charge;
   const hasNewReceiver = provider !== known?.provider_id || key !== known?.pixKey;
   const claimed = txids.filter((txid) => hasNewReceiver || !known?.txids?.includes(txid));
-  for (const txid of claimed) draft.claim(referenceName(txid), { ...id, as: 'txid', provider, key });
+  for (const txid of claimed) draft.claim(referenceName(txid), claimOf(id, 'txid', provider, key));
   if (reference && (hasNewReceiver || reference !== known?.provider_reference)) {
-    claimReference(draft, reference, { ...id, as: 'reference', provider, key });
+    claimReference(draft, reference, claimOf(id, 'reference', provider, key));
     claimed.push(reference);
   }
   for (const name of claimed) {
@@ -64,8 +68,8 @@ function claimNames(
   }
   const named = pixNamedIn(type, data);
   if (!named || known?.namedPix?.includes(named)) return;
-  if (type === 'charge.refunded') draft.claim(pixName(named), { ...id, as: 'refund' });
-  else if (charge.namedPix?.includes(named)) draft.claim(pixName(named), { ...id, as: 'payment' });
+  if (type === 'charge.refunded') draft.claim(pixName(named), claimOf(id, 'refund'));
+  else if (charge.namedPix?.includes(named)) draft.claim(pixName(named), claimOf(id, 'payment'));
 }
 
 /** Enters a report about a live charge, and settles every charge that it concerns. */
@@ -74,7 +78,7 @@ export function enterChargeReport(
   id: ChargeId,
   sent: ChargeReport,
   maxRefunds: number,
-): ChargeDecision & { droppedTxid: boolean } {
+): Decision<ChargeState> & { droppedTxid: boolean } {
   const known = draft.charge(id);
   const droppedTxid = isTxidTaken(draft, id, known, sent.data);
   if (droppedTxid && sent.type === 'charge.created') throw conflict('data.pix.txid', 'belongs to another charge');
@@ -82,11 +86,13 @@ export function enterChargeReport(
   const report = droppedTxid ? { ...sent, data: { ...sent.data, pix: { ...sent.data.pix, txid: undefined } } } : sent;
   const observed = observeReport(known, report);
   claimNames(draft, id, known, observed.state, report);
-  const decision = draft.settle(id, observed.state, (state, pix) =>
+  const { reported, ignored } = draft.settle(id, observed.state, (state, pix) =>
     decideObserved({ ...observed, state }, pix, maxRefunds),
   );
   draft.settleRest();
-  return { ...decision, droppedTxid };
+  // A charge that shares a Pix with this one may have made it settle again.
+  const { state, facts } = draft.changeOf(id);
+  return { state, facts, reported, ignored, droppedTxid };
 }
 
 /** The reference that a payout claims anew, if it gains one or changes its provider. */

@@ -1,15 +1,13 @@
 import assert from 'node:assert';
+import { copyOf } from '../../core/collections.js';
 import type { HoldReason } from '../../core/vocabulary.js';
-import { type ChargeState, chargeFact, ENDED_STATUS } from '../charge-state.js';
+import { type ChargeState, chargeFact, ENDED_STATUS, REFUNDS_IN_AN_EVENT } from '../charge-state.js';
 import type { ChargeFact } from '../facts.js';
 import { type Account, type Accounts, accountsOf, type ChargePix } from './accounts.js';
 import { hasGoneBack, isEmptiedByMed, type PayingPix, payingPixOf } from './paying-pix.js';
 import { isDismissed, type Verdict } from './pix.js';
 import { AnnouncedRefunds, type RefundLine, refundLinesOf, wrongPayerRefundsOf } from './refund-events.js';
 import { sumOf } from './refunds.js';
-
-/** An event lists only the newest refunds, or else n refunds would cost n² bytes. `GET` lists them all. */
-export const REFUNDS_IN_AN_EVENT = 20;
 
 export interface Settlement {
   state: ChargeState;
@@ -36,7 +34,8 @@ function owesPayment(charge: ChargeState, paying: PayingPix, refunded: number): 
 
 /** The charge as it stood with only its first `count` refunds. */
 function withRefunds(charge: ChargeState, lines: RefundLine[], count: number): ChargeState {
-  const total = count === lines.length ? charge.amount_refunded : (lines[count - 1]?.total ?? charge.statedTotal);
+  if (count === lines.length) return charge;
+  const total = lines[count - 1]?.total ?? charge.statedTotal;
   const refunds = lines.slice(Math.max(0, count - REFUNDS_IN_AN_EVENT), count).map(({ refund }) => refund);
   return { ...charge, amount_refunded: total, refunds, status: isWhole(charge, total ?? 0) ? 'refunded' : 'paid' };
 }
@@ -47,7 +46,7 @@ function raisedTotalFact(charge: ChargeState, paying: PayingPix, lines: RefundLi
   const stated = Math.max(charge.statedTotal ?? 0, ...paying.reports.map(({ statedTotal = 0 }) => statedTotal));
   if (!last || (charge.amount_refunded ?? 0) <= Math.max(charge.announcedTotal ?? 0, stated)) return [];
   const key = `${last.key}/counted-${charge.amount_refunded}`;
-  return [chargeFact(withRefunds(charge, lines, lines.length), 'charge.refunded', key, last.refund)];
+  return [chargeFact(charge, 'charge.refunded', key, last.refund)];
 }
 
 /** Fills in what follows from the paying Pix, and gives the `charge.paid` and `charge.refunded` that are owed. */
@@ -133,14 +132,10 @@ function assertConserved({ state, accounts, paying, verdicts }: Settlement): voi
  * events that are still owed. It changes neither argument, and settling its result again gives no event.
  */
 export function settle(observed: ChargeState, pix: ChargePix[] = []): Settlement {
-  const state: ChargeState = {
-    ...observed,
-    status: 'pending',
-    end_to_end_id: observed.statedPix,
-    amount_paid: undefined,
-    amount_refunded: undefined,
-    refunds: undefined,
-  };
+  const state = copyOf(observed);
+  state.status = 'pending';
+  state.end_to_end_id = observed.statedPix;
+  state.amount_paid = state.amount_refunded = state.refunds = undefined;
   const accounts = accountsOf(state, pix);
   const paying = payingPixOf(state, accounts);
   const announced = new AnnouncedRefunds(state.announcedRefunds);
