@@ -1,6 +1,7 @@
 // CPF and CNPJ. A CNPJ may hold letters, and providers mask a payer's, mostly with asterisks.
 
 export function bareDocument(document: string): string {
+  if (/^\d*$/.test(document)) return document;
   const bare = document
     .toUpperCase()
     .replace(/[•#]/g, '*')
@@ -10,7 +11,7 @@ export function bareDocument(document: string): string {
 }
 
 export const looksLikeDocument = (text: string): boolean =>
-  text.length <= 20 && /^(\d{11}|[0-9A-Z]{12}\d\d)$/.test(bareDocument(text));
+  text.length >= 11 && text.length <= 20 && /^(\d{11}|[0-9A-Z]{12}\d\d)$/.test(bareDocument(text));
 
 /** True only if what can be seen of the two documents rules out that they are the same. */
 export function definitelyDiffer(expectedDocument: string, payerDocument: string): boolean {

@@ -114,6 +114,9 @@ function indexByName(charge: ChargeState, allPix: ChargePix[]): Map<string, Char
 }
 
 export function accountsOf(charge: ChargeState, unordered: ChargePix[]): Accounts {
+  // Most charges have neither a Pix nor a refund, and each of their reports comes through here.
+  if (unordered.length === 0 && !charge.reportedRefunds)
+    return { all: [], named: (name) => accountOf(charge, [], name), ofPayingPix: [], ofNoPix: [] };
   const allPix = unordered.toSorted((a, b) => a.key - b.key);
   const byName = indexByName(charge, allPix);
   const idOf = (name: string): string => byName.get(name)?.id ?? name;

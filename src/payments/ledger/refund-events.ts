@@ -100,6 +100,7 @@ export function refundLinesOf(
 ): { lines: RefundLine[]; total: number } {
   const { id: pix, returns } = paying;
   const running = new RunningTotal(charge, paying);
+  if (returns.ordinary === 0) return { lines: [], total: running.value };
   const lines: RefundLine[] = [];
   const addLine = ({ key, id }: AnnouncedRefund, amount: number, isNew: boolean, refund?: Refund<ReportedRefund>) =>
     lines.push({ key, refund: publicRefund(id, amount, refund ?? {}), total: running.value, isNew });

@@ -71,6 +71,7 @@ export function returnsOf<Report extends RefundNotice>(
   amount: number,
   reports: Report[],
 ): Returns<Report> {
+  if (!pix && reports.length === 0) return { refunds: [], providerTotal: 0, ordinary: 0, med: 0, cash: 0 };
   const all = finishedRefunds(pix?.refunds ?? [], reports, amount);
   const refunds = all.filter((refund) => !isMed(refund) && !isCash(refund));
   const [med, cash] = [sumOf(all.filter(isMed)), sumOf(all.filter(isCash))];
