@@ -83,8 +83,7 @@ function tidier(schema: TSchema, path: string, fromQuery: boolean): Tidy {
   if (!hasType(schema, 'object')) return (value) => value;
   const tidyMember = schema.additionalProperties?.type && tidier(schema.additionalProperties, path, fromQuery);
   return (value, dropped) => {
-    // PHP writes an empty object as an empty list.
-    if (Array.isArray(value) && value.length === 0) return {};
+    if (schema['x-empty-list'] && Array.isArray(value) && value.length === 0) return {};
     if (!tidyMember || !isObject(value)) return notAnObject(value);
     return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, tidyMember(member, dropped)]));
   };

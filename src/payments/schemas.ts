@@ -27,6 +27,8 @@ const Code = Line(64, {
 });
 const Reference = Text({ maxLength: 2048, 'x-expected': 'text of up to 2048 characters' });
 const PixId = Line(255, { minLength: 0 });
+/** PHP writes an empty object as `[]`, so that is taken too. */
+const Metadata = FreeObject({ 'x-empty-list': true });
 const PixKey = Line(255, {
   minLength: 0,
   description: 'The Pix key that is to receive the money. No merchant sees it.',
@@ -51,7 +53,7 @@ export const ChargeData = Type.Object(
     payment_method: Optional(Code),
     customer: Optional(Customer),
     pix: Optional(Type.Object({ ...PixDetails.properties, key: Optional(PixKey) })),
-    metadata: Optional(FreeObject()),
+    metadata: Optional(Metadata),
     external_id: Optional(Reference),
     utm: Optional(Reference),
     webhook_url: Optional(WebhookUrl),
@@ -99,7 +101,7 @@ const medFields = {
   amount: Cents(),
   currency: Currency,
   charge_id: Nullable(ForeignId()),
-  charge_metadata: Nullable(FreeObject()),
+  charge_metadata: Nullable(Metadata),
   customer_name: Nullable(Text()),
   reason: Nullable(Text()),
   response_deadline: Nullable(Time()),
