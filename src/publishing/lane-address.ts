@@ -1,4 +1,4 @@
-import { withoutPassword } from '../outbound/target.js';
+import { withoutPassword, withoutQueryValues } from '../outbound/target.js';
 import type { LaneRef } from '../store/counters.js';
 import { describeLanes } from '../store/delivery-listing.js';
 import type { Reader } from '../store/driver.js';
@@ -20,7 +20,11 @@ export async function addressesOf(reader: Reader, lanes: LaneRef[]): Promise<Map
   return new Map(
     (await describeLanes(reader, lanes)).map(({ tenantId, endpointId, url, ...lane }) => [
       nameOfLane(lane),
-      { tenant: tenantId, endpointId, url: url && (endpointId ? withoutPassword(url) : new URL(url).origin) },
+      {
+        tenant: tenantId,
+        endpointId,
+        url: url && (endpointId ? withoutQueryValues(withoutPassword(url)) : new URL(url).origin),
+      },
     ]),
   );
 }

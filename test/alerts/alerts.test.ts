@@ -31,7 +31,9 @@ onBothDatabases('alerts', (database) => {
   it('tell once that an endpoint fails, and once that it has recovered', async () => {
     const [{ arauto, alertsAfter }, receiver] = await Promise.all([startWatched(), startReceiver(500)]);
     const tenant = await arauto.createTenant();
-    const endpoint = await tenant.addEndpoint(receiver.url.replace('//', '//shop:secret@'), ['charge.paid']);
+    const endpoint = await tenant.addEndpoint(`${receiver.url.replace('//', '//shop:secret@')}?token=secret`, [
+      'charge.paid',
+    ]);
     await tenant.publish('charge.paid', { id: 'ch_1', amount: 1 });
     expect(await alertsAfter(2200, 4400, 8800, 1000)).toEqual([]);
     const failing = await alertsAfter(17_000, 1000);
