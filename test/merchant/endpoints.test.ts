@@ -22,6 +22,7 @@ withArauto('endpoints', (arauto) => {
       status: 'ACTIVE',
       description: null,
       mode: 'all',
+      ...{ filter: null, rateLimit: null, paused: false, ordered: false, secretGraceUntil: null },
       settling: false,
       createdAt: now,
       updatedAt: now,
