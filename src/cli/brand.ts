@@ -1,12 +1,14 @@
 import { type Config, type ConfiguredBrand, configureBrand, findDialect } from '../config/config.js';
 import { messageOf, SetupError } from '../core/errors.js';
 
-/** The brand of a dialect that is named on the command line. It is tried on every sample, as at a server's start. */
-export async function brandOfDialect(
-  typed: string,
-  { customTypes }: Pick<Config, 'customTypes'>,
-): Promise<ConfiguredBrand> {
+/**
+ * The brand of a dialect that is named on the command line: the config's, if one of those has that file, and else one
+ * with default settings. It is tried on every sample, as at a server's start.
+ */
+export async function brandOfDialect(typed: string, { brands, customTypes }: Config): Promise<ConfiguredBrand> {
   const dialect = await findDialect(typed.trim());
+  const configured = dialect.path && [...brands.values()].find((brand) => brand.dialect.path === dialect.path);
+  if (configured) return configured;
   try {
     return configureBrand(dialect.name, { dialect }, customTypes);
   } catch (error) {

@@ -3,6 +3,7 @@
 export const DELIVERY_STATUSES = ['PENDING', 'PROCESSING', 'DELIVERED', 'FAILED', 'CANCELLED'] as const;
 export type DeliveryStatus = (typeof DELIVERY_STATUSES)[number];
 
+/** Only release 1.0.0 cancelled a delivery as DATA_ERASED. Those that it stored keep the reason. */
 export const CANCEL_REASONS = ['ENDPOINT_REPLACED', 'ENDPOINT_INACTIVE', 'ENDPOINT_DELETED', 'DATA_ERASED'] as const;
 export type CancelReason = (typeof CANCEL_REASONS)[number];
 

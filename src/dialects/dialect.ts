@@ -73,6 +73,8 @@ export class DialectFailure extends ApiError {
 /** A wire format. Rendering and signing do no I/O, and throw nothing but a `DialectFailure`. */
 export interface Dialect {
   name: string;
+  /** The full path of the operator's own module. */
+  path?: string;
   defaults: Policy;
   /** Names that a payment is announced under at most once, although several of its facts may map to them. */
   sendsOnce?: string[];

@@ -134,5 +134,5 @@ export async function loadDialect(file: string, folder = '.'): Promise<Dialect> 
   const missing = ['render', 'headers'].find((name) => typeof module?.[name] !== 'function');
   if (missing)
     throw new SetupError(`The dialect ${file} has no ${missing} function: it must export default { render, headers }`);
-  return adapt(module, file);
+  return { ...adapt(module, file), path };
 }

@@ -5,6 +5,7 @@ import type { Context } from '../context.js';
 import { ApiError, codeOf, messageOf, StoreUnavailable } from '../core/errors.js';
 import { RateLimited } from '../core/rate-limiter.js';
 import { reportError } from '../core/report-error.js';
+import { DialectFailure } from '../dialects/dialect.js';
 import { discardBody } from './incoming.js';
 
 export const tooLarge = (what: string, bytes: number): ApiError =>
@@ -17,6 +18,9 @@ function asRefusal(context: Context, error: unknown, { request }: FastifyReply):
   // The route's pattern, not its URL, which can hold a provider's token or a payer's document.
   const where = () => ({ requestId: request.id, route: request.routeOptions?.url });
   if (error instanceof StoreUnavailable) reportError(context, 'http', error, where());
+  // The module's path and error are the operator's to see, not a merchant's.
+  if (error instanceof DialectFailure && !where().route?.startsWith('/admin/'))
+    return new ApiError(500, error.code, 'The gateway could not make this event. Its operator has been told.');
   if (error instanceof ApiError) return error;
   if (codeOf(error) === 'FST_ERR_CTP_BODY_TOO_LARGE') return tooLarge('The body', request.routeOptions.bodyLimit);
   const { statusCode = 500 } = error as { statusCode?: number };

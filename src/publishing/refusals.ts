@@ -4,6 +4,7 @@ import { ForeignId, Line } from '../core/schema.js';
 import { isoTime } from '../core/time.js';
 import { validator } from '../core/validation.js';
 import type { TenantCache } from '../delivery/tenant-cache.js';
+import { DialectFailure } from '../dialects/dialect.js';
 import { PAYMENT_KINDS, RESOURCE_KINDS } from '../payments/kinds.js';
 import type { ResourceRef } from '../store/resources.js';
 import { keepResource } from './announcing.js';
@@ -25,7 +26,10 @@ const readAddress = validator(
 );
 
 /** Keeps the newest refusals of a payment that exists. A repeat takes the place of its earlier entry. */
-export function noteRefusal(context: PlanContext, ref: ResourceRef, type: string, { code, message }: ApiError): void {
+export function noteRefusal(context: PlanContext, ref: ResourceRef, type: string, refusal: ApiError): void {
+  // A dialect's error may quote personal data, which no erasure would find here. The operator gets an alert instead.
+  if (refusal instanceof DialectFailure) return;
+  const { code, message } = refusal;
   const name = resourceName(ref);
   const resource = context.snapshot.resources.get(name);
   if (!resource) return;

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { createConfig } from '../../src/config/config.js';
 import { newFolder } from '../cli/folder.js';
@@ -7,7 +7,7 @@ import { ok } from '../support/arauto.js';
 import { TestClock } from '../support/clock.js';
 import { startForTest } from '../support/for-test.js';
 import { merchantWithReceiver } from '../support/merchants.js';
-import { feedOf } from '../support/payments.js';
+import { feedOf, timelineOf } from '../support/payments.js';
 import { runArauto } from '../support/process.js';
 import { exampleFile, moduleFile } from './gateway.js';
 
@@ -110,6 +110,24 @@ it('prints each sample, and names a bad report without stopping', async () => {
   expect(code).toBe(1);
 });
 
+it("prints with the config's brand and extra fields", async () => {
+  const file = moduleFile(
+    withFunctions('({ type, resource }) => ({ name: type, body: String(resource.boleto?.line) })'),
+  );
+  const cwd = dirname(file);
+  const config = { brands: { acme: { dialect: './acme.mjs', name: 'Acme' } }, extraFields: { charge: ['boleto'] } };
+  writeFileSync(join(cwd, 'arauto.json'), JSON.stringify(config));
+  writeFileSync(
+    join(cwd, 'sent.jsonl'),
+    '{"type":"charge.paid","data":{"id":"ch_1","amount":1,"boleto":{"line":"0019"}}}',
+  );
+  const { stdout } = await runArauto(
+    ['dialect', 'acme.mjs', '--config', 'arauto.json', '--reports', 'sent.jsonl', '--json'],
+    { cwd },
+  );
+  expect(JSON.parse(stdout)).toMatchObject({ headers: { 'User-Agent': 'Acme-Webhooks/1.0' }, body: '0019' });
+});
+
 describe.each(['sqlite', 'postgres'])('a module that fails later, on %s', (database) => {
   /** `faults.render` and `faults.headers` make that function throw for the charge with that id. */
   async function start() {
@@ -168,6 +186,16 @@ describe.each(['sqlite', 'postgres'])('a module that fails later, on %s', (datab
     faults.render = undefined;
     await arauto.advance(120_000);
     expect(arrived().slice(3)).toEqual(['ch_bad expired']);
+  });
+
+  it("tells a merchant nothing of the module, and keeps its error out of the payment's timeline", async () => {
+    const { arauto, faults, merchant } = await start();
+    const { id } = await ok(merchant.test('POST', '/v1/sandbox/charges', { amount: 1 }));
+    faults.render = id;
+    const { body, text } = await merchant.test('POST', `/v1/sandbox/charges/${id}/pay`);
+    expect(body.code).toBe('DIALECT_FAILED');
+    expect(text).not.toMatch(/acme|bank/);
+    expect(await timelineOf(arauto, merchant, id)).toMatchObject([{ state: { status: 'pending' }, refused: [] }]);
   });
 
   it('uses no attempt when headers throws', async () => {

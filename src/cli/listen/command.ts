@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { createConfig } from '../../config/config.js';
 import { SetupError } from '../../core/errors.js';
 import { type Brand, createBrand, DIALECTS } from '../../dialects/brand.js';
 import { type Account, Api, type ApiFlags, apiKeyOption, urlOption } from '../api.js';
@@ -27,7 +28,7 @@ async function signingBrand(
   { id, dialect: name, ...policy }: Account['brand'],
   file: string | undefined,
 ): Promise<Brand> {
-  const dialect = file ? (await brandOfDialect(file, { customTypes: new Map() })).dialect : DIALECTS.get(name);
+  const dialect = file ? (await brandOfDialect(file, await createConfig())).dialect : DIALECTS.get(name);
   if (!dialect)
     throw new SetupError(
       `${policy.name} signs in a format of its own. Ask it for the file, and pass that as --dialect.`,
