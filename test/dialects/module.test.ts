@@ -7,7 +7,7 @@ import { ok } from '../support/arauto.js';
 import { TestClock } from '../support/clock.js';
 import { startForTest } from '../support/for-test.js';
 import { merchantWithReceiver } from '../support/merchants.js';
-import { feedOf, timelineOf } from '../support/payments.js';
+import { addProvider, feedOf, newId, timelineOf } from '../support/payments.js';
 import { runArauto } from '../support/process.js';
 import { exampleFile, moduleFile } from './gateway.js';
 
@@ -196,6 +196,19 @@ describe.each(['sqlite', 'postgres'])('a module that fails later, on %s', (datab
     expect(body.code).toBe('DIALECT_FAILED');
     expect(text).not.toMatch(/acme|bank/);
     expect(await timelineOf(arauto, merchant, id)).toMatchObject([{ state: { status: 'pending' }, refused: [] }]);
+  });
+
+  it('keeps a callback as unread, and applies it on a retry', async () => {
+    const { arauto, faults, merchant, arrived } = await start();
+    const provider = await addProvider(arauto);
+    await merchant.publish('charge.created', { id: 'ch_bad', amount: 100, pix: { txid: 'order1' } });
+    faults.render = 'ch_bad';
+    await provider.send({ endToEndId: newId('E'), txid: 'order1', valor: '1.00' });
+    const [unread] = (await ok(arauto.admin('GET', '/admin/v1/callbacks?status=unread'))).data;
+    faults.render = undefined;
+    await ok(arauto.admin('POST', `/admin/v1/callbacks/${unread.id}/retry`));
+    await arauto.idle();
+    expect(arrived()).toEqual(['ch_bad pending', 'ch_bad paid']);
   });
 
   it('uses no attempt when headers throws', async () => {

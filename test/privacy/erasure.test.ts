@@ -62,7 +62,7 @@ onBothDatabases('an erasure', (database) => {
     });
     await tenant.publish('kyc.approved', { id: 'kyc_1', status: 'approved', holder: { name, document } });
     await arauto.idle();
-    expect(await tablesWith(arauto, pattern)).toEqual(['attempts', 'events', 'pix', 'resources']);
+    expect(await tablesWith(arauto, pattern)).toEqual(['attempts', 'callbacks', 'events', 'pix', 'resources']);
 
     const target = by === 'document' ? { document: bare } : { resourceIds: ['ch_1', 'kyc_1'] };
     expect(await ok(erase(tenant, target))).toMatchObject({ resources: 2, pix: 2 });

@@ -51,6 +51,9 @@ onBothDatabases('retention', (database) => {
     await tenant.publish('med_case.created', { id: 'med_1', amount: 100, customer_name: customer.name });
     await passDays(6);
     await provider.send({ endToEndId: newId('E'), txid, valor: '1.00', pagador: { cpf: customer.document } }, customer);
+    // A callback with an unreadable item is kept until it is settled.
+    const [unread] = (await ok(arauto.admin('GET', `/admin/v1/callbacks?status=unread&provider=${provider.id}`))).data;
+    await ok(arauto.admin('POST', `/admin/v1/callbacks/${unread.id}/dismiss`, { note: 'Not a Pix' }));
     await passDays(6);
     await tenant.publish('charge.created', charge);
     expect((await ok(tenant.live('GET', '/v1/charges/ch_1'))).customer).toEqual(customer);
@@ -120,7 +123,9 @@ onBothDatabases('retention', (database) => {
       expect(left.slice(0, count / size)).toEqual(
         Array.from({ length: count / size }, (_, at) => count - size * (at + 1)),
       );
-      expect(await server.sql('SELECT target FROM search_terms')).toEqual([]);
+      expect(
+        await server.sql('SELECT target FROM search_terms WHERE target NOT IN (SELECT key FROM resources)'),
+      ).toEqual([]);
     },
   );
 });

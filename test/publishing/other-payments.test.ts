@@ -96,9 +96,7 @@ onBothDatabases('payments other than Pix', (database) => {
         { kind: 'event', id: 'sub_1', state: { cycle: 2 }, events },
       ]);
     for (const filter of ['resourceId=sub_2', 'externalId=Plan-sub_2', 'q=sub_2'])
-      expect(await tenant.deliveries(filter)).toMatchObject([
-        { eventId: ids[1], resourceId: 'sub_2', externalId: 'Plan-sub_2' },
-      ]);
+      expect(await tenant.deliveries(filter)).toMatchObject([{ eventId: ids[1] }]);
     expect(await tenant.deliveries('resourceId=Plan-sub_2')).toEqual([]);
     const catalog = await ok(tenant.live('GET', '/v1/webhooks/event-catalog'));
     expect(catalog.at(-1)).toMatchObject({

@@ -10,7 +10,6 @@ import { isExhausted } from '../../delivery/transitions.js';
 import { type Brand, bodyOfAttempt, maxAttempts, payloadOf } from '../../dialects/brand.js';
 import { withoutPassword } from '../../outbound/target.js';
 import { type Payment, summaryOf } from '../../payments/kinds.js';
-import { passedOnAmong } from '../../publishing/passed-on.js';
 import { type AttemptRow, attemptsOf } from '../../store/attempts.js';
 import { publicStatus } from '../../store/deliveries.js';
 import { type ListedDelivery, listedDeliveries } from '../../store/delivery-listing.js';
@@ -56,25 +55,13 @@ async function paymentsOf(
   return new Map((await resourcesByKey(reader, refs)).map(({ key, payment }) => [key, payment]));
 }
 
-/** By event, the ids that passed-on data shows in place of a payment's. */
-async function passedOnOf(reader: Reader, deliveries: ListedDelivery[]) {
-  const refs = new Map(
-    deliveries.filter(({ resource }) => resource === null).map(({ tenant, event }) => [event, { tenant, key: event }]),
-  );
-  const events = await passedOnAmong(reader, [...refs.values()]);
-  return new Map(events.map(({ key, dataId = null, externalId = null }) => [key, { resourceId: dataId, externalId }]));
-}
-
 /** One view for each ref, or nothing for a delivery that retention has just deleted. */
 export async function deliveryViews(reader: Reader, brand: Brand, refs: RowRef[]) {
   const deliveries = await listedDeliveries(reader, refs);
   const payments = await paymentsOf(reader, refs[0]?.tenant ?? 0, deliveries);
-  const passedOn = await passedOnOf(reader, deliveries);
   return refs.map(({ key }) => {
     const delivery = deliveries.find((each) => each.key === key);
-    return (
-      delivery && { ...deliveryView(brand, delivery, payments.get(delivery.resource)), ...passedOn.get(delivery.event) }
-    );
+    return delivery && deliveryView(brand, delivery, payments.get(delivery.resource));
   });
 }
 
@@ -190,10 +177,7 @@ export async function readDelivery(
     attemptsOf(reader, delivery, [delivery.logged]),
   ]);
   const payment = payments.get(delivery.resource);
-  const view = {
-    ...deliveryView(brand, delivery, payment),
-    ...(await passedOnOf(reader, [delivery])).get(delivery.event),
-  };
+  const view = deliveryView(brand, delivery, payment);
   const detail = {
     ...view,
     lastResponseBody: last?.responseBody ?? null,

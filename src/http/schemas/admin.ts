@@ -2,7 +2,16 @@ import { Type } from '@sinclair/typebox';
 import { Choice, Line, ListOf, Nullable, StoredObject, Time, Token, Whole } from '../../core/schema.js';
 import { UNSENT_CODES } from '../../core/unsent-codes.js';
 import { IGNORED_CODES } from '../../core/vocabulary.js';
-import { Brand, Count, Cursor, ErrorBody, NextCursor, PublishedEvent, StandardWarnings } from './common.js';
+import {
+  Brand,
+  Count,
+  Cursor,
+  ErrorBody,
+  ImportedSecret,
+  NextCursor,
+  PublishedEvent,
+  StandardWarnings,
+} from './common.js';
 import { Delivery } from './deliveries.js';
 import { Pix } from './pix.js';
 
@@ -18,7 +27,7 @@ export const TenantCreate = Type.Object(
     id: Optional(Token(1, 128)),
     name: Line(200),
     brand: Optional(Line(64, { 'x-case': 'lower' })),
-    webhookSecret: Optional(Line(512)),
+    webhookSecret: Optional(ImportedSecret),
   },
   { title: 'TenantCreate' },
 );

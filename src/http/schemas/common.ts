@@ -6,6 +6,13 @@ const { Optional, String: Text } = Type;
 export const Count = Type.Integer({ minimum: 0 });
 export const IdParams = Type.Object({ id: Text() });
 export const Cursor = Line(200, { minLength: 0, description: "An earlier answer's `nextCursor`." });
+export const ImportedSecret = Text({
+  minLength: 1,
+  maxLength: 512,
+  'x-trim': true,
+  'x-expected': 'text of 1 to 512 characters',
+  description: "In a built-in dialect, 8 or more ASCII characters without spaces. In the gateway's own, any text.",
+});
 export const NextCursor = Nullable(Text({ description: 'Null on the last page.' }));
 export const Bound = (description: string) =>
   Optional(Time({ description: `${description} A bare date, or a time without an offset, is UTC.`, 'x-utc': true }));

@@ -3,7 +3,7 @@ import { Choice, Line, Nullable, Payload, Time, Token, Whole } from '../../core/
 import { CHECK_CODES, ENDPOINT_MODES, FAILURE_CODES } from '../../core/vocabulary.js';
 import { SIGNATURE_SCHEMES } from '../../dialects/dialect.js';
 import { SENT_OPTION_SCHEMAS, SHOWN_OPTION_SCHEMAS } from '../../features/endpoints/options/table.js';
-import { Brand, Count, Cursor, Deleted, StandardWarnings } from './common.js';
+import { Brand, Count, Cursor, Deleted, ImportedSecret, StandardWarnings } from './common.js';
 
 const { Optional, String: Text } = Type;
 
@@ -30,7 +30,7 @@ export const EndpointImport = Type.Object(
   {
     ...settings,
     id: Optional(Token(1, 128)),
-    secret: Optional(Line(512)),
+    secret: Optional(ImportedSecret),
     status: Optional(Status),
     createdAt: Optional(Time()),
   },
