@@ -107,6 +107,11 @@ withArauto(
       for (let count = 0; count < 20; count++) await shop.post('/replays');
       await refused(shop.live('POST', `${API}/replays`), 400, 'LIMIT_EXCEEDED');
       await arauto.advance(1000);
+      const jobs = (await shop.get('/replays')).data;
+      expect(jobs.map(({ status }) => status)).toEqual(Array(20).fill('done'));
+      expect(jobs.filter(({ replayed }) => replayed > 0)).toHaveLength(1);
+      // A claim passes over the delivery while another job has its row locked. The next scan finds it.
+      await arauto.advance(1000);
       expect(shop.receiver.requests).toHaveLength(1);
     });
 
