@@ -15,7 +15,7 @@ const plainRefusal = (statusCode: number, message: string): ApiError =>
   new ApiError(statusCode, (STATUS_CODES[statusCode] ?? 'Bad Request').toUpperCase().replace(/\W+/g, '_'), message);
 
 function asRefusal(context: Context, error: unknown, { request }: FastifyReply): ApiError {
-  // The route's pattern, not its URL, which can hold a provider's token or a payer's document.
+  // The log gets the route's pattern, because the URL can hold a provider's token or a payer's document.
   const where = () => ({ requestId: request.id, route: request.routeOptions?.url });
   if (error instanceof StoreUnavailable) reportError(context, 'http', error, where());
   // The module's path and error are the operator's to see, not a merchant's.
@@ -58,7 +58,7 @@ const CLIENT_ERRORS: Record<string, [number, string]> = {
   HPE_HEADER_OVERFLOW: [431, 'The URL and headers are too large'],
 };
 
-/** Answers what never became a request. */
+/** Answers on the bare socket when Node could not parse a request, or it did not arrive in time. */
 export function refuseConnection(error: Error, socket: Duplex): void {
   const refusal = plainRefusal(...(CLIENT_ERRORS[codeOf(error)] ?? [400, 'The request is not valid HTTP']));
   const id = crypto.randomUUID();
