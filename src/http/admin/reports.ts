@@ -58,7 +58,7 @@ export function reportRoutes(context: Context): Route[] {
       status: 202,
       answer: ReportResult,
       async handle({ body, request }) {
-        const result = await publish(await check(body), (request.body as Buffer).length, request);
+        const result = await publish(await check(body), (request.body as Buffer | undefined)?.length ?? 0, request);
         if (result instanceof ApiError) throw result;
         return result;
       },
