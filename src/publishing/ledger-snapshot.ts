@@ -35,9 +35,9 @@ export class NotLoaded extends Error {
 function linksOf(command: Command, resources: Resources): { names: string[]; withPix: string[] } {
   if (command.action === 'observePix') {
     const names = command.news.flatMap((news) => namesObservedIn(command.sender.id, news));
-    // A Pix has no need of the others that share its txid, which is what keeps the cost of a static code's constant.
-    const namesOnlyTxid = command.news.some(({ endToEndId, paymentId }) => !endToEndId && !paymentId);
-    return { names, withPix: namesOnlyTxid ? names : names.filter((name) => !isReferenceName(name)) };
+    // A Pix with an end-to-end id needs none of the others that share its txid, which keeps a static code's cost constant.
+    const isFoundByTxid = command.news.some(({ endToEndId, txid }) => !endToEndId && txid);
+    return { names, withPix: isFoundByTxid ? names : names.filter((name) => !isReferenceName(name)) };
   }
   if (command.action === 'observe' && command.observation.kind === 'charge_ending')
     return { names: referencesIn(command.observation).map(referenceName), withPix: [] };

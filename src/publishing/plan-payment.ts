@@ -154,6 +154,7 @@ export function planObservation(
     if (obstacle) {
       parts.draft = newDraft(context);
       enterInvalid(parts, setAside(command.news, obstacle));
+      return { ...keep(context, parts.draft, { source: 'provider' }), reason: obstacle };
     }
   } else if (command.observation.kind === 'invalid') enterInvalid(parts, command.observation);
   else enterChargeEnding(parts, command.observation);

@@ -153,6 +153,20 @@ onBothDatabases("providers' callbacks", (database) => {
     expect(await provider.kept()).toMatchObject([{ reason: expect.stringContaining('500 refunds') }]);
   });
 
+  it('are kept if they take a Pix past the limit of refunds that earlier ones had not reached', async () => {
+    const provider = await connect(arauto, 'pix');
+    const pix = { endToEndId: newId('E'), valor: '100.00' };
+    for (const part of ['a', 'b']) {
+      const devolucoes = Array.from({ length: 300 }, (_, at) => ({
+        id: part + at,
+        valor: '0.01',
+        status: 'DEVOLVIDO',
+      }));
+      await provider.send({ pix: { ...pix, devolucoes } });
+    }
+    expect(await provider.kept()).toMatchObject([{ reason: expect.stringContaining('500 refunds') }]);
+  });
+
   it("about a recurrence reach the backend once, which can read them but no others' bodies", async () => {
     const provider = await connect(arauto, 'pix');
     const body = bodyOf('pix', 'approved a recurrence');

@@ -174,6 +174,21 @@ onBothDatabases('each sample, sent as its provider would', (database) => {
     expect(totals).toEqual([1000, 2500]);
   });
 
+  it.each(['in order', 'in reverse'])("is one Pix as Inter's boleto and as the Pix API's item, %s", async (order) => {
+    const { provider, report, told } = await stage('pix');
+    const boleto = madeUnique(bodyOf('inter', 'boleto'));
+    const pix = { endToEndId: newId('E'), txid: boleto[0].txid, valor: '150.00' };
+    await report('charge.created', pix.txid, 15000);
+    await inOrder(order, [() => provider.send(boleto), () => provider.send({ pix })]);
+    await provider.send({ pix: { ...pix, endToEndId: newId('E') } });
+    await provider.send(boleto);
+    expect(await told()).toEqual(['charge.paid']);
+    expect(await provider.pix()).toMatchObject([
+      { reason: 'paid_by_another_pix' },
+      { status: 'applied', endToEndId: pix.endToEndId },
+    ]);
+  });
+
   it('is one Pix under two event names, and the same one that a report names', async () => {
     const pagarme = await stage('pagarme');
     await pagarme.report('charge.created', 'ch_Exemplo000000701', 8900);

@@ -44,7 +44,8 @@ export async function applyFindings(context: Context, provider: string, findings
   const observations = findings.filter(isForLedger);
   const endings = findings.filter((finding) => finding.kind === 'payout_ending');
   try {
-    await recordObservations(context, provider, observations);
+    const setAside = await recordObservations(context, provider, observations);
+    obstacles.push(...setAside.map((reason): Obstacle => ({ code: 'not_understood', reason })));
   } catch (error) {
     if (!isDialectFailure(error)) throw error;
     obstacles.push(DIALECT_FAILED);

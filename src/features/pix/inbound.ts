@@ -5,7 +5,7 @@ import { namesObservedIn, type Sender, setAside } from '../../payments/ledger/ca
 import { isReferenceName, matchOf, referenceName, rolesOf } from '../../payments/ledger/links.js';
 import { blankPix, type PixNews, referencesIn, withNews } from '../../payments/ledger/pix.js';
 import type { ChargeEndingObservation, InvalidPixObservation, LedgerObservation } from '../../payments/observations.js';
-import { type Command, scopeOf } from '../../publishing/commands.js';
+import { type Command, type CommandResult, scopeOf } from '../../publishing/commands.js';
 import type { Reader } from '../../store/driver.js';
 import { findLinks } from '../../store/links.js';
 import { pixByIds } from '../../store/pix.js';
@@ -65,30 +65,33 @@ async function otherCommands(
 }
 
 /** A Pix that meets a fault of ours goes to the desk, since the provider's retries would meet the same fault. */
-async function submit({ publisher }: Parts, command: Command): Promise<ApiError | undefined> {
+async function submit({ publisher }: Parts, command: Command): Promise<CommandResult> {
   const news = command.action === 'observePix' ? command.news : [];
   const refunds = news.flatMap((each) => ('refunds' in each && each.refunds) || []);
-  let result = await publisher.submit(command, refunds.length * BYTES_OF_A_REFUND);
-  if (result instanceof ApiError && result.code === 'INTERNAL_ERROR' && command.action === 'observePix') {
-    const observation = setAside(command.news, "It could not be applied. The server's log has the cause");
-    result = await publisher.submit({ action: 'observe', sender: command.sender, observation, ...scopeOf([]) });
-  }
-  return result instanceof ApiError ? result : undefined;
+  const result = await publisher.submit(command, refunds.length * BYTES_OF_A_REFUND);
+  if (!(result instanceof ApiError && result.code === 'INTERNAL_ERROR' && command.action === 'observePix'))
+    return result;
+  const reason = "It could not be applied. The server's log has the cause";
+  const observation = setAside(command.news, reason);
+  const second = await publisher.submit({ action: 'observe', sender: command.sender, observation, ...scopeOf([]) });
+  return second instanceof ApiError ? second : { ...second, reason };
 }
 
 /**
  * Enters a provider's observations in the ledger, and resolves once they are on disk and applied. It is safe to repeat.
- * It throws a 503 if the store is away, and a dialect's failure after it has applied all that it can.
+ * It gives the reason for each Pix that it had to set aside. It throws a 503 if the store is away, and a dialect's failure
+ * after it has applied all that it can.
  */
 export async function recordObservations(
   context: Parts,
   providerId: string,
   observations: LedgerObservation[],
-): Promise<void> {
-  if (observations.length === 0) return;
+): Promise<string[]> {
+  if (observations.length === 0) return [];
   const reader = context.store.quickReader;
   const { revokedAt, pixKeys } = present(await findProvider(reader, providerId), 'The provider');
   const sender = { id: providerId, pixKeys, revoked: revokedAt !== null };
+  const reasons: string[] = [];
   let failure: ApiError | undefined;
   async function enter<Item>(
     items: Item[],
@@ -96,9 +99,10 @@ export async function recordObservations(
   ) {
     for (let at = 0; at < items.length; at += CHUNK) {
       const commands = await commandsOf(reader, sender, items.slice(at, at + CHUNK));
-      for (const refusal of await Promise.all(commands.map((command) => submit(context, command)))) {
-        if (refusal?.statusCode === 503) throw refusal;
-        failure ??= refusal;
+      for (const result of await Promise.all(commands.map((command) => submit(context, command)))) {
+        if (result instanceof ApiError && result.statusCode === 503) throw result;
+        if (result instanceof ApiError) failure ??= result;
+        else if (result.reason) reasons.push(result.reason);
       }
     }
   }
@@ -108,4 +112,5 @@ export async function recordObservations(
     otherCommands,
   );
   if (failure) throw failure;
+  return reasons;
 }

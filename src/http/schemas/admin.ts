@@ -135,14 +135,6 @@ export const BatchResult = Type.Object(
   { title: 'BatchResult' },
 );
 
-export const ProviderCreate = Type.Object({ name: Line(200) }, { title: 'ProviderCreate' });
-export const Provider = Type.Object({ id: Text(), name: Text(), createdAt: Time() }, { title: 'Provider' });
-export const CreatedProvider = Type.Object(
-  { ...Provider.properties, url: Text({ description: 'Holds a secret token, and is shown once.' }) },
-  { title: 'CreatedProvider' },
-);
-export const ProviderList = ListOf(Provider, 'ProviderList');
-
 export const TimelineQuery = Type.Object({ q: Line(2048), cursor: Optional(Cursor) });
 export const TimelineEntry = Type.Object(
   {

@@ -64,20 +64,28 @@ export function setAside(news: PixNews[], reason: string): InvalidPixObservation
 }
 
 /**
+ * Whether a provider has told one payment in two formats, of which only one has an end-to-end id. Inter does that for a
+ * boleto that is paid by Pix.
+ */
+const isTwin = (pix: Pix, news: PixNews): boolean =>
+  news.kind === 'pix' && pix.txid === news.txid && pix.amount === news.amount && !pix.endToEndId !== !news.endToEndId;
+
+/**
  * The stored Pix that an observation is about. There are two when its refund came under one of its ids and the Pix
  * under another, and this observation is the first to give both. Undefined if it could be about several.
  */
-function pixOf({ draft, sender }: CallbackParts, { kind, endToEndId, paymentId, txid }: PixNews): Pix[] | undefined {
+function pixOf({ draft, sender }: CallbackParts, news: PixNews): Pix[] | undefined {
+  const { kind, endToEndId, paymentId, txid } = news;
   const listed = (name: string): Pix[] => (draft.link(name)?.pix ?? []).flatMap((id) => draft.pix(id) ?? []);
   const found = [
     ...(endToEndId ? listed(pixName(endToEndId)) : []),
     ...(paymentId ? listed(paymentName(sender.id, paymentId)) : []),
-    // Refunds that named only the txid, and still wait for their Pix.
-    ...(txid ? listed(paymentName(sender.id, txid)).filter(({ amount }) => amount === null) : []),
+    // What is known only by this txid: refunds that still wait for their Pix, or a Pix with no end-to-end id.
+    ...(txid ? listed(paymentName(sender.id, txid)).filter((pix) => pix.amount === null || isTwin(pix, news)) : []),
   ].filter((pix) => !endToEndId || !pix.endToEndId || pix.endToEndId === endToEndId);
-  if (found.length > 0 || kind === 'pix' || endToEndId || paymentId || !txid)
-    return [...new Map(found.map((pix) => [pix.id, pix])).values()];
+  if (found.length > 0 || endToEndId || !txid) return [...new Map(found.map((pix) => [pix.id, pix])).values()];
   const ofTxid = listed(referenceName(txid)).filter(({ provider }) => provider === sender.id);
+  if (kind === 'pix' || paymentId) return ofTxid.filter((pix) => isTwin(pix, news)).slice(0, 1);
   return ofTxid.length > 1 || draft.link(referenceName(txid))?.crowded ? undefined : ofTxid;
 }
 
@@ -111,8 +119,12 @@ function withOrigin({ sender, nextKey }: CallbackParts, before: Pix, pix: Pix): 
 
 function listUnderItsNames({ draft, sender }: CallbackParts, { id }: Pix, news: PixNews, isNew: boolean): void {
   const { endToEndId, paymentId, txid } = news;
-  const ownId = paymentId ?? (isNew && !endToEndId ? txid : undefined);
-  const names = [isNew && pixName(id), endToEndId && pixName(endToEndId), ownId && paymentName(sender.id, ownId)];
+  const ownIds = [paymentId, isNew && !endToEndId && txid];
+  const names = [
+    isNew && pixName(id),
+    endToEndId && pixName(endToEndId),
+    ...ownIds.map((ownId) => ownId && paymentName(sender.id, ownId)),
+  ];
   for (const name of names) {
     const listed = name ? draft.link(name)?.pix?.[0] : id;
     if (name && listed !== id && (!listed || draft.pix(listed)?.amount === null)) draft.updateLink(name, { pix: [id] });
