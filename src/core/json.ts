@@ -33,6 +33,9 @@ const TOKEN = new RegExp(
   'sy',
 );
 
+/** Finds every number that may not print back as it is, and every numeric key. It may also match inside a string. */
+const MAY_NEED_MARKS = new RegExp(String.raw`(?:^|[:,[])\s*(?:-0|-?\d+[.eE]|-?\d{16})|${NUMERIC_KEY}`);
+
 /** Like `Object.fromEntries`, but numeric keys keep their places too. A copy made by spreading loses that order. */
 export function orderedObject(entries: [string, unknown][]): JsonObject {
   const object = Object.fromEntries(entries);
@@ -62,6 +65,8 @@ function unmarked(value: unknown): unknown {
  * numeric key. The lossless parsers written in JavaScript take hundreds of megabytes for one large batch.
  */
 export function parseJson(text: string): unknown {
+  // Most bodies are too short to be nested too deep, and one search is quicker than a walk.
+  if (text.length <= 2 * MAX_DEPTH && !MAY_NEED_MARKS.test(text)) return JSON.parse(text);
   let depth = 0;
   let costlyValues = 0;
   let marked = '';

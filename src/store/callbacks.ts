@@ -2,8 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import { sql } from 'kysely';
 import { first, type Reader } from './driver.js';
 import { selectFrom, updateOf } from './sql/bulk.js';
+import { sharedLookUp } from './sql/look-up.js';
 import { db } from './sql/query.js';
+import { perRow } from './sql/statement.js';
 import type { RowOf } from './sql/table.js';
+import { text } from './sql/table.js';
 import { callbacks } from './tables/index.js';
 import type { Transaction } from './transaction.js';
 
@@ -49,8 +52,13 @@ export async function insertNewCallback(transaction: Transaction, callback: Call
   await transaction.all(insert.onConflict((conflict) => conflict.column('id').doNothing()));
 }
 
-export const callbackState = (reader: Reader, id: string): Promise<CallbackState | undefined> =>
-  first(reader, STATES.where('id', '=', id));
+const stateById = sharedLookUp(
+  perRow({ id: text() }, ({ id }) => STATES.where('id', '=', id)),
+  'id',
+);
+
+export const callbackState = async (reader: Reader, id: string): Promise<CallbackState | undefined> =>
+  (await stateById(reader, [id]))[0];
 
 export const lockCallback = (transaction: Transaction, id: string): Promise<CallbackState | undefined> =>
   first(transaction, STATES.where('id', '=', id).forUpdate());

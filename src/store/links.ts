@@ -1,13 +1,14 @@
 import { type Link, referenceName } from '../payments/ledger/links.js';
 import type { Reader } from './driver.js';
 import { insertInto, selectFrom, updateOf } from './sql/bulk.js';
+import { sharedLookUp } from './sql/look-up.js';
 import type { RowOf } from './sql/table.js';
 import { links as table } from './tables/index.js';
 import type { Transaction } from './transaction.js';
 
 type LinkRow = RowOf<typeof table>;
 
-const FIND = selectFrom(table, ['name']);
+const lookUp = sharedLookUp(selectFrom(table, ['name']), 'name');
 const LOCK = selectFrom(table, ['name'], { forUpdate: true });
 const INSERT = insertInto(table);
 const UPDATE = updateOf(table, ['record']);
@@ -20,7 +21,7 @@ const encode = ({ name, claims, pix, crowded, ending }: Link): LinkRow => ({
 const inOrder = (names: string[]) => names.toSorted().map((name) => ({ name }));
 
 export const findLinks = async (reader: Reader, names: string[]): Promise<Link[]> =>
-  (await reader.each(FIND, inOrder(names))).map(decode);
+  (await lookUp(reader, names)).map(decode);
 
 export const lockLinks = async (transaction: Transaction, names: string[]): Promise<Link[]> =>
   (await transaction.each(LOCK, inOrder(names))).map(decode);

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import { first, type Reader } from './driver.js';
-import { insertInto } from './sql/bulk.js';
+import { insertInto, selectFrom } from './sql/bulk.js';
+import { sharedLookUp } from './sql/look-up.js';
 import { db } from './sql/query.js';
 import type { RowOf } from './sql/table.js';
 import { providers } from './tables/index.js';
@@ -12,6 +13,8 @@ export type ProviderRow = Omit<StoredProvider, 'pixKeys'> & { pixKeys: string[] 
 const INSERT = insertInto(providers);
 const ALL = db.selectFrom('providers').select(providers.fields);
 const ACTIVE = ALL.where('revokedAt', 'is', null);
+const byId = sharedLookUp(selectFrom(providers, ['id']), 'id');
+const byToken = sharedLookUp(selectFrom(providers, ['tokenHash']), 'tokenHash');
 
 const decoded = (row: StoredProvider): ProviderRow => ({ ...row, pixKeys: JSON.parse(row.pixKeys) });
 const decodedIfAny = (row: StoredProvider | undefined): ProviderRow | undefined => row && decoded(row);
@@ -35,7 +38,7 @@ export async function activeProviders(reader: Reader): Promise<ProviderRow[]> {
 
 /** Finds a revoked one too: its Pix are still on record. */
 export async function findProvider(reader: Reader, id: string): Promise<ProviderRow | undefined> {
-  return decodedIfAny(await first(reader, ALL.where('id', '=', id)));
+  return decodedIfAny((await byId(reader, [id]))[0]);
 }
 
 export async function lockProvider(transaction: Transaction, id: string): Promise<ProviderRow | undefined> {
@@ -53,7 +56,7 @@ export async function providerOfToken(
   now: number,
 ): Promise<ProviderRow | undefined> {
   return decodedIfAny(
-    (await first(reader, ACTIVE.where('tokenHash', '=', tokenHash))) ??
+    (await byToken(reader, [tokenHash])).find(({ revokedAt }) => revokedAt === null) ??
       (await first(reader, ACTIVE.where('oldTokenHash', '=', tokenHash).where('oldTokenUntil', '>', now))),
   );
 }

@@ -125,6 +125,21 @@ async function reject({ store, metrics }: Pick<Context, 'store' | 'metrics'>, pr
   throw new ApiError(401, 'CALLBACK_REJECTED', "The callback's proof of origin does not match the provider's secret");
 }
 
+/** The providers whose `lastCallbackAt` is being saved. */
+const beingNoted = new Set<string>();
+
+/** Noting each callback's time would cost a busy provider a second commit for each. */
+async function noteCallbackTime(
+  { store, clock }: Pick<Context, 'store' | 'clock'>,
+  { id, lastCallbackAt }: ProviderRow,
+) {
+  if (clock.now() - (lastCallbackAt ?? 0) < SECOND_MS || beingNoted.has(id)) return;
+  beingNoted.add(id);
+  await store
+    .write((transaction) => updateProvider(transaction, id, { lastCallbackAt: transaction.now }))
+    .finally(() => beingNoted.delete(id));
+}
+
 /** Resolves once all of the callback is on disk: applied, or else kept whole. */
 export async function receiveCallback(context: Context, provider: ProviderRow, callback: RawCallback): Promise<void> {
   const { store, config, clock, metrics } = context;
@@ -146,9 +161,7 @@ export async function receiveCallback(context: Context, provider: ProviderRow, c
       await saveReading(context, transaction, id, remainder);
     });
   }
-  // Noting each callback's time would cost a busy provider a second commit for each.
-  if (clock.now() - (provider.lastCallbackAt ?? 0) >= SECOND_MS)
-    await store.write((transaction) => updateProvider(transaction, provider.id, { lastCallbackAt: transaction.now }));
+  await noteCallbackTime(context, provider);
   const outcomeIfRead = notices.length > 0 ? 'forwarded' : findings.length > 0 ? 'applied' : 'counted';
   metrics.callbacks.inc({ outcome: obstacles.length > 0 ? 'unread' : outcomeIfRead });
 }

@@ -74,7 +74,7 @@ export function updateOf<Of extends Columns, Key extends string, Field extends F
 export function deleteFrom<Of extends Columns, Field extends FieldOf<Of>>(
   { name, columns }: Table<string, Of>,
   by: Field[],
-): Statement<Only<Of, Field>> {
+): Statement<Only<Of, NoInfer<Field>>> {
   return perRow(pick<Columns, string>(columns, by), (row) =>
     untyped.deleteFrom(name).where(matching(by, row)),
   ) as Statement<object>;
@@ -85,7 +85,7 @@ export function selectFrom<Of extends Columns, Field extends FieldOf<Of>>(
   { name, columns, fields }: Table<string, Of>,
   by: Field[],
   { forUpdate = false } = {},
-): Statement<Only<Of, Field>, ValuesOf<Of>> {
+): Statement<Only<Of, NoInfer<Field>>, ValuesOf<Of>> {
   const all = untyped.selectFrom(name).select(fields as string[]);
   const statement = perRow(pick<Columns, string>(columns, by), (row) =>
     (forUpdate ? all.forUpdate() : all).where(matching(by, row)),

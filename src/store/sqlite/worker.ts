@@ -32,8 +32,8 @@ try {
 
 const answer = statementRunner(database);
 
-parentPort?.on('message', (request: Request | 'close') => {
-  if (request !== 'close') return parentPort?.postMessage(answer(request));
+parentPort?.on('message', (requests: Request[] | 'close') => {
+  if (requests !== 'close') return parentPort?.postMessage(requests.map(answer));
   database.close();
   parentPort?.close();
 });
