@@ -14,8 +14,9 @@ import { disableGone } from './features/endpoints/gone.js';
 import { Authenticator } from './features/tenants/authenticator.js';
 import { adoptKeyring } from './features/tenants/encryption.js';
 import { ensureOperatorTenant } from './features/tenants/tenants.js';
-import { type Listener, listen as listenOnPort } from './http/listener.js';
-import { clockSync, dialectAlerts, laneScan, workerJobs } from './jobs/jobs.js';
+import { type Listener, linkBase, listen as listenOnPort } from './http/listener.js';
+import { clockSync } from './jobs/clock-sync.js';
+import { dialectAlerts, laneScan, metricsKeysRefresh, workerJobs } from './jobs/jobs.js';
 import { Scheduler } from './jobs/scheduler.js';
 import { TargetGuard } from './outbound/guard.js';
 import { type Resolve, systemResolver } from './outbound/resolver.js';
@@ -131,9 +132,9 @@ async function serve(
     dispatcher,
     authenticator: new Authenticator(parts, options.adminKeys),
     stopping: stopping.signal,
-    publicUrl: () => options.publicUrl ?? url,
+    publicUrl: () => options.publicUrl ?? linkBase(url),
   };
-  const sync = clock instanceof SystemClock && store.engine === 'postgres' ? clockSync(context, clock) : undefined;
+  const sync = clock instanceof SystemClock && store.engine === 'postgres' ? clockSync(store, clock) : undefined;
   await sync?.step();
   await prepareDatabase(context);
 
@@ -144,6 +145,7 @@ async function serve(
   for (const job of [
     sync,
     dialectAlerts(context),
+    metricsKeysRefresh(context),
     dispatcher && laneScan(dispatcher),
     ...(role === 'api' ? [] : workerJobs(context)),
   ]) {

@@ -9,11 +9,16 @@ export interface Clock {
 }
 
 export class SystemClock implements Clock {
-  /** How far the database's clock is ahead of this machine's. Servers that share leases must agree on the time. */
-  offsetMs = 0;
+  private followed: { time: number; at: number } | undefined;
 
   now(): number {
-    return Date.now() + this.offsetMs;
+    const { followed } = this;
+    return followed ? Math.round(followed.time + performance.now() - followed.at) : Date.now();
+  }
+
+  /** From here on the time runs on from `time`, whatever happens to this machine's own clock. */
+  follow(time: number): void {
+    this.followed = { time, at: performance.now() };
   }
 
   monotonic(): number {

@@ -9,7 +9,7 @@ import { unauthorized } from '../features/tenants/authenticator.js';
 import { keyOfTenant } from '../features/tenants/tenants.js';
 import type { Route } from './route.js';
 
-type AccessRule = Pick<Route, 'access' | 'method' | 'roles' | 'operatorTenantRoles'>;
+type AccessRule = Pick<Route, 'access' | 'method' | 'roles' | 'operatorTenantRoles' | 'isScrape'>;
 
 const MAX_ACTOR_LENGTH = 200;
 
@@ -30,9 +30,13 @@ function isNarrowed(request: FastifyRequest, header: string, narrow: string, wid
 }
 
 /** The holder of the request's key, if that is an operator key, with the person named in X-Arauto-Actor. */
-async function operatorOf({ authenticator }: Context, request: FastifyRequest): Promise<Operator | undefined> {
+async function operatorOf(
+  { authenticator }: Context,
+  { isScrape }: AccessRule,
+  request: FastifyRequest,
+): Promise<Operator | undefined> {
   if (!request.server.takesOperatorKeys) return undefined;
-  const operator = await authenticator.operator(keyOf(request));
+  const operator = await authenticator.operator(keyOf(request), { isScrape });
   const header = headerOf(request, 'X-Arauto-Actor');
   if (!operator || !header) return operator;
   // Node reads a header as Latin-1, which is what fetch sends. curl sends a name such as "João" as UTF-8.
@@ -49,7 +53,7 @@ function requireRole({ role }: Operator, allowed: readonly StaffRole[] | undefin
 
 /** The caller of an operator's route, if its role may call this one. */
 export async function requireOperator(context: Context, rule: AccessRule, request: FastifyRequest): Promise<Operator> {
-  const operator = await operatorOf(context, request);
+  const operator = await operatorOf(context, rule, request);
   if (!operator) throw unauthorized('This route takes the admin key or a staff key');
   requireRole(operator, rule.roles);
   return operator;
@@ -74,7 +78,7 @@ export async function requireMerchant(
   request: FastifyRequest,
   { counted = true } = {},
 ): Promise<Caller> {
-  const operator = await operatorOf(context, request);
+  const operator = await operatorOf(context, rule, request);
   const caller = operator
     ? await actingForTenant(context, rule, request, operator)
     : await context.authenticator.merchant(keyOf(request), { counted });

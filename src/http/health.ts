@@ -4,11 +4,14 @@ import { ApiError } from '../core/errors.js';
 import { reportError } from '../core/report-error.js';
 import { SECOND_MS } from '../core/time.js';
 import { oneAtATime, within } from '../core/waiting.js';
-import { PATIENCE_MS, readinessCheck } from '../features/health/readiness.js';
+import { readinessCheck } from '../features/health/readiness.js';
 import { queueState } from '../features/history/statistics.js';
 import { measureQuietProviders } from '../features/pix/providers.js';
 import { type Route, route } from './route.js';
 import { Ok } from './schemas/common.js';
+
+/** With the look-up of its key, a scrape then takes under 2 s whatever the database does. */
+const GAUGES_MS = 1000;
 
 /** The routes that a worker has too. */
 export function healthRoutes(context: Context): Route[] {
@@ -47,6 +50,7 @@ export function healthRoutes(context: Context): Route[] {
     route({
       id: 'getMetrics',
       roles: ['metrics'],
+      isScrape: true,
       unknownFields: 'ignore',
       method: 'GET',
       path: '/metrics',
@@ -57,7 +61,7 @@ export function healthRoutes(context: Context): Route[] {
       async handle() {
         // The other metrics matter most when the database is away, so the gauges then keep their last values.
         const measuring = measureGauges().catch((error) => reportError(context, 'metrics', error));
-        await within(clock, PATIENCE_MS, measuring, undefined);
+        await within(clock, GAUGES_MS, measuring, undefined);
         return metrics.registry.metrics();
       },
     }),

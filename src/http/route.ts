@@ -54,6 +54,8 @@ export interface Route<
   roles?: readonly StaffRole[];
   /** On a merchant route: more roles, which may call it only for the `operator` tenant. */
   operatorTenantRoles?: readonly StaffRole[];
+  /** It must answer while the database is away, so a staff key is then judged by what was last read of it. */
+  isScrape?: boolean;
   summary: string;
   params?: Params;
   query?: Query;

@@ -1,5 +1,4 @@
 import type { Context } from '../context.js';
-import type { SystemClock } from '../core/clock.js';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '../core/time.js';
 import type { Dispatcher } from '../delivery/dispatcher.js';
 import { DialectFailures } from '../features/alerts/dialect-failures.js';
@@ -19,8 +18,6 @@ import type { Job } from './scheduler.js';
 const EXPIRY_BATCH = 500;
 /** `payment.changed` is promised within a second of its commit. */
 const OUTBOX_MS = 400;
-/** A smaller difference cannot be told from the time that asking takes. */
-const NOTICEABLE_DRIFT_MS = 100;
 
 async function expireCharges({ store, clock, publisher }: Context): Promise<boolean> {
   const due = await chargesToExpire(store.reader, clock.now(), EXPIRY_BATCH);
@@ -95,16 +92,7 @@ export function laneScan(dispatcher: Dispatcher): Job {
   return { name: 'scan', everyMs: SECOND_MS, restFactor: 50, step: () => dispatcher.scan().then(() => false) };
 }
 
-/** Servers that share leases must agree on the time, so each follows the database's clock. */
-export function clockSync({ store }: Pick<Context, 'store'>, clock: SystemClock): Job {
-  const step = async () => {
-    const askedAt = Date.now();
-    const databaseMs = await store.timeMs();
-    // The database read its clock between the question and the answer.
-    const [least, most] = [databaseMs - Date.now(), databaseMs - askedAt];
-    const isOff = clock.offsetMs < least - NOTICEABLE_DRIFT_MS || clock.offsetMs > most + NOTICEABLE_DRIFT_MS;
-    if (isOff) clock.offsetMs = Math.round((least + most) / 2);
-    return false;
-  };
-  return { name: 'clock', everyMs: MINUTE_MS, step };
+/** Lets a scraper's key be judged while the database is away, even if it has not called this server before. */
+export function metricsKeysRefresh({ authenticator }: Pick<Context, 'authenticator'>): Job {
+  return { name: 'staff-keys', everyMs: 5 * SECOND_MS, step: () => authenticator.readMetricsKeys().then(() => false) };
 }

@@ -18,7 +18,9 @@ export function tenantsWithKeysFrom(
   only?: number,
 ): Promise<{ tenant: number; lastKey: number }[]> {
   const query = db.selectFrom('tenant_states').select(['tenant', 'lastKey']).where('lastKey', '>=', fromKey);
-  return reader.all(only === undefined ? query.orderBy('lastKey', 'desc') : query.where('tenant', '=', only));
+  return reader.all(
+    only === undefined ? query.orderBy('lastKey', 'desc').orderBy('tenant', 'desc') : query.where('tenant', '=', only),
+  );
 }
 
 /** The lanes that may have deliveries in one of these statuses. */

@@ -147,6 +147,7 @@ export function largestBacklogs(
       .groupBy(['t.id', 't.name'])
       .having(backlog, '>', 0)
       .orderBy(backlog, 'desc')
+      .orderBy('t.id')
       .limit(limit),
   );
 }

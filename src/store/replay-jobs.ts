@@ -77,7 +77,7 @@ export const findReplayJobByKey = async (reader: Reader, scopedKey: string): Pro
   (await reader.all(LISTED.where('j.scopedKey', '=', scopedKey))).map(decode)[0];
 
 export const recentReplayJobs = async (reader: Reader, scope: JobScope, limit: number): Promise<ListedJob[]> =>
-  (await reader.all(visibleTo(scope).orderBy('j.createdAt', 'desc').limit(limit))).map(decode);
+  (await reader.all(visibleTo(scope).orderBy('j.createdAt', 'desc').orderBy('j.id', 'desc').limit(limit))).map(decode);
 
 export const runningReplayJobs = async (reader: Reader): Promise<string[]> =>
   (await reader.all(RUNNING)).map(({ id }) => id);

@@ -46,7 +46,12 @@ export async function findTargets(
         .orderBy('target', 'desc')
         .limit(MAX_CANDIDATES);
       return reader.all(
-        db.selectFrom(inIndexOrder.as('c')).select(['tenant', 'key']).orderBy('key', 'desc').limit(limit),
+        db
+          .selectFrom(inIndexOrder.as('c'))
+          .select(['tenant', 'key'])
+          .orderBy('key', 'desc')
+          .orderBy('tenant', 'desc')
+          .limit(limit),
       );
     }),
   );
@@ -72,10 +77,12 @@ export async function searchPix(
     all.where(PAYS_NO_CHARGE).where(sql`lower(${sql.ref(column)})`, '=', text.toLowerCase()),
   );
   if (document) queries.push(all.where('payerDocument', '=', document).where(unindexedFilter(sql`status <> 'unseen'`)));
-  const found = await Promise.all(queries.map((query) => reader.all(query.orderBy('key', 'desc').limit(limit))));
+  const found = await Promise.all(
+    queries.map((query) => reader.all(query.orderBy('key', 'desc').orderBy('id', 'desc').limit(limit))),
+  );
   return found
     .flat()
-    .sort((a, b) => b.key - a.key)
+    .sort((a, b) => b.key - a.key || (a.id < b.id ? 1 : -1))
     .slice(0, limit)
     .map(decodePix);
 }

@@ -23,6 +23,9 @@ export const lockStaffKey = (transaction: Transaction, id: string): Promise<Staf
 export const allStaffKeys = (reader: Reader): Promise<StaffKeyRow[]> =>
   reader.all(SELECT.orderBy('createdAt').orderBy('id'));
 
+export const staffKeysOfRole = (reader: Reader, role: StaffKeyRow['role']): Promise<StaffKeyRow[]> =>
+  reader.all(SELECT.where('role', '=', role));
+
 export const markStaffKeyUsed = (transaction: Transaction, hash: string): void =>
   transaction.write(MARK_USED, [{ hash, lastUsedAt: transaction.now }]);
 

@@ -3,8 +3,9 @@ import { once } from 'node:events';
 import { rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { linkBase } from '../../src/http/listener.js';
+import { linkBase, listen } from '../../src/http/listener.js';
 import { ADMIN_KEY, clientOf, ok } from '../support/arauto.js';
+import { startForTest } from '../support/for-test.js';
 import { until } from '../support/load.js';
 import { freePort } from '../support/postgres-server.js';
 import { BIN, runArauto, spawnServer } from '../support/process.js';
@@ -22,6 +23,16 @@ it.each([
   ['http://10.0.0.0:80', 'http://10.0.0.0:80'],
 ])('makes links that open when it listens at %s', (url, base) => {
   expect(linkBase(url)).toBe(base);
+});
+
+it('gives portal links that open when it listens on every address', async () => {
+  const arauto = await startForTest({
+    listen: async (...asked) => {
+      const listener = await listen(...asked);
+      return { ...listener, url: listener.url.replace('127.0.0.1', '0.0.0.0') };
+    },
+  });
+  expect(arauto.server.context.publicUrl()).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
 });
 
 it('refuses a used folder whose database is empty, missing or overwritten', async () => {

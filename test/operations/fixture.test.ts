@@ -29,6 +29,12 @@ const schemaOf = (store) =>
     sqlite: `SELECT replace(replace(sql, char(10), ''), ' ', '') AS part FROM sqlite_schema ORDER BY 1`,
   });
 
+/** Release 1.0.0 listed tenants with equal backlogs in no set order, and the fixtures recorded the one that it chose. */
+function withSortedBacklog({ status, body }) {
+  const backlog = body.backlog?.toSorted((a, b) => a.tenant.localeCompare(b.tenant));
+  return { status, body: backlog ? { ...body, backlog } : body };
+}
+
 onBothDatabases('a stored database', (database) => {
   if (import.meta.env.MODE === 'fixtures') it('is written anew', () => makeFixture(database, MIGRATIONS.length));
 
@@ -51,7 +57,7 @@ onBothDatabases('a stored database', (database) => {
     expect(calls.length).toBeGreaterThan(50);
     for (const { path, key, tenant, status, body } of calls) {
       const answer = await clientOf(url, key)('GET', path, undefined, tenant && { 'x-arauto-tenant': tenant });
-      expect(answer, `${tenant ?? ''} ${path}`).toMatchObject({ status, body });
+      expect(withSortedBacklog(answer), `${tenant ?? ''} ${path}`).toMatchObject(withSortedBacklog({ status, body }));
     }
   });
 

@@ -21,13 +21,13 @@ async function start(database) {
   return { arauto, clock, readiness };
 }
 
-/** Asks, and lets 1.5 s pass once the server has begun to wait. */
-async function afterPatience(clock, ask) {
+/** Asks, and lets `patienceMs` pass once the server has begun to wait. */
+async function afterPatience(clock, patienceMs, ask) {
   const timers = vi.spyOn(clock, 'after');
   const answer = ask();
-  await vi.waitUntil(() => timers.mock.calls.some(([ms]) => ms === 1500), { timeout: 30_000, interval: 5 });
+  await vi.waitUntil(() => timers.mock.calls.some(([ms]) => ms === patienceMs), { timeout: 30_000, interval: 5 });
   timers.mockRestore();
-  clock.advance(1500);
+  clock.advance(patienceMs);
   return answer;
 }
 
@@ -68,8 +68,10 @@ describeWith(POSTGRES, 'on PostgreSQL', () => {
     await client.connect();
     onTestFinished(() => client.end());
     await client.query('BEGIN; LOCK TABLE queue');
-    expect(await afterPatience(clock, readiness)).toMatch(/^503 .*no commit finished/);
-    expect((await afterPatience(clock, () => arauto.admin('GET', '/metrics'))).text).toContain('arauto_reports_total');
+    expect(await afterPatience(clock, 1500, readiness)).toMatch(/^503 .*no commit finished/);
+    expect((await afterPatience(clock, 1000, () => arauto.admin('GET', '/metrics'))).text).toContain(
+      'arauto_reports_total',
+    );
     await client.query('COMMIT');
     expect(await readiness()).toBe('200 ok');
   });

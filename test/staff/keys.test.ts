@@ -74,18 +74,21 @@ withArauto('staff keys', (arauto) => {
     await refused(elsewhere('GET', '/admin/v1/me'), 401, 'UNAUTHORIZED');
   });
 
-  it('keeps a known metrics key working while the database is away, and no other', async () => {
-    const [metrics, support] = [await hire(arauto, 'metrics'), await hire(arauto, 'support')];
-    for (const { call } of [metrics, support]) await ok(call('GET', '/admin/v1/me'));
+  it.each([
+    ['refuses', () => Promise.reject(new StoreUnavailable('away'))],
+    ['is silent', () => new Promise(() => {})],
+  ])('judges a scrape by what it last read of the key while the database %s', async (_, answer) => {
+    const [unused, revoked, owner, unreadOwner] = await Promise.all(
+      ['metrics', 'metrics', 'owner', 'owner'].map((role) => hire(arauto, role)),
+    );
+    for (const { call } of [revoked, owner]) await ok(call('GET', '/metrics'));
+    await ok(arauto.admin('DELETE', `/admin/v1/keys/${revoked.id}`));
     await arauto.advance(1000);
-    const away = vi
-      .spyOn(arauto.server.context.store.quickReader, 'all')
-      .mockRejectedValue(new StoreUnavailable('away'));
-    try {
-      await ok(metrics.call('GET', '/metrics'));
-      await refused(support.call('GET', '/admin/v1/me'), 503, 'STORE_UNAVAILABLE');
-    } finally {
-      away.mockRestore();
-    }
+    const away = vi.spyOn(arauto.server.context.store.quickReader, 'all').mockImplementation(answer);
+    const answers = await Promise.all([unused, revoked, owner, unreadOwner].map(({ call }) => call('GET', '/metrics')));
+    away.mockRejectedValue(new StoreUnavailable('away'));
+    answers.push(await owner.call('GET', '/admin/v1/me'));
+    away.mockRestore();
+    expect(answers.map(({ status }) => status)).toEqual([200, 401, 200, 503, 503]);
   });
 });

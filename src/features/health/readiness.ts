@@ -3,8 +3,8 @@ import { messageOf, StoreUnavailable } from '../../core/errors.js';
 import { oneAtATime, within } from '../../core/waiting.js';
 import { probe } from '../../store/health.js';
 
-/** A load balancer or a scraper gets its answer within 2 s, whatever the database does. */
-export const PATIENCE_MS = 1500;
+/** A load balancer gets its answer within 2 s, whatever the database does. */
+const PATIENCE_MS = 1500;
 /** Anyone may ask, and each probe is a commit, so a good result is used again for a moment. */
 const GOOD_FOR_MS = 250;
 

@@ -10,15 +10,15 @@ import { RateLimiter } from '../../core/rate-limiter.js';
 import { reportError, type Telemetry } from '../../core/report-error.js';
 import { MINUTE_MS, SECOND_MS } from '../../core/time.js';
 import { type Credential, findCredential } from '../../store/credentials.js';
-import { findStaffKey, markStaffKeyUsed, type StaffKeyRow } from '../../store/staff-keys.js';
+import { findStaffKey, markStaffKeyUsed, type StaffKeyRow, staffKeysOfRole } from '../../store/staff-keys.js';
 import type { Store } from '../../store/store.js';
 import { KeyCache } from './key-cache.js';
 import { looksLikeStaffKey } from './staff-keys.js';
 
 export const unauthorized = (message: string): ApiError => new ApiError(401, 'UNAUTHORIZED', message);
 
-/** How long a scrape of /metrics waits to hear whether its key is still valid. */
-const METRICS_LOOKUP_MS = 400;
+/** A scrape of /metrics is answered within 2 s. It may spend this much of that on its key, and the rest on the gauges. */
+const SCRAPER_LOOKUP_MS = 700;
 
 function actorOf({ kind, id, label }: Credential): Actor {
   if (kind !== 'portal') return { kind: 'key', id, name: `${kind} key` };
@@ -52,13 +52,14 @@ export class Authenticator {
   }
 
   /** The holder of ARAUTO_ADMIN_KEY or a staff key. Nothing if the key is of another kind. */
-  async operator(key: string): Promise<Operator | undefined> {
+  async operator(key: string, { isScrape = false } = {}): Promise<Operator | undefined> {
     const keyHash = sha256(key);
     if (this.adminHashes.has(keyHash)) {
       const actor: Actor = { kind: 'admin', id: `admin_${keyHash.slice(0, 6)}`, name: 'admin' };
       return { actor, role: 'owner', keyHash, expiresAt: null };
     }
-    const row = looksLikeStaffKey(key) ? await this.staffKey(keyHash) : undefined;
+    if (!looksLikeStaffKey(key)) return undefined;
+    const row = await (isScrape ? this.scraperKey(keyHash) : this.staffKeys.get(keyHash));
     if (!row) return undefined;
     if (this.hasEnded(row)) throw unauthorized(`The key has ${row.revokedAt === null ? 'expired' : 'been revoked'}`);
     this.saveUse(keyHash);
@@ -85,6 +86,17 @@ export class Authenticator {
     this.staffKeys.clear();
   }
 
+  /** It never rejects, since the change has been made whether or not the keys can be read again. */
+  async staffKeysChanged(): Promise<void> {
+    this.forget();
+    await this.readMetricsKeys().catch((error) => reportError(this.context, 'staff-keys', error));
+  }
+
+  /** Reads every `metrics` key, revoked ones too, for `scraperKey` to fall back on. */
+  readMetricsKeys(): Promise<void> {
+    return this.staffKeys.preload(() => staffKeysOfRole(this.context.store.quickReader, 'metrics'));
+  }
+
   /** Resolves when the `lastUsedAt` of every call so far is stored. */
   async usesSaved(): Promise<void> {
     await Promise.all(this.savingUses);
@@ -101,13 +113,14 @@ export class Authenticator {
     return !maker || this.hasEnded(maker);
   }
 
-  /** Metrics matter most while the database is away, so a `metrics` key is then judged by what was last read of it. */
-  private async staffKey(hash: string): Promise<StaffKeyRow | undefined> {
-    const known = this.staffKeys.lastRead(hash);
-    if (known?.role !== 'metrics') return this.staffKeys.get(hash);
-    const givenUp = sleep(METRICS_LOOKUP_MS, known, { ref: false });
+  /** Metrics matter most while the database is away, so a scrape's key is then judged by what was last read of it. */
+  private async scraperKey(hash: string): Promise<StaffKeyRow | undefined> {
+    const givenUp = sleep(SCRAPER_LOOKUP_MS, undefined, { ref: false }).then(() => {
+      throw new StoreUnavailable(new Error(`A key could not be looked up within ${SCRAPER_LOOKUP_MS} ms`));
+    });
     return Promise.race([this.staffKeys.get(hash), givenUp]).catch((error) => {
-      if (error instanceof StoreUnavailable) return known;
+      const lastRead = this.staffKeys.lastRead(hash);
+      if (lastRead && error instanceof StoreUnavailable) return lastRead;
       throw error;
     });
   }

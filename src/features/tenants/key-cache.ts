@@ -24,6 +24,15 @@ export class KeyCache<Row extends object> {
     return row;
   }
 
+  /** Reads keys before they are used, so that `lastRead` has them. They do not count as fresh. */
+  async preload(readAll: () => Promise<(Row & { hash: string })[]>): Promise<void> {
+    const startedAt = this.clock.monotonic();
+    for (const row of await readAll()) {
+      const readAt = this.entries.peek(row.hash)?.readAt ?? -Infinity;
+      if (readAt <= startedAt) this.entries.set(row.hash, { row, readAt: startedAt, generation: -1 });
+    }
+  }
+
   /** The row as it was last read, however long ago. */
   lastRead(hash: string): Row | undefined {
     return this.entries.peek(hash)?.row;

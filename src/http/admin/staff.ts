@@ -42,7 +42,7 @@ export const staffRoutes = (context: Context): Route[] => [
     params: IdParams,
     answer: Deleted,
     async handle({ operator, params: { id } }) {
-      await revokeStaffKey(context, operator.actor, id).finally(() => context.authenticator.forget());
+      await revokeStaffKey(context, operator.actor, id);
       return { id, deleted: true };
     },
   }),
