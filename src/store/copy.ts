@@ -10,6 +10,7 @@ import * as tables from './tables/index.js';
 
 /** A row can hold a body of 256 KiB. */
 const CHUNK_ROWS = 250;
+const MAX_INT4 = 2 ** 31 - 1;
 
 const TABLES = Object.values(tables) as unknown as Table[];
 
@@ -26,6 +27,12 @@ async function countOf(reader: Reader, name: string): Promise<number> {
   return row?.count ?? 0;
 }
 
+/** SQLite's integers are wider. Release 1.0.0 timed attempts on the wall clock, so a jump of weeks left such a duration. */
+function fittedTo(table: Table, rows: Row[]): Row[] {
+  if (table.name !== tables.attempts.name) return rows;
+  return rows.map((row) => (Math.abs(Number(row.durationMs)) > MAX_INT4 ? { ...row, durationMs: MAX_INT4 } : row));
+}
+
 async function copyTable(source: Reader, target: Connection, table: Table): Promise<number> {
   const { name, fields, primaryKey } = table;
   const key = primaryKey.sqlite;
@@ -37,7 +44,7 @@ async function copyTable(source: Reader, target: Connection, table: Table): Prom
     );
   };
   await inChunks({ progress() {} }, rowsAfter, (rows) => {
-    target.write(insert, rows);
+    target.write(insert, fittedTo(table, rows));
     // Waiting for an answer keeps the rows from piling up in memory.
     return target.script('SELECT');
   });

@@ -36,7 +36,7 @@ export const ALL_DELIVERIES = db
   .leftJoin('queue as q', (join) => join.onRef('q.tenant', '=', 'd.tenant').onRef('q.delivery', '=', 'd.key'))
   .select(DELIVERY_FIELDS);
 
-/** What never changes. Setting it again would make SQLite rewrite its indexes. */
+/** The fields that never change. Setting them again would make SQLite rewrite their indexes. */
 const FIXED = ['tenant', 'key', 'id', 'event', 'name', 'test', 'lane', 'url'];
 const CHANGING = table.fields.filter((field) => !FIXED.includes(field));
 

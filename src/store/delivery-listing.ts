@@ -55,7 +55,7 @@ interface WayIn {
   /** The delivery's key and lane, as the index that is walked has them. */
   key: RawBuilder<number>;
   lane: RawBuilder<number>;
-  /** That index alone. */
+  /** A query on the index that is walked, without the other filters. */
   index: SelectQueryBuilder<Scope, 'd', object>;
 }
 

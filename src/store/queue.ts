@@ -28,7 +28,7 @@ export interface DueTrack extends TrackRef {
 /** The track of a delivery that is queued. */
 export const trackOf = ({ tenant, lane, track }: Delivery): TrackRef => ({ tenant, lane, track: track ?? TRACK.live });
 
-/** No lane is 0. Saying so admits the partial index `queue_by_lane`. */
+/** Every row meets this condition. A query must state it to use the partial index `queue_by_lane`. */
 const IN_LANES = db.selectFrom('queue').where('lane', '<>', sql.lit(0));
 
 export const STILL_LEASED = perRow({ ...ROW_REF, lease: nullable(integer()) }, ({ tenant, key, lease }) =>
@@ -53,7 +53,7 @@ const NEXT_DUE = perRow({ tenant: integer(), lane: integer(), track: integer() }
 );
 const RESCHEDULE = updateOf(queue, ['dueAt', 'queuedAt']);
 
-/** So many of each track's oldest due deliveries, and then so many of its newest. */
+/** Locks up to `oldest` due deliveries from the front of each track, and up to `newest` from its back. */
 export async function lockDueDeliveries(
   transaction: Transaction,
   tracks: (TrackRef & { oldest: number; newest: number })[],
@@ -71,7 +71,7 @@ export async function lockDueDeliveries(
   return [...oldest, ...newest.filter(({ id }) => !ids.has(id)).map((delivery) => ({ ...delivery, isNewest: true }))];
 }
 
-/** Those of the deliveries that still carry their lease. Nobody can take them before the commit. */
+/** Locks and gives the deliveries whose lease no other claim has taken over. */
 export function lockStillLeased(
   transaction: Transaction,
   deliveries: Delivery[],
@@ -142,7 +142,7 @@ export async function hasQueuedAfter(reader: Reader, time: number): Promise<bool
   return (await first(reader, queuedAfter(time).select('delivery').limit(1))) !== undefined;
 }
 
-/** Takes some rows that were queued after that time, and lets each wait from now what it was to wait. Gives how many. */
+/** Starts the wait of up to `limit` rows that were queued after `time` again from now, at its full length. Gives how many. */
 export async function restartWaits(transaction: Transaction, time: number, limit: number): Promise<number> {
   const { now } = transaction;
   const rows = await transaction.all(

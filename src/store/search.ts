@@ -14,7 +14,7 @@ const PAYS_NO_CHARGE = sql<SqlBool>`status IN ('unmatched', 'held', 'invalid')`;
 
 export interface WantedTerms {
   terms: string[];
-  /** Also any term that ends in this part. */
+  /** A value's last part, such as `10442` of `order-10442`. Every term that ends in it is wanted too. */
   lastPart?: string;
 }
 

@@ -1,5 +1,7 @@
+import Database from 'better-sqlite3';
 import pg from 'pg';
 import { expect, it, onTestFinished } from 'vitest';
+import { databasePath } from '../../src/store/sqlite/files.js';
 import { clientOf, ENCRYPTION_KEY, ok, openStore } from '../support/arauto.js';
 import { locationForTest, startForTest } from '../support/for-test.js';
 import { runArauto, spawnArauto } from '../support/process.js';
@@ -64,6 +66,8 @@ describeWith(POSTGRES, 'arauto copy', () => {
 
   it('takes an installation of release 1.0.0, and leaves it as it was', async () => {
     const [source, target] = [await loadDump('sqlite', 1), await locationForTest('postgres')];
+    // This is what an attempt logged when the clock jumped a year, which PostgreSQL's column cannot hold.
+    new Database(databasePath(source.dataDir)).exec('UPDATE attempts SET duration_ms = 31536000000').close();
     expect(await runArauto(copying(source, target), { env })).toMatchObject({ code: 0, stderr: '' });
     expect((await runArauto(['migrate', '--check', '--data-dir', source.dataDir])).stdout).toContain('has format 1');
     const [copy, original] = [await startPaused(target, now), await startPaused(source, now)];

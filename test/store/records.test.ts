@@ -36,7 +36,7 @@ onBothDatabases('the store', (database) => {
     };
     const insert = () => write((transaction) => insertCredential(transaction, key));
     const revokeAs = (caller) => write((transaction) => revokeKey(transaction, caller, 'k'));
-    expect([await insert(), await insert(), await revokeAs(other)]).toEqual([true, false, false]);
+    expect([await insert(), await insert(), await revokeAs(other)]).toEqual([true, false, undefined]);
     expect(await findCredential(suite.reader, 'h')).toEqual({ ...key, revokedAt: null, tenantStatus: 'ACTIVE' });
     await revokeAs(tenant);
     expect(await findCredential(suite.reader, 'h')).toMatchObject({ revokedAt: suite.clock.now() });

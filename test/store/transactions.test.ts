@@ -50,7 +50,7 @@ onBothDatabases('a transaction', (database) => {
 
     const { dueAt } = await suite.locked(tenant, (transaction) => addDelivery(transaction, tenant));
     expect(hints[0]).toEqual([
-      { kind: 'due', tenant, lane: 1, dueAt },
+      { kind: 'due', tenant, lane: 1, track: 0, dueAt },
       { kind: 'events', tenant },
     ]);
   });

@@ -4,7 +4,7 @@ import { Session } from './session.js';
 
 const MAX_WAIT_MS = 5000;
 
-/** The pg package's own pool knows one host, and cannot drop all its connections when that host stops being the primary. */
+/** Connections to the primary. The pg package's own pool knows one host, and cannot drop all its connections when that host stops being the primary. */
 export class Pool {
   private readonly idle: Session[] = [];
   private readonly waiting = new Set<() => void>();

@@ -64,7 +64,7 @@ async function connectBy(route: Route, settings: pg.ClientConfig): Promise<Conne
   }
 }
 
-/** Otherwise a host is not tried again in its other way, with or without TLS. */
+/** `sslmode=prefer` tries a host with TLS and then without, and `allow` the reverse. Only such a failure is worth the second try. */
 const mayBeAboutTls = (error: unknown): boolean =>
   /SSL|TLS|CERT|VERIFY_LEAF|28000/.test(`${codeOf(error)} ${messageOf(error)}`);
 

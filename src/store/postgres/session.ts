@@ -104,7 +104,7 @@ export class Session {
     this.wasSlow ||= performance.now() > this.begunAt + SLOW_MS;
   }
 
-  /** It does not wait for the statements before. Those of one turn of the event loop leave in one packet. */
+  /** Sends a statement without waiting for earlier answers. All that are sent in one turn of the event loop share a packet. */
   async run<Row>({ text, values }: Compiled, { prepared = false } = {}): Promise<Row[]> {
     const { client, isDirect } = this.connected;
     const name = prepared && isDirect ? getOrAdd(statementNames, text, () => `s${statementNames.size}`) : undefined;

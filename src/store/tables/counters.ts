@@ -12,7 +12,7 @@ const ATTEMPTS = {
   successes: integer(),
   failures: integer(),
   durationMs: integer(),
-  /** The part of the three above that was of test events. */
+  /** The same three counts, of test events alone. */
   testSuccesses: integer(),
   testFailures: integer(),
   testDurationMs: integer(),

@@ -13,7 +13,7 @@ export const deliveries = tenantTable('deliveries', {
   lane: integer(),
   /** Set when it goes to a payment's `webhook_url`. */
   url: nullable(text()),
-  /** While it holds a lease it shows as PROCESSING instead. */
+  /** The API shows a leased delivery as PROCESSING, whatever is stored here. */
   status: text<StoredStatus>(),
   /** How many of its attempts it has used. A replay sets this back to 0. */
   attempts: integer(),

@@ -17,9 +17,9 @@ export const endpoints = tenantTable('endpoints', {
   description: nullable(text()),
   /** The tenant's version when the URL last changed. */
   urlVersion: integer(),
-  /** The tenant's version when it last asked for the other endpoints' failing deliveries. */
+  /** The tenant's version when this endpoint last asked to adopt the other endpoints' failing deliveries. */
   adoptVersion: integer(),
-  /** Which endpoints it asked that of: all, or only those in test mode. */
+  /** Which endpoints it adopts from: all, or only those in test mode. */
   adoptsFrom: text<'all' | 'test'>(),
   /** JSON: how far the queued deliveries have followed the last changes. Null when all have. */
   settlement: nullable(text()),

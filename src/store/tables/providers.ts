@@ -20,7 +20,7 @@ export const providers = table(
     oldTokenUntil: nullable(integer()),
     lastCallbackAt: nullable(integer()),
     rejectedCallbacks: integer(),
-    /** How many of those an alert has told of. */
+    /** How many of the rejected callbacks an alert has reported. */
     alertedRejections: integer(),
     rejectedAlertAt: integer(),
     unreadAlertAt: integer(),
