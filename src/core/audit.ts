@@ -43,10 +43,10 @@ export const SECRET_CHANGED = { old: '***', new: '***' };
 
 /** The fields that differ between two views of a thing. Pass `{}` for the side on which it does not exist. */
 export function changesBetween(before: object, after: object): AuditChanges {
-  const [olds, news] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
+  const [oldValues, newValues] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
   const changes: AuditChanges = {};
-  for (const field of new Set([...olds.keys(), ...news.keys()])) {
-    const change = { old: olds.get(field) ?? null, new: news.get(field) ?? null };
+  for (const field of new Set([...oldValues.keys(), ...newValues.keys()])) {
+    const change = { old: oldValues.get(field) ?? null, new: newValues.get(field) ?? null };
     if (JSON.stringify(change.old) !== JSON.stringify(change.new)) changes[field] = change;
   }
   return changes;

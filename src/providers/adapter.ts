@@ -1,5 +1,5 @@
 import type { Observation } from '../payments/observations.js';
-import type { Fields } from './fields.js';
+import { type Fields, Unreadable } from './fields.js';
 
 /** A callback as it came. Header names are in lower case. */
 export interface RawCallback {
@@ -22,7 +22,7 @@ export interface UnreadPart {
   reason: string;
 }
 
-/** News that only the gateway's backend can act on. The callback is kept, and a `provider.callback` event names it. */
+/** Something that only the gateway's backend can act on. The callback is kept, and a `provider.callback` event names it. */
 export interface BackendNotice {
   kind: 'notice';
   topic: 'med' | 'recurrence';
@@ -41,9 +41,6 @@ export interface Adapter {
   /** Gives nothing for a ping, or a known event that moves no money. Throws `Unreadable` rather than guess. */
   read(body: Fields): Finding[];
 }
-
-/** A reason names fields and event names, and never quotes a value that may be personal. */
-export class Unreadable extends Error {}
 
 /** Reads one part of a body, so that a part that cannot be read does not cost the others. */
 export function readPart(read: () => Finding[]): Finding[] {

@@ -1,9 +1,9 @@
 import { pastLimit } from '../core/errors.js';
 import { NestedTooDeep, parseJson } from '../core/json.js';
-import { type Adapter, type Finding, type RawCallback, readPart, Unreadable } from './adapter.js';
+import { type Adapter, type Finding, type RawCallback, readPart } from './adapter.js';
 import { asaas } from './asaas.js';
 import { celcoin } from './celcoin.js';
-import { Fields } from './fields.js';
+import { Fields, Unreadable } from './fields.js';
 import { pagarme } from './pagarme.js';
 import { pagbank } from './pagbank.js';
 import { pix } from './pix.js';

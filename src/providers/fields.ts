@@ -1,10 +1,12 @@
 import { pastLimit } from '../core/errors.js';
 import { isObject, RawJson } from '../core/json.js';
 import { isoTime, parseTime } from '../core/time.js';
-import { Unreadable } from './adapter.js';
 
 const MAX_TEXT = 255;
 const MAX_REFERENCES = 20;
+
+/** A reason names fields and event names, and never quotes a value that may be personal. */
+export class Unreadable extends Error {}
 
 /** What is shared by all parts of one body. */
 interface Scope {

@@ -6,8 +6,8 @@ import {
   type PixObservation,
   type PixRefund,
 } from '../payments/observations.js';
-import { type Adapter, type Finding, readPart, Unreadable } from './adapter.js';
-import type { Fields } from './fields.js';
+import { type Adapter, type Finding, readPart } from './adapter.js';
+import { type Fields, Unreadable } from './fields.js';
 import { payoutFailed, payoutPaid, requirePix } from './findings.js';
 
 // The Pix API of Banco Central do Brasil, with Pix Automático, and what Efí and Banco Inter add to it.

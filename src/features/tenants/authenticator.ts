@@ -5,7 +5,7 @@ import type { Actor, Operator } from '../../core/actor.js';
 import type { Caller } from '../../core/caller.js';
 import type { Clock } from '../../core/clock.js';
 import { ApiError, StoreUnavailable } from '../../core/errors.js';
-import { sha256 } from '../../core/ids.js';
+import { randomHex, sha256 } from '../../core/ids.js';
 import { RateLimiter } from '../../core/rate-limiter.js';
 import { reportError, type Telemetry } from '../../core/report-error.js';
 import { MINUTE_MS, SECOND_MS } from '../../core/time.js';
@@ -13,12 +13,15 @@ import { type Credential, findCredential } from '../../store/credentials.js';
 import { findStaffKey, markStaffKeyUsed, type StaffKeyRow, staffKeysOfRole } from '../../store/staff-keys.js';
 import type { Store } from '../../store/store.js';
 import { KeyCache } from './key-cache.js';
-import { looksLikeStaffKey } from './staff-keys.js';
 
 export const unauthorized = (message: string): ApiError => new ApiError(401, 'UNAUTHORIZED', message);
 
 /** A scrape of /metrics is answered within 2 s. It may spend this much of that on its key, and the rest on the gauges. */
 const SCRAPER_LOOKUP_MS = 700;
+
+/** Staff keys have a form of their own, so that a merchant's key is never looked up among them. */
+export const newStaffKey = (): string => `arauto_staff_${randomHex(24)}`;
+const looksLikeStaffKey = (key: string): boolean => /^arauto_staff_[0-9a-f]{48}$/.test(key);
 
 function actorOf({ kind, id, label }: Credential): Actor {
   if (kind !== 'portal') return { kind: 'key', id, name: `${kind} key` };

@@ -2,7 +2,7 @@ import type { Context } from '../../context.js';
 import type { Actor, StaffRole } from '../../core/actor.js';
 import { changesBetween } from '../../core/audit.js';
 import { invalid, notFound } from '../../core/errors.js';
-import { randomHex, sha256 } from '../../core/ids.js';
+import { sha256 } from '../../core/ids.js';
 import { isoTime, isoTimeOrNull } from '../../core/time.js';
 import { recordAudit } from '../../store/audit.js';
 import {
@@ -12,15 +12,13 @@ import {
   markStaffKeyRevoked,
   type StaffKeyRow,
 } from '../../store/staff-keys.js';
+import { newStaffKey } from './authenticator.js';
 
 interface NewStaffKey {
   name: string;
   role: StaffRole;
   expiresAt?: string;
 }
-
-/** Staff keys have a form of their own, so that a merchant's key is never looked up among them. */
-export const looksLikeStaffKey = (key: string): boolean => /^arauto_staff_[0-9a-f]{48}$/.test(key);
 
 const toView = ({ id, name, role, last4, createdAt, expiresAt, lastUsedAt, revokedAt }: StaffKeyRow) => ({
   id,
@@ -38,7 +36,7 @@ export function createStaffKey(
   actor: Actor,
   asked: NewStaffKey,
 ) {
-  const key = `arauto_staff_${randomHex(24)}`;
+  const key = newStaffKey();
   return store
     .write((transaction) => {
       const expiresAt = asked.expiresAt ? Date.parse(asked.expiresAt) : null;
