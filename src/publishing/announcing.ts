@@ -127,8 +127,9 @@ function queueEarlierEvents(context: PlanContext, { tenant, name, before }: Rend
 function expiryOf({ before, ruling: { payment, facts }, cause }: RenderedRuling): number | null {
   const { expiresAt } = summaryOf(payment);
   if (!expiresAt) return null;
-  const isNews = !cause.silent && (facts.length > 0 || expiresAt !== (before && summaryOf(before.payment).expiresAt));
-  return isNews || before?.expiresAt != null ? Date.parse(expiresAt) : null;
+  const isAnnounced =
+    !cause.silent && (facts.length > 0 || expiresAt !== (before && summaryOf(before.payment).expiresAt));
+  return isAnnounced || before?.expiresAt != null ? Date.parse(expiresAt) : null;
 }
 
 export function keepResource({ snapshot, changes }: PlanContext, name: string, resource: Resource): void {

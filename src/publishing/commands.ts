@@ -1,7 +1,7 @@
 import type { ApiError } from '../core/errors.js';
 import type { Sender } from '../payments/ledger/callbacks.js';
 import type { DeskDecision } from '../payments/ledger/decisions.js';
-import type { ChargeId, PixNews } from '../payments/ledger/pix.js';
+import type { ChargeId, ObservationOfPix } from '../payments/ledger/pix.js';
 import type { ChargeEndingObservation, InvalidPixObservation } from '../payments/observations.js';
 import type { ResourceRef } from '../store/resources.js';
 import { isPayment, type Report } from './report.js';
@@ -28,8 +28,8 @@ export type Command = {
   | { action: 'expire'; charge: ResourceRef }
   /** Notes a report that failed its checks in the timeline of its payment. */
   | { action: 'refuse'; payment: ResourceRef; type: string; refusal: ApiError }
-  /** One callback's news of one Pix. */
-  | { action: 'observePix'; sender: Sender; news: PixNews[] }
+  /** All that one callback says of one Pix. */
+  | { action: 'observePix'; sender: Sender; observations: ObservationOfPix[] }
   | { action: 'observe'; sender: Sender; observation: InvalidPixObservation | ChargeEndingObservation }
   | { action: 'recheck'; pix: string }
   | { action: 'decide'; pix: string; decision: DeskDecision }

@@ -34,9 +34,9 @@ export class NotLoaded extends Error {
 /** The links that a command may change, and among them those whose Pix it may link anew. */
 function linksOf(command: Command, resources: Resources): { names: string[]; withPix: string[] } {
   if (command.action === 'observePix') {
-    const names = command.news.flatMap((news) => namesObservedIn(command.sender.id, news));
+    const names = command.observations.flatMap((seen) => namesObservedIn(command.sender.id, seen));
     // A Pix with an end-to-end id needs none of the others that share its txid, which keeps a static code's cost constant.
-    const isFoundByTxid = command.news.some(({ endToEndId, txid }) => !endToEndId && txid);
+    const isFoundByTxid = command.observations.some(({ endToEndId, txid }) => !endToEndId && txid);
     return { names, withPix: isFoundByTxid ? names : names.filter((name) => !isReferenceName(name)) };
   }
   if (command.action === 'observe' && command.observation.kind === 'charge_ending')
@@ -61,7 +61,7 @@ function pixNamedBy(command: Command): string[] {
 
 const tellsOfMed = (command: Command): boolean =>
   command.action === 'observePix' &&
-  command.news.some((news) => news.kind === 'med_notice' || hasMed({ refunds: news.refunds ?? [] }));
+  command.observations.some((seen) => seen.kind === 'med_notice' || hasMed({ refunds: seen.refunds ?? [] }));
 
 function keyed<Value>(
   keys: string[],

@@ -13,7 +13,7 @@ import {
   withoutPersonalData,
   withoutPersonalFields,
 } from '../payments/kinds.js';
-import { enterChargeEnding, enterInvalid, enterPixNews, setAside } from '../payments/ledger/callbacks.js';
+import { enterChargeEnding, enterInvalid, enterObservations, setAside } from '../payments/ledger/callbacks.js';
 import { enterDecision } from '../payments/ledger/decisions.js';
 import { LedgerDraft } from '../payments/ledger/draft.js';
 import { claimPayoutReference, enterChargeReport } from '../payments/ledger/reports.js';
@@ -150,10 +150,10 @@ export function planObservation(
   const nextKey = () => context.keys.nextSharedKey();
   const parts = { draft: newDraft(context), sender, maxRefunds: context.config.limits.refunds, nextKey };
   if (command.action === 'observePix') {
-    const obstacle = enterPixNews(parts, command.news);
+    const obstacle = enterObservations(parts, command.observations);
     if (obstacle) {
       parts.draft = newDraft(context);
-      enterInvalid(parts, setAside(command.news, obstacle));
+      enterInvalid(parts, setAside(command.observations, obstacle));
       return { ...keep(context, parts.draft, { source: 'provider' }), reason: obstacle };
     }
   } else if (command.observation.kind === 'invalid') enterInvalid(parts, command.observation);

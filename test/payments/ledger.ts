@@ -1,5 +1,5 @@
 import { publicCharge } from '../../src/payments/charge-state.js';
-import { enterPixNews } from '../../src/payments/ledger/callbacks.js';
+import { enterObservations } from '../../src/payments/ledger/callbacks.js';
 import { enterDecision } from '../../src/payments/ledger/decisions.js';
 import { LedgerDraft } from '../../src/payments/ledger/draft.js';
 import { enterChargeReport } from '../../src/payments/ledger/reports.js';
@@ -44,10 +44,13 @@ export class Ledger {
     return this.observe([{ kind: 'pix', endToEndId, txid: 'ch_1', amount: 1000, ...fields }], sender);
   }
 
-  observe(news, from = {}) {
+  observe(observations, from = {}) {
     const sender = { id: 'bank', pixKeys: [], revoked: false, ...from };
     return this.step((draft) => {
-      const obstacle = enterPixNews({ draft, sender, maxRefunds: 500, nextKey: () => ++this.#lastKey }, news);
+      const obstacle = enterObservations(
+        { draft, sender, maxRefunds: 500, nextKey: () => ++this.#lastKey },
+        observations,
+      );
       if (obstacle) throw new Error(obstacle);
     });
   }

@@ -3,7 +3,7 @@ import { groupBy, present, unique } from '../../core/collections.js';
 import { ApiError } from '../../core/errors.js';
 import { namesObservedIn, type Sender, setAside } from '../../payments/ledger/callbacks.js';
 import { isReferenceName, matchOf, referenceName, rolesOf } from '../../payments/ledger/links.js';
-import { blankPix, type PixNews, referencesIn, withNews } from '../../payments/ledger/pix.js';
+import { blankPix, type ObservationOfPix, referencesIn, withObservation } from '../../payments/ledger/pix.js';
 import type { ChargeEndingObservation, InvalidPixObservation, LedgerObservation } from '../../payments/observations.js';
 import { type Command, type CommandResult, scopeOf } from '../../publishing/commands.js';
 import type { Reader } from '../../store/driver.js';
@@ -19,34 +19,36 @@ const CHUNK = 200;
 /** Roughly what each refund's event weighs. It keeps a Pix with hundreds of them from sharing a commit with many more. */
 const BYTES_OF_A_REFUND = 8192;
 
-const isPixNews = (observation: LedgerObservation): observation is PixNews =>
+const isAboutPix = (observation: LedgerObservation): observation is ObservationOfPix =>
   observation.kind !== 'invalid' && observation.kind !== 'charge_ending';
 
 /** Gathers what one callback says of each Pix. */
-function groupedByPix(allNews: PixNews[]): PixNews[][] {
+function groupedByPix(observations: ObservationOfPix[]): ObservationOfPix[][] {
   const endToEndIds = new Map(
-    allNews.flatMap(({ paymentId, endToEndId }) => (paymentId && endToEndId ? [[paymentId, endToEndId]] : [])),
+    observations.flatMap(({ paymentId, endToEndId }) => (paymentId && endToEndId ? [[paymentId, endToEndId]] : [])),
   );
-  const nameOf = ({ endToEndId, paymentId, txid }: PixNews) =>
+  const nameOf = ({ endToEndId, paymentId, txid }: ObservationOfPix) =>
     endToEndId ?? endToEndIds.get(paymentId ?? '') ?? paymentId ?? txid;
-  return [...groupBy(allNews, nameOf).values()];
+  return [...groupBy(observations, nameOf).values()];
 }
 
 /**
  * Tenants are locked first of all, so each command says ahead which charges it expects to change. This reads without
  * locks: a guess that turns out wrong only costs the commit a second try.
  */
-async function pixCommands(reader: Reader, sender: Sender, groups: PixNews[][]): Promise<Command[]> {
-  const namesOf = (news: PixNews[]): string[] => news.flatMap((each) => namesObservedIn(sender.id, each));
+async function pixCommands(reader: Reader, sender: Sender, groups: ObservationOfPix[][]): Promise<Command[]> {
+  const namesOf = (group: ObservationOfPix[]): string[] => group.flatMap((each) => namesObservedIn(sender.id, each));
   const links = new Map((await findLinks(reader, unique(groups.flatMap(namesOf)))).map((link) => [link.name, link]));
-  const idsOf = (news: PixNews[]): string[] =>
-    namesOf(news).flatMap((name) => (isReferenceName(name) ? [] : (links.get(name)?.pix ?? [])));
+  const idsOf = (group: ObservationOfPix[]): string[] =>
+    namesOf(group).flatMap((name) => (isReferenceName(name) ? [] : (links.get(name)?.pix ?? [])));
   const stored = new Map((await pixByIds(reader, unique(groups.flatMap(idsOf)))).map((pix) => [pix.id, pix]));
-  return groups.map((news) => {
-    const known = stored.get(idsOf(news)[0] ?? '') ?? blankPix(news[0]?.paymentId ?? '', 0, sender.id);
-    const identities = news.map((each): PixNews => (each.kind === 'med_notice' ? each : { ...each, refunds: [] }));
-    const roles = rolesOf(identities.reduce(withNews, known), (name) => links.get(name));
-    return { action: 'observePix', sender, news, ...scopeOf([...roles, ...known.roles]) };
+  return groups.map((group) => {
+    const known = stored.get(idsOf(group)[0] ?? '') ?? blankPix(group[0]?.paymentId ?? '', 0, sender.id);
+    const identities = group.map(
+      (each): ObservationOfPix => (each.kind === 'med_notice' ? each : { ...each, refunds: [] }),
+    );
+    const roles = rolesOf(identities.reduce(withObservation, known), (name) => links.get(name));
+    return { action: 'observePix', sender, observations: group, ...scopeOf([...roles, ...known.roles]) };
   });
 }
 
@@ -66,13 +68,13 @@ async function otherCommands(
 
 /** A Pix that meets a fault of ours goes to the desk, since the provider's retries would meet the same fault. */
 async function submit({ publisher }: Parts, command: Command): Promise<CommandResult> {
-  const news = command.action === 'observePix' ? command.news : [];
-  const refunds = news.flatMap((each) => ('refunds' in each && each.refunds) || []);
+  const group = command.action === 'observePix' ? command.observations : [];
+  const refunds = group.flatMap((each) => ('refunds' in each && each.refunds) || []);
   const result = await publisher.submit(command, refunds.length * BYTES_OF_A_REFUND);
   if (!(result instanceof ApiError && result.code === 'INTERNAL_ERROR' && command.action === 'observePix'))
     return result;
   const reason = "It could not be applied. The server's log has the cause";
-  const observation = setAside(command.news, reason);
+  const observation = setAside(command.observations, reason);
   const second = await publisher.submit({ action: 'observe', sender: command.sender, observation, ...scopeOf([]) });
   return second instanceof ApiError ? second : { ...second, reason };
 }
@@ -106,7 +108,7 @@ export async function recordObservations(
       }
     }
   }
-  await enter(groupedByPix(observations.filter(isPixNews)), pixCommands);
+  await enter(groupedByPix(observations.filter(isAboutPix)), pixCommands);
   await enter(
     observations.filter((each) => each.kind === 'invalid' || each.kind === 'charge_ending'),
     otherCommands,

@@ -6,12 +6,12 @@ import { MAX_LISTED_PIX, matchOf, paymentName, pixName, referenceName } from './
 import {
   bareKey,
   blankPix,
+  type ObservationOfPix,
   type Pix,
-  type PixNews,
   referencesIn,
   refundCountOf,
   storableText,
-  withNews,
+  withObservation,
 } from './pix.js';
 import { settle } from './settle.js';
 
@@ -58,38 +58,38 @@ export function enterInvalid({ draft, sender, nextKey }: CallbackParts, item: In
 }
 
 /** The observations as an item of the desk, for when they cannot be applied. */
-export function setAside(news: PixNews[], reason: string): InvalidPixObservation {
-  const { endToEndId, paymentId, txid } = present(news[0], 'An observation');
-  return { kind: 'invalid', endToEndId: endToEndId ?? paymentId, txid, reason, raw: JSON.stringify(news) };
+export function setAside(observations: ObservationOfPix[], reason: string): InvalidPixObservation {
+  const { endToEndId, paymentId, txid } = present(observations[0], 'An observation');
+  return { kind: 'invalid', endToEndId: endToEndId ?? paymentId, txid, reason, raw: JSON.stringify(observations) };
 }
 
 /**
  * Whether a provider has told one payment in two formats, of which only one has an end-to-end id. Inter does that for a
  * boleto that is paid by Pix.
  */
-const isTwin = (pix: Pix, news: PixNews): boolean =>
-  news.kind === 'pix' && pix.txid === news.txid && pix.amount === news.amount && !pix.endToEndId !== !news.endToEndId;
+const isTwin = (pix: Pix, seen: ObservationOfPix): boolean =>
+  seen.kind === 'pix' && pix.txid === seen.txid && pix.amount === seen.amount && !pix.endToEndId !== !seen.endToEndId;
 
 /**
  * The stored Pix that an observation is about. There are two when its refund came under one of its ids and the Pix
  * under another, and this observation is the first to give both. Undefined if it could be about several.
  */
-function pixOf({ draft, sender }: CallbackParts, news: PixNews): Pix[] | undefined {
-  const { kind, endToEndId, paymentId, txid } = news;
+function pixOf({ draft, sender }: CallbackParts, seen: ObservationOfPix): Pix[] | undefined {
+  const { kind, endToEndId, paymentId, txid } = seen;
   const listed = (name: string): Pix[] => (draft.link(name)?.pix ?? []).flatMap((id) => draft.pix(id) ?? []);
   const found = [
     ...(endToEndId ? listed(pixName(endToEndId)) : []),
     ...(paymentId ? listed(paymentName(sender.id, paymentId)) : []),
     // What is known only by this txid: refunds that still wait for their Pix, or a Pix with no end-to-end id.
-    ...(txid ? listed(paymentName(sender.id, txid)).filter((pix) => pix.amount === null || isTwin(pix, news)) : []),
+    ...(txid ? listed(paymentName(sender.id, txid)).filter((pix) => pix.amount === null || isTwin(pix, seen)) : []),
   ].filter((pix) => !endToEndId || !pix.endToEndId || pix.endToEndId === endToEndId);
   if (found.length > 0 || endToEndId || !txid) return [...new Map(found.map((pix) => [pix.id, pix])).values()];
   const ofTxid = listed(referenceName(txid)).filter(({ provider }) => provider === sender.id);
-  if (kind === 'pix' || paymentId) return ofTxid.filter((pix) => isTwin(pix, news)).slice(0, 1);
+  if (kind === 'pix' || paymentId) return ofTxid.filter((pix) => isTwin(pix, seen)).slice(0, 1);
   return ofTxid.length > 1 || draft.link(referenceName(txid))?.crowded ? undefined : ofTxid;
 }
 
-function newPix({ draft, sender, nextKey }: CallbackParts, { endToEndId, paymentId, txid }: PixNews): Pix {
+function newPix({ draft, sender, nextKey }: CallbackParts, { endToEndId, paymentId, txid }: ObservationOfPix): Pix {
   const ownId = paymentId ?? txid ?? '';
   const id = endToEndId ?? (draft.link(pixName(ownId))?.pix ? `${ownId}@${sender.id}` : ownId);
   return blankPix(id, nextKey(), sender.id);
@@ -99,7 +99,7 @@ function newPix({ draft, sender, nextKey }: CallbackParts, { endToEndId, payment
 function absorb(draft: LedgerDraft, pix: Pix, waiting: Pix): Pix {
   const { refunds, refundedTotals, remainders, medNotice } = waiting;
   draft.putPix({ ...blankPix(waiting.id, waiting.key, waiting.provider), roles: waiting.roles });
-  const refunded = withNews(pix, {
+  const refunded = withObservation(pix, {
     kind: 'refund',
     refunds,
     refundedTotal: refundedTotals?.at(-1),
@@ -117,8 +117,13 @@ function withOrigin({ sender, nextKey }: CallbackParts, before: Pix, pix: Pix): 
   return pix;
 }
 
-function listUnderItsNames({ draft, sender }: CallbackParts, { id }: Pix, news: PixNews, isNew: boolean): void {
-  const { endToEndId, paymentId, txid } = news;
+function listUnderItsNames(
+  { draft, sender }: CallbackParts,
+  { id }: Pix,
+  seen: ObservationOfPix,
+  isNew: boolean,
+): void {
+  const { endToEndId, paymentId, txid } = seen;
   const ownIds = [paymentId, isNew && !endToEndId && txid];
   const names = [
     isNew && pixName(id),
@@ -129,7 +134,7 @@ function listUnderItsNames({ draft, sender }: CallbackParts, { id }: Pix, news: 
     const listed = name ? draft.link(name)?.pix?.[0] : id;
     if (name && listed !== id && (!listed || draft.pix(listed)?.amount === null)) draft.updateLink(name, { pix: [id] });
   }
-  for (const name of referencesIn(news).map(referenceName)) {
+  for (const name of referencesIn(seen).map(referenceName)) {
     const { pix = [], crowded } = draft.link(name) ?? {};
     if (!crowded && !pix.includes(id))
       draft.updateLink(name, pix.length < MAX_LISTED_PIX ? { pix: [...pix, id] } : { crowded: true });
@@ -137,16 +142,16 @@ function listUnderItsNames({ draft, sender }: CallbackParts, { id }: Pix, news: 
 }
 
 /** Gives the reason if the observation cannot be applied. It has then changed nothing. */
-function enterOne(parts: CallbackParts, news: PixNews): string | undefined {
-  const found = pixOf(parts, news);
+function enterOne(parts: CallbackParts, seen: ObservationOfPix): string | undefined {
+  const found = pixOf(parts, seen);
   if (!found) return 'It names only a txid, which several Pix have';
   const known = found.find(({ amount }) => amount !== null) ?? found[0];
-  const before = known ?? newPix(parts, news);
-  let pix = withOrigin(parts, before, withNews(before, news));
+  const before = known ?? newPix(parts, seen);
+  let pix = withOrigin(parts, before, withObservation(before, seen));
   if (refundCountOf(pix) > Math.max(parts.maxRefunds, refundCountOf(before)))
     return `It is past the limit of ${parts.maxRefunds} refunds of one Pix (limits.refunds)`;
   for (const other of found) if (other !== known && other.amount === null) pix = absorb(parts.draft, pix, other);
-  listUnderItsNames(parts, pix, news, !known);
+  listUnderItsNames(parts, pix, seen, !known);
   parts.draft.putPix(pix);
   return undefined;
 }
@@ -155,9 +160,9 @@ function enterOne(parts: CallbackParts, news: PixNews): string | undefined {
  * Enters one callback's observations of one Pix. All are merged before any charge is settled, since a later one may
  * say that the money has gone back. If one cannot be applied, it gives the reason, and the draft must be dropped.
  */
-export function enterPixNews(parts: CallbackParts, allNews: PixNews[]): string | undefined {
-  for (const news of allNews) {
-    const obstacle = enterOne(parts, news);
+export function enterObservations(parts: CallbackParts, observations: ObservationOfPix[]): string | undefined {
+  for (const seen of observations) {
+    const obstacle = enterOne(parts, seen);
     if (obstacle) return obstacle;
   }
   parts.draft.settleRest();

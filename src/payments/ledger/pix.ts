@@ -90,7 +90,7 @@ export interface Pix {
   roles: PixRole[];
 }
 
-export type PixNews = PixObservation | RefundObservation | MedNoticeObservation;
+export type ObservationOfPix = PixObservation | RefundObservation | MedNoticeObservation;
 
 const MAX_REFERENCES = 24;
 
@@ -170,13 +170,13 @@ function withPayment(known: Pix, seen: PixObservation): Pix {
 }
 
 /** Callbacks come in any order: the first amount stands, blanks are filled, and a finished refund stays finished. */
-export function withNews(known: Pix, news: PixNews): Pix {
-  const pix = news.kind === 'pix' ? withPayment(known, news) : { ...known };
-  pix.endToEndId ??= news.endToEndId ?? null;
-  pix.txid ??= news.txid ?? null;
-  pix.references = referencesIn({ references: [...known.references, ...referencesIn({ ...news, txid: undefined })] });
-  if (news.kind === 'med_notice') return { ...pix, medNotice: true };
-  const { refunds = [], refundedTotal = 0, remainder = Infinity } = news;
+export function withObservation(known: Pix, seen: ObservationOfPix): Pix {
+  const pix = seen.kind === 'pix' ? withPayment(known, seen) : { ...known };
+  pix.endToEndId ??= seen.endToEndId ?? null;
+  pix.txid ??= seen.txid ?? null;
+  pix.references = referencesIn({ references: [...known.references, ...referencesIn({ ...seen, txid: undefined })] });
+  if (seen.kind === 'med_notice') return { ...pix, medNotice: true };
+  const { refunds = [], refundedTotal = 0, remainder = Infinity } = seen;
   const { refundedTotals = [], remainders = [] } = known;
   if (refunds.length > 0) pix.refunds = mergedRefunds(known.refunds, refunds);
   if (refundedTotal > (refundedTotals.at(-1) ?? 0)) pix.refundedTotals = [...refundedTotals, refundedTotal];

@@ -28,22 +28,22 @@ const OPTIONS: { [N in Name]: EndpointOption<Values[N]> } = {
 
 /** As a request gives them: absent leaves an option as it is, and `null` removes it. */
 export type SentOptions = { [N in Name]?: Values[N] | null };
-type ShownOptions = { [N in Name]: Values[N] | null };
+type OptionsView = { [N in Name]: Values[N] | null };
 
 const ENTRIES = Object.entries(OPTIONS) as [Name, EndpointOption<unknown>][];
 
 const mapOptions = <Result>(toValue: (option: EndpointOption<unknown>, name: Name) => unknown): Result =>
   Object.fromEntries(ENTRIES.map(([name, option]) => [name, toValue(option, name)])) as Result;
 
-export const SENT_OPTION_SCHEMAS = mapOptions<{ [N in Name]: TOptional<TUnsafe<ShownOptions[N]>> }>(({ schema }) =>
+export const SENT_OPTION_SCHEMAS = mapOptions<{ [N in Name]: TOptional<TUnsafe<OptionsView[N]>> }>(({ schema }) =>
   Type.Optional(Nullable(schema)),
 );
 
-export const SHOWN_OPTION_SCHEMAS = mapOptions<{ [N in Name]: TUnsafe<ShownOptions[N]> }>(({ schema, off }) =>
+export const SHOWN_OPTION_SCHEMAS = mapOptions<{ [N in Name]: TUnsafe<OptionsView[N]> }>(({ schema, off }) =>
   off === undefined ? Nullable(schema) : schema,
 );
 
-export function shownOptions(stored: string | null): ShownOptions {
+export function shownOptions(stored: string | null): OptionsView {
   const options = parseOptions(stored);
   return mapOptions(({ off }, name) => options[name] ?? off ?? null);
 }
