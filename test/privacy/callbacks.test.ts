@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import { readCallback } from '../../src/providers/adapters.js';
 import { scrubbedBody } from '../../src/providers/scrub.js';
@@ -47,6 +48,16 @@ onBothDatabases('kept callbacks', (database) => {
     await ok(arauto.admin('PATCH', provider.path, { kind: 'starkinfra' }));
     await post(`callbacks/${kept[3].id}/retry`);
     expect(await typesOf(tenant.live)).toEqual(['charge.created', 'charge.paid']);
+  });
+
+  it('are exported and erased when they came gzipped', async () => {
+    const provider = await connect(arauto, 'pix');
+    const body = JSON.stringify({ valor: '19.99', pagador: { cpf: '39053344705' } });
+    await provider.send(gzipSync(body));
+    const document = '390.533.447-05';
+    expect((await post('exports', { document })).data).toMatchObject([{ content: { body } }]);
+    await post('erasures', { allTenants: true, document });
+    expect(await provider.kept()).toMatchObject([{ body: '{"valor":"19.99","pagador":{"cpf":"***"}}' }]);
   });
 
   it('are erased with the payment that they are about', async () => {

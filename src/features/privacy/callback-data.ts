@@ -1,3 +1,5 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { gunzipSync } from 'node:zlib';
 import { mentions, scrubbedBody } from '../../providers/scrub.js';
 import { bytesOfBody, type CallbackRow, listCallbacks, saveErasedBodies } from '../../store/callbacks.js';
 import type { Reader } from '../../store/driver.js';
@@ -11,7 +13,19 @@ const STEP = { callbacks: 100, bytes: 1024 * 1024 };
 /** A shorter id, such as "7", is a word of nearly every body. */
 const MIN_ID_LENGTH = 6;
 
-export const textOfCallback = (callback: CallbackRow): string => new TextDecoder().decode(bytesOfBody(callback));
+const MAX_UNPACKED_BYTES = 8 * 1024 * 1024;
+
+/** A body that came gzipped is kept as it came, and the people in it must still be found. */
+export function textOfCallback(callback: CallbackRow): string {
+  const bytes = bytesOfBody(callback);
+  try {
+    if (callback.bodyEncoding === 'base64')
+      return gunzipSync(bytes, { maxOutputLength: MAX_UNPACKED_BYTES }).toString();
+  } catch {
+    // It is some other bytes, such as Latin-1 text.
+  }
+  return new TextDecoder().decode(bytes);
+}
 
 /** The ids by which a callback can be about these payments and Pix. */
 export function idsKnownToProviders(payments: Resource[], pix: StoredPix[]): string[] {
@@ -32,7 +46,18 @@ export async function* callbacksMentioning(reader: Reader, words: ReadonlySet<st
   let beforeKey: number | undefined;
   do {
     const page = await listCallbacks(reader, { erased: false, beforeKey, limit: STEP.callbacks }, STEP.bytes);
-    const found = page.rows.filter((callback) => mentions(textOfCallback(callback), words));
+    let found: CallbackRow[] = [];
+    let searched = 0;
+    for (const callback of page.rows) {
+      const text = textOfCallback(callback);
+      if (mentions(text, words)) found.push(callback);
+      searched += text.length;
+      // Unpacked, a page can be far longer than it is stored.
+      if (searched < STEP.bytes) continue;
+      if (found.length > 0) yield found;
+      [found, searched] = [[], 0];
+      await nextTurn();
+    }
     if (found.length > 0) yield found;
     beforeKey = page.nextKey;
   } while (beforeKey !== undefined);
