@@ -93,9 +93,13 @@ const sealedWith = (table: 'tenants' | 'endpoints' | 'providers') =>
   db.selectFrom(table).select(sql<string>`substr(sealed, 1, 8)`.as('id')).where('sealed', 'is not', null);
 const KEYS_OF_SECRETS = sealedWith('tenants').union(sealedWith('endpoints')).union(sealedWith('providers'));
 
+/** A damaged value that starts with no id names no key, and must not pass for a sign of a wrong one. */
+const keyIdsAmong = (rows: { id: string }[]): string[] =>
+  rows.map(({ id }) => id).filter((id) => /^[0-9a-f]{8}$/.test(id));
+
 /** The ids of the encryption keys that stored secrets may be sealed with. */
 export async function encryptionKeysInUse(reader: Reader): Promise<string[]> {
-  return (await reader.all(KEYS_OF_SECRETS.union(db.selectFrom('encryption_keys').select('id')))).map(({ id }) => id);
+  return keyIdsAmong(await reader.all(KEYS_OF_SECRETS.union(db.selectFrom('encryption_keys').select('id'))));
 }
 
 export function noteEncryptionKey(transaction: Transaction, id: string): void {
@@ -104,7 +108,7 @@ export function noteEncryptionKey(transaction: Transaction, id: string): void {
 
 /** Forgets every other key, unless a secret is still sealed with one. Tells whether it did. */
 export async function retireOtherEncryptionKeys(transaction: Transaction, id: string): Promise<boolean> {
-  if ((await transaction.all(KEYS_OF_SECRETS)).some((key) => key.id !== id)) return false;
+  if (keyIdsAmong(await transaction.all(KEYS_OF_SECRETS)).some((other) => other !== id)) return false;
   await transaction.all(db.deleteFrom('encryption_keys').where('id', '<>', id));
   return true;
 }

@@ -1,7 +1,10 @@
 import { sql } from 'kysely';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { StoreUnavailable } from '../../src/core/errors.js';
-import { eventsAt, withArauto } from '../merchant/shop.js';
+import { eventsAt, openShop, withArauto } from '../merchant/shop.js';
+import { TestClock } from '../support/clock.js';
+import { locationForTest, startForTest } from '../support/for-test.js';
+import { onBothDatabases } from '../support/programs.js';
 
 withArauto('a record that cannot be used', (arauto) => {
   const run = (text) => arauto.server.context.store.write((transaction) => transaction.all(sql.raw(text)));
@@ -85,6 +88,77 @@ withArauto('a record that cannot be used', (arauto) => {
     expect(eventsAt(heir)).toEqual([paid]);
   });
 
+  it('a delivery whose claim the database refuses waits, and the others of its track leave', async () => {
+    const shop = await arauto.shop();
+    const endpoint = await shop.listen();
+    await shop.setStatus('SUSPENDED');
+    const [first, bad, ...rest] = await shop.payMany(6);
+    const [{ key }] = await arauto.sql(
+      `SELECT d.key FROM deliveries d JOIN events e ON e.tenant = d.tenant AND e.key = d.event WHERE e.id = '${bad}'`,
+    );
+    const isSqlite = arauto.database === 'sqlite';
+    await run(
+      isSqlite
+        ? `CREATE TRIGGER unclaimable BEFORE UPDATE ON queue WHEN NEW.delivery = ${key} AND NEW.lease IS NOT NULL BEGIN SELECT RAISE(ABORT, 'refused'); END`
+        : `ALTER TABLE queue ADD CONSTRAINT unclaimable CHECK (delivery <> ${key} OR lease IS NULL)`,
+    );
+    await shop.setStatus('ACTIVE');
+    await arauto.advance(1000);
+    expect(eventsAt(endpoint).sort()).toEqual([first, ...rest].sort());
+    await expectSetAside('delivery', key);
+    await run(isSqlite ? 'DROP TRIGGER unclaimable' : 'ALTER TABLE queue DROP CONSTRAINT unclaimable');
+    await arauto.advance(60_000);
+    expect(await shop.deliveries()).toMatchObject(Array(6).fill({ status: 'DELIVERED', attempts: 1 }));
+  });
+
+  it("an endpoint whose deliveries cannot follow its change holds up no other's", async () => {
+    const shops = [await arauto.shop(), await arauto.shop()];
+    const endpoints = [];
+    for (const shop of shops) {
+      endpoints.push(await shop.listen(200, ['charge.paid'], { paused: true, filter: { currency: ['BRL'] } }));
+      await shop.pay({ id: `ch_of_${shop.id}` });
+    }
+    const damaged = `WHERE id = 'ch_of_${shops[0].id}'`;
+    await run(`UPDATE resources SET record = '!' || record ${damaged}`);
+    const ids = endpoints.map(({ id }) => `'${id}'`);
+    // This is how a change leaves an endpoint that has more deliveries than one commit takes.
+    await run(`UPDATE endpoints SET status = 'INACTIVE', settlement = '{"own":{}}' WHERE id IN (${ids})`);
+    for (const shop of shops) await shop.setStatus('ACTIVE');
+    await arauto.advance(1000);
+    expect(await shops[1].stats()).toMatchObject({ CANCELLED: 1 });
+    await expectSetAside('endpoint', endpoints[0].id);
+    await run(`UPDATE resources SET record = substr(record, 2) ${damaged}`);
+    await arauto.advance(1000);
+    expect(await shops[0].stats()).toMatchObject({ CANCELLED: 1 });
+  });
+
+  it("is not what a commit that hangs is: readiness names the dispatcher's wait", async () => {
+    const shop = await arauto.shop();
+    const { store } = arauto.server.context;
+    const write = store.write.bind(store);
+    const hanging = { begun: false, end() {} };
+    const ended = new Promise((resolve) => Object.assign(hanging, { end: resolve }));
+    await shop.listen((response) => {
+      const writes = vi.spyOn(store, 'write').mockImplementationOnce((work) => {
+        writes.mockRestore();
+        hanging.begun = true;
+        return ended.then(() => write(work));
+      });
+      response.end();
+    });
+    await shop.pay();
+    await vi.waitFor(() => expect(hanging.begun).toBe(true), 10_000);
+    arauto.clock.advance(11_000);
+    const answer = await fetch(`${arauto.url}/readyz`);
+    hanging.end();
+    expect([answer.status, (await answer.json()).message]).toEqual([
+      503,
+      expect.stringContaining('waited 11 s for a commit'),
+    ]);
+    await arauto.idle();
+    expect([await readiness(), await shop.stats()]).toMatchObject([200, { DELIVERED: 1 }]);
+  });
+
   it('is not what an outage is: outcomes are kept, and readiness says so meanwhile', async () => {
     const shop = await arauto.shop();
     const { store } = arauto.server.context;
@@ -103,5 +177,48 @@ withArauto('a record that cannot be used', (arauto) => {
     await arauto.advance(1000);
     expect([await readiness(), endpoint.requests.length]).toEqual([200, 1]);
     expect(await shop.stats()).toMatchObject({ DELIVERED: 1 });
+  });
+});
+
+onBothDatabases('damaged records', (database) => {
+  it("stop neither start-up nor another tenant's deliveries and expiries", async () => {
+    const options = { location: await locationForTest(database), clock: new TestClock() };
+    const first = await startForTest({ ...options, paused: true });
+    const [damaged, healthy] = [await openShop(first, { id: 'damaged' }), await openShop(first)];
+    const endpoints = [];
+    for (const shop of [damaged, healthy]) {
+      endpoints.push(await shop.listen(200, ['charge.paid', 'charge.expired'], { ordered: shop === damaged }));
+      await shop.listen(200, ['payout.paid']);
+      await shop.pay();
+      await shop.pay({ webhook_url: endpoints.at(-1).url });
+      await shop.publish('payout.paid', { id: 'po_1', amount: 1 });
+      const expires_at = new Date(options.clock.now() + 5000).toISOString();
+      await shop.publish('charge.created', { id: 'ch_unpaid', amount: 1, expires_at });
+    }
+    const ofDamaged = "IN (SELECT key FROM tenants WHERE id = 'damaged')";
+    await first.server.context.store.write(async (transaction) => {
+      for (const text of [
+        // Every delivery was in flight when the server died.
+        'UPDATE queue SET lease = 1',
+        `UPDATE resources SET record = '{' WHERE tenant ${ofDamaged}`,
+        `UPDATE events SET other_bodies = '{' WHERE tenant ${ofDamaged}`,
+        `UPDATE endpoints SET sealed = 'x', settlement = '{' WHERE tenant ${ofDamaged}`,
+        `UPDATE endpoints SET events = '[', options = '{' WHERE tenant ${ofDamaged} AND options IS NULL`,
+        `UPDATE tenants SET sealed = 'x' WHERE key ${ofDamaged}`,
+      ])
+        await transaction.all(sql.raw(text));
+    });
+    await first.stop();
+
+    const second = await startForTest(options);
+    await second.advance(6000);
+    expect(endpoints.map(({ requests }) => requests.map(({ json }) => json.type).sort())).toEqual([
+      [],
+      ['charge.expired', 'charge.paid', 'charge.paid'],
+    ]);
+    expect((await fetch(`${second.url}/readyz`)).status).toBe(200);
+    expect(await second.sql(`SELECT status, attempts FROM deliveries WHERE tenant ${ofDamaged}`)).toEqual(
+      Array(3).fill({ status: 'PENDING', attempts: 0 }),
+    );
   });
 });

@@ -1,4 +1,6 @@
 import type { Context } from '../../context.js';
+import { StoreUnavailable } from '../../core/errors.js';
+import { reportSetAside } from '../../core/report-error.js';
 import { movableAtOnce } from '../../delivery/event-deliveries.js';
 import { followSettings, isOvertaken } from '../../delivery/follow-settings.js';
 import type { TenantCache } from '../../delivery/tenant-cache.js';
@@ -84,18 +86,24 @@ export async function settle(
   return { ...endpoint, settlement };
 }
 
-/** Settles one chunk for each of up to 20 endpoints. Tells whether there may be more to do. */
-export async function settleInBackground({
-  store,
-  tenantCache,
-}: Pick<Context, 'store' | 'tenantCache'>): Promise<boolean> {
-  const settling = await settlingEndpoints(store.reader, 20);
-  for (const { tenant, id } of settling) {
-    await store.write(async (transaction) => {
-      const chunk = Math.min(BACKGROUND_CHUNK, movableAtOnce(await tenantCache.locked(transaction, tenant)));
-      const endpoint = await findEndpoint(transaction, tenant, id);
-      if (endpoint) await settle(transaction, tenantCache, endpoint, chunk);
-    });
+/** Settles one chunk for each of up to 20 endpoints. One that fails holds up no other. Tells whether there may be more to do. */
+export async function settleInBackground(
+  context: Pick<Context, 'store' | 'tenantCache' | 'log' | 'metrics'>,
+): Promise<boolean> {
+  const { store, tenantCache } = context;
+  let wentAhead = false;
+  for (const { tenant, id } of await settlingEndpoints(store.reader, 20)) {
+    try {
+      await store.write(async (transaction) => {
+        const chunk = Math.min(BACKGROUND_CHUNK, movableAtOnce(await tenantCache.locked(transaction, tenant)));
+        const endpoint = await findEndpoint(transaction, tenant, id);
+        if (endpoint) await settle(transaction, tenantCache, endpoint, chunk);
+      });
+      wentAhead = true;
+    } catch (error) {
+      if (error instanceof StoreUnavailable) throw error;
+      reportSetAside(context, 'endpoint', error, { tenantKey: tenant, endpoint: id });
+    }
   }
-  return settling.length > 0;
+  return wentAhead;
 }
