@@ -6,7 +6,7 @@ import type { Tracing } from '../core/tracing.js';
 import { openUrl } from '../core/url-password.js';
 import { signMessage } from '../dialects/brand.js';
 import { loggedHeaders } from '../dialects/signing.js';
-import type { Answer, Sender } from '../outbound/sender.js';
+import type { Answer, Post, Sender } from '../outbound/sender.js';
 import { parseTarget, type Target } from '../outbound/target.js';
 import type { Delivery } from '../store/deliveries.js';
 import { traceparentOfEvent } from '../store/events.js';
@@ -97,7 +97,7 @@ async function trace(
 }
 
 /** Signs the delivery afresh, and sends it once. */
-export async function attempt(context: AttemptParts, claim: Claim): Promise<Attempt> {
+export async function attempt(context: AttemptParts, claim: Claim, awaitTurn?: Post['awaitTurn']): Promise<Attempt> {
   const { tenant, delivery, eventId } = claim;
   const { target, secrets } = destinationOf(context.keyring, claim);
   const startedAt = context.clock.now();
@@ -113,7 +113,8 @@ export async function attempt(context: AttemptParts, claim: Claim): Promise<Atte
     secret,
     oldSecret,
   });
-  const answer = await context.sender.send({ target, headers, body, timeoutMs: tenant.brand.timeoutSeconds * 1000 });
+  const timeoutMs = tenant.brand.timeoutSeconds * 1000;
+  const answer = await context.sender.send({ target, headers, body, timeoutMs, awaitTurn });
   // A fault of our own is no attempt.
   if (answer.failure?.code === 'SENDER_FAULT') throw answer.failure;
   observe(context, claim, answer);

@@ -66,6 +66,8 @@ const CONTENDED_WAIT_MS = 100;
 
 const leaseMs = ({ brand }: Tenant): number => Math.ceil(brand.timeoutSeconds * 1000) + LEASE_MARGIN_MS;
 
+export const claimTimeOf = ({ tenant, delivery }: Lease): number => (delivery.dueAt ?? 0) - leaseMs(tenant);
+
 const laneName = ({ tenant, lane }: Omit<TrackRef, 'track'>): string => `${tenant}:${lane}`;
 
 /**

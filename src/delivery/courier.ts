@@ -4,8 +4,9 @@ import { SendFailure } from '../outbound/failures.js';
 import type { Store } from '../store/store.js';
 import { type AttemptParts, attempt, type Claim } from './attempt.js';
 import { isRecent, VersionCheck } from './claim-age.js';
-import type { Lease } from './claimer.js';
+import { claimTimeOf, type Lease } from './claimer.js';
 import type { LanePacer } from './lane-pacer.js';
+import { turnsFrom } from './options/rate-limit.js';
 import type { Outcome } from './recorder.js';
 import { lanePauseMs, recheckMs } from './retry.js';
 import type { TenantCache } from './tenant-cache.js';
@@ -40,9 +41,7 @@ export class Courier {
         await keepSecret(this.parts, tenant.key);
         return { delivery };
       }
-      // A rate limit counted the request from its claim, so a late one has to be claimed again.
-      const mayRenew = !isRecent(lease.settingsAt) && !tenant.endpoints.get(delivery.lane)?.options.rateLimit;
-      const settingsAt = mayRenew ? await this.versions.confirmedAt(tenant) : lease.settingsAt;
+      const settingsAt = isRecent(lease.settingsAt) ? lease.settingsAt : await this.versions.confirmedAt(tenant);
       if (lease.endsAt <= clock.monotonic()) return undefined;
       if (!isRecent(settingsAt) || this.pacer.isSlowedDown(slot.track.lane)) return { delivery };
       return await this.send(lease);
@@ -64,7 +63,9 @@ export class Courier {
     const { clock, onGone } = this.parts;
     const { tenant, delivery, slot } = lease;
     const startedAt = clock.monotonic();
-    const made = await attempt(this.parts, lease);
+    const limit = tenant.endpoints.get(delivery.lane)?.options.rateLimit;
+    const awaitTurn = limit ? turnsFrom(this.parts, delivery, limit, claimTimeOf(lease)) : undefined;
+    const made = await attempt(this.parts, lease, awaitTurn);
     const { answer } = made;
     const pauseMs = lanePauseMs(tenant.brand, answer, clock.now());
     if (pauseMs) this.pacer.slowDown(slot.track.lane, pauseMs);

@@ -115,12 +115,19 @@ export class Recorder {
     return changes;
   }
 
-  async afterSaving(transaction: Transaction, changes: DeliveryChange[]): Promise<void> {
+  async afterSaving(transaction: Transaction, held: Outcome[], changes: DeliveryChange[]): Promise<void> {
     const locked = changes.map(({ after }) => after).filter(({ tenant }) => transaction.hasLocked(tenant));
     for (const ofLane of groupBy(locked, ({ tenant, lane }) => `${tenant}:${lane}`).values()) {
       const { tenant: key, lane } = ofLane[0] as Delivery;
       const tenant = await this.parts.tenantCache.locked(transaction, key);
-      for (const gate of gatesOf(tenant, lane)) await gate.afterOutcomes(transaction, tenant, ofLane);
+      const gates = gatesOf(tenant, lane);
+      if (gates.length === 0) continue;
+      const attempts = new Map(held.map(({ delivery, attempt }) => [nameOf(delivery), attempt]));
+      const ended = ofLane.map((delivery) => {
+        const attempt = attempts.get(nameOf(delivery));
+        return { delivery, answeredAt: attempt && this.wallTimeOf(attempt.answeredAt) };
+      });
+      for (const gate of gates) await gate.afterOutcomes(transaction, tenant, ended);
     }
   }
 
@@ -134,9 +141,10 @@ export class Recorder {
     const save = (some: Outcome[]) =>
       this.parts.store.write(async (transaction) => {
         await transaction.lockTenants(this.tenantsToLock(some));
-        const changes = await this.record(transaction, await this.lockHeld(transaction, some));
+        const held = await this.lockHeld(transaction, some);
+        const changes = await this.record(transaction, held);
         changeDeliveries(transaction, changes);
-        await this.afterSaving(transaction, changes);
+        await this.afterSaving(transaction, held, changes);
       });
     await isolate(outcomes, save, (outcome, error) => {
       reportSetAside(this.parts, 'outcome', error, { delivery: outcome.delivery.id });
@@ -152,13 +160,17 @@ export class Recorder {
     await this.recordApart((await leasedDeliveries(this.parts.store.reader)).map((delivery) => ({ delivery })));
   }
 
+  /** It counts back from now, so that a jump of the wall clock since then changes nothing. */
+  private wallTimeOf(monotonicTime: number): number {
+    const { clock } = this.parts;
+    return Math.ceil(clock.now() - (clock.monotonic() - monotonicTime));
+  }
+
   private async requeue(transaction: Transaction, tenant: Tenant, outcomes: Outcome[]): Promise<DeliveryChange[]> {
     const { now } = transaction;
-    const { clock } = this.parts;
     const queued = outcomes.map(({ delivery, attempt, waitMs = 0 }) => {
       if (!attempt) return postponed(delivery, now + waitMs);
-      // The wait runs from the answer, measured so that a jump of the wall clock since then changes nothing.
-      const answeredAt = Math.ceil(clock.now() - (clock.monotonic() - attempt.answeredAt));
+      const answeredAt = this.wallTimeOf(attempt.answeredAt);
       const used = { attempts: delivery.attempts + 1, owedMs: delivery.owedMs ?? 0 };
       const wait = nextWait(tenant.brand, used, attempt.answer, answeredAt);
       return failed(delivery, answeredAt + wait.waitMs, wait.owedMs);

@@ -69,7 +69,7 @@ export class Rounds {
       }
       const claimed = await claimer.claimDue(transaction, due);
       changeDeliveries(transaction, [...recorded, ...claimed.changes]);
-      await recorder.afterSaving(transaction, recorded);
+      await recorder.afterSaving(transaction, held, recorded);
       return { claimed, later: await claimer.nextDue(transaction, claimed.emptied) };
     });
     this.askAgain(claimed.unfinished);

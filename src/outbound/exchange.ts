@@ -1,8 +1,9 @@
 import type { Socket } from 'node:net';
 import { TextDecoder } from 'node:util';
 import type { CancelTimer, Clock } from '../core/clock.js';
+import { messageOf } from '../core/errors.js';
 import type { Connector } from './connector.js';
-import { explainFailure, failureOfAnswer, SendFailure, timedOut, withTlsAdvice } from './failures.js';
+import { explainFailure, failureOfAnswer, ownFault, SendFailure, timedOut, withTlsAdvice } from './failures.js';
 import type { Connection, ConnectionPool, ConnectionUser } from './pool.js';
 import { ResponseReader } from './response-reader.js';
 import type { Target } from './target.js';
@@ -12,6 +13,8 @@ export interface Post {
   headers: Record<string, string>;
   body: string;
   timeoutMs: number;
+  /** Called each time that the request is about to be written, which then waits for it. */
+  awaitTurn?(): Promise<void>;
 }
 
 export interface Answer {
@@ -139,6 +142,17 @@ export class Exchange implements ConnectionUser {
   private sendOn(connection: Connection): void {
     this.connection = connection;
     connection.user = this;
+    const turn = this.post.awaitTurn?.();
+    if (!turn) this.write(connection);
+    else
+      turn.then(
+        // The server may have closed the connection meanwhile.
+        () => !this.ended && this.connection === connection && this.write(connection),
+        (error) => this.cutShort(ownFault(messageOf(error))),
+      );
+  }
+
+  private write(connection: Connection): void {
     try {
       connection.socket.write(requestText(this.post));
     } catch (error) {

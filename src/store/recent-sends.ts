@@ -1,5 +1,4 @@
 import type { LaneRef } from './counters.js';
-import type { Delivery } from './deliveries.js';
 import { first } from './driver.js';
 import { insertInto } from './sql/bulk.js';
 import { db } from './sql/query.js';
@@ -47,21 +46,41 @@ export async function recentSendsOf(
   return found ?? { count: 0, firstEnd: null };
 }
 
+/** When fewer than `limit` requests will count. Nothing if there are not that many. */
+export async function timeBelowLimit(
+  transaction: Transaction,
+  { tenant, lane }: LaneRef,
+  limit: number,
+): Promise<number | undefined> {
+  const found = await first(
+    transaction,
+    db
+      .selectFrom('recent_sends')
+      .select('countsUntil')
+      .where('tenant', '=', tenant)
+      .where('lane', '=', lane)
+      .orderBy('countsUntil', 'desc')
+      .limit(1)
+      .offset(limit - 1),
+  );
+  return found?.countsUntil;
+}
+
 export function addRecentSends(
   transaction: Transaction,
-  ref: LaneRef,
+  { tenant, lane }: LaneRef,
   deliveries: number[],
   countsUntil: number,
 ): void {
   transaction.write(
     INSERT,
-    deliveries.map((delivery) => ({ ...ref, delivery, key: transaction.nextKey(ref.tenant), countsUntil })),
+    deliveries.map((delivery) => ({ tenant, lane, delivery, key: transaction.nextKey(tenant), countsUntil })),
   );
 }
 
-export function shortenRecentSends(transaction: Transaction, deliveries: Delivery[], until: number): void {
-  transaction.write(
-    SHORTEN,
-    deliveries.map(({ tenant, lane, key }) => ({ tenant, lane, key, until })),
-  );
+export function shortenRecentSends(
+  transaction: Transaction,
+  sends: (LaneRef & { key: number; until: number })[],
+): void {
+  transaction.write(SHORTEN, sends);
 }

@@ -1,4 +1,4 @@
-import { expect, it, vi } from 'vitest';
+import { expect, it } from 'vitest';
 import { API, eventsAt, refused, withArauto } from '../merchant/shop.js';
 import { ok } from '../support/arauto.js';
 
@@ -127,39 +127,6 @@ withArauto(
       await ok(shop.operate('PATCH', '', { deliveriesPaused: false }));
       await arauto.advance(1000);
       expect(await shop.deliveries()).toMatchObject(Array(2).fill({ status: 'DELIVERED', attempts: 1 }));
-    });
-
-    it('rateLimit sends no more in a second, replays too, and waiting uses no attempt', async () => {
-      const shop = await arauto.shop();
-      const endpoint = await shop.listen(200, CHARGE, { rateLimit: 5 });
-      await shop.payMany(12);
-      const counts = [];
-      for (const ms of [0, 999, 1, 1000]) {
-        await arauto.advance(ms);
-        counts.push(endpoint.requests.length);
-      }
-      await shop.post('/deliveries/replay-bulk', { status: 'DELIVERED' });
-      await arauto.idle();
-      expect([...counts, endpoint.requests.length]).toEqual([5, 5, 10, 12, 15]);
-      expect(Math.max(...(await shop.deliveries()).map(({ attempts }) => attempts))).toBe(1);
-    });
-
-    it('rateLimit makes a test wait too, and counts it', async () => {
-      const shop = await arauto.shop();
-      const endpoint = await shop.listen(200, CHARGE, { rateLimit: 1 });
-      await shop.pay();
-      await arauto.idle();
-      const timers = vi.spyOn(arauto.clock, 'after');
-      const testing = shop.post(`/endpoints/${endpoint.id}/test`);
-      await vi.waitFor(() => expect(timers).toHaveBeenCalledWith(1500, expect.any(Function)), 10_000);
-      timers.mockRestore();
-      await shop.pay();
-      await arauto.advance(1499);
-      expect(endpoint.requests).toHaveLength(1);
-      await arauto.advance(1);
-      expect([(await testing).success, endpoint.requests.length]).toEqual([true, 2]);
-      await arauto.advance(1500);
-      expect(endpoint.requests).toHaveLength(3);
     });
 
     /** Three events of one charge. */

@@ -11,6 +11,13 @@ export interface Verdict {
   pauseMs?: number;
 }
 
+/** A delivery whose outcome has just been saved, in its new state. */
+export interface Ended {
+  delivery: Delivery;
+  /** When its attempt ended, if it made one. */
+  answeredAt?: number;
+}
+
 /**
  * An endpoint option that decides which due deliveries may leave. Both steps run under the tenant's lock, so what a
  * gate reads from the database holds for all servers. Waiting at a gate uses no attempt.
@@ -18,6 +25,5 @@ export interface Verdict {
 export interface Gate {
   isOn(endpoint: Endpoint): boolean;
   admit(transaction: Transaction, tenant: Tenant, lane: number, due: DueDelivery[]): Promise<Verdict>;
-  /** Hears of the lane's deliveries whose outcome has just been saved, in their new state. */
-  afterOutcomes(transaction: Transaction, tenant: Tenant, deliveries: Delivery[]): Promise<void> | void;
+  afterOutcomes(transaction: Transaction, tenant: Tenant, ofLane: Ended[]): Promise<void> | void;
 }

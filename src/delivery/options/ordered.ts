@@ -62,8 +62,9 @@ export const orderedGate: Gate = {
     return verdict;
   },
 
-  async afterOutcomes(transaction, tenant, deliveries) {
+  async afterOutcomes(transaction, tenant, ended) {
     const { now } = transaction;
+    const deliveries = ended.map(({ delivery }) => delivery);
     const queued = await queuedOfSamePayment(transaction, tenant, deliveries);
     const next = deliveries.flatMap(({ event, lane }) => {
       const inLane = (queued.get(event) ?? []).filter((other) => other.lane === lane);

@@ -1,39 +1,78 @@
 import type { Clock } from '../../core/clock.js';
 import { groupBy } from '../../core/collections.js';
+import { RateLimited } from '../../core/rate-limiter.js';
 import { MINUTE_MS, SECOND_MS } from '../../core/time.js';
 import type { LaneRef } from '../../store/counters.js';
-import type { DueDelivery } from '../../store/queue.js';
-import { addRecentSends, recentSendsOf, shortenRecentSends } from '../../store/recent-sends.js';
+import { type DueDelivery, TRACK } from '../../store/queue.js';
+import { addRecentSends, recentSendsOf, shortenRecentSends, timeBelowLimit } from '../../store/recent-sends.js';
 import type { Store } from '../../store/store.js';
 import type { Transaction } from '../../store/transaction.js';
 import { MAX_CLAIM_AGE_MS } from '../claim-age.js';
+import { BACKLOG_AFTER_MS } from '../shares.js';
 import type { Gate } from './gate.js';
 
-// A request reaches the receiver at some moment between its claim and its answer. It counts against the limit until a
-// second after the latest such moment, so the receiver never sees more than the limit in any one second.
-const COUNTS_FOR_MS = MAX_CLAIM_AGE_MS + SECOND_MS;
+// Each request holds one of the endpoint's places, from before it leaves until a second after it has surely arrived. So
+// the receiver never sees more than the limit in any one second. An answer proves the arrival, and frees the place sooner.
 
-const countRecent = (transaction: Transaction, lane: LaneRef) =>
+/** A request must leave within this time of getting its place. */
+const LEAVE_WITHIN_MS = MAX_CLAIM_AGE_MS;
+const HELD_FOR_MS = LEAVE_WITHIN_MS + SECOND_MS;
+const MAX_WAIT_MS = 30_000;
+
+interface Parts {
+  store: Store;
+  clock: Clock;
+}
+
+const heldPlaces = (transaction: Transaction, lane: LaneRef) =>
   recentSendsOf(transaction, lane, transaction.now + MINUTE_MS);
 
 /**
- * For a test or a check-up, which is not queued. If the limit is reached, it reserves the next place and waits until all
- * that count now have stopped counting, so a backlog cannot keep it out.
+ * For a request that has no place from a claim. It reserves the next one that comes free, so that a backlog cannot keep
+ * it out, and waits for it. Gives the time from which it has the place.
  */
-export async function awaitRateLimit({ store, clock }: { store: Store; clock: Clock }, lane: LaneRef, limit: number) {
-  const waitMs = await store.write(async (transaction) => {
+export async function awaitPlace({ store, clock }: Parts, lane: LaneRef, limit: number): Promise<number> {
+  const freeAt = await store.write(async (transaction) => {
     await transaction.lockTenants([lane.tenant]);
-    const waitMs = (await countRecent(transaction, lane)).count < limit ? 0 : COUNTS_FOR_MS;
-    addRecentSends(transaction, lane, [0], transaction.now + waitMs + COUNTS_FOR_MS);
-    return waitMs;
+    const { now } = transaction;
+    const isFull = (await heldPlaces(transaction, lane)).count >= limit;
+    const freeAt = isFull ? ((await timeBelowLimit(transaction, lane, limit)) ?? now) : now;
+    if (freeAt - now > MAX_WAIT_MS) {
+      const seconds = Math.ceil((freeAt - now - MAX_WAIT_MS) / SECOND_MS);
+      throw new RateLimited(`Too many requests wait for the endpoint's rateLimit of ${limit} a second`, seconds);
+    }
+    addRecentSends(transaction, lane, [0], freeAt + HELD_FOR_MS);
+    return freeAt;
   });
-  if (waitMs > 0) await new Promise<void>((resolve) => clock.after(waitMs, resolve));
+  if (freeAt > clock.now()) await new Promise<void>((resolve) => clock.after(freeAt - clock.now(), resolve));
+  return freeAt;
 }
 
-/** Takes from each track, and each end of a backlog, in turn, so that none keeps the others from a low limit. */
-function inTurns(due: DueDelivery[]): DueDelivery[] {
-  return [...groupBy(due, ({ track, isNewest }) => `${track}:${isNewest}`).values()]
-    .flatMap((group) => group.map((delivery, at) => ({ delivery, turn: at + Math.random() })))
+/**
+ * A Post's `awaitTurn`, for one that got its place at `placedAt`. It needs another place if a slow
+ * connection or token server has made it late, or if it is sent a second time, as after a 401.
+ */
+export function turnsFrom(parts: Parts, lane: LaneRef, limit: number, placedAt: number): () => Promise<void> {
+  let leaveBy = placedAt + LEAVE_WITHIN_MS;
+  return async () => {
+    if (parts.clock.now() > leaveBy) await awaitPlace(parts, lane, limit);
+    leaveBy = -Infinity;
+  };
+}
+
+/** A live backlog is taken from both ends, so that a new payment does not wait behind it. */
+function endsOf(ofTrack: DueDelivery[], now: number): DueDelivery[][] {
+  const oldestFirst = [...ofTrack].sort((a, b) => (a.dueAt ?? 0) - (b.dueAt ?? 0) || a.key - b.key);
+  const isBacklog = ofTrack.some(({ track, dueAt }) => track === TRACK.live && (dueAt ?? now) < now - BACKLOG_AFTER_MS);
+  const newer = isBacklog ? oldestFirst.splice(Math.ceil(oldestFirst.length / 2)) : [];
+  return [oldestFirst, newer.reverse()];
+}
+
+/** Takes from each track in turn, so that none keeps the others from a low limit. */
+function inTurns(due: DueDelivery[], now: number): DueDelivery[] {
+  return [...groupBy(due, ({ track }) => track).values()]
+    .flatMap((ofTrack) => endsOf(ofTrack, now))
+    .flatMap((end) => end.map((delivery, at) => ({ delivery, turn: at + Math.random() })))
     .sort((a, b) => a.turn - b.turn)
     .map(({ delivery }) => delivery);
 }
@@ -46,20 +85,27 @@ export const rateLimitGate: Gate = {
     const { now } = transaction;
     const ref = { tenant: tenant.key, lane };
     const limit = tenant.endpoints.get(lane)?.options.rateLimit ?? Infinity;
-    const { count, firstEnd } = await countRecent(transaction, ref);
-    const admitted = inTurns(due).slice(0, Math.max(0, limit - count));
+    const { count, firstEnd } = await heldPlaces(transaction, ref);
+    const admitted = inTurns(due, now).slice(0, Math.max(0, limit - count));
     addRecentSends(
       transaction,
       ref,
       admitted.map(({ key }) => key),
-      now + COUNTS_FOR_MS,
+      now + HELD_FOR_MS,
     );
     if (admitted.length === due.length) return { admitted };
-    // A request that is answered at once frees its place in a second.
-    return { admitted, pauseMs: Math.min(SECOND_MS, (firstEnd ?? Infinity) - now) };
+    const heldMs = Math.min(HELD_FOR_MS, (firstEnd ?? Infinity) - now);
+    // An answer that is not yet recorded may free that place sooner, so the lane also looks at the earliest such time.
+    return { admitted, pauseMs: heldMs > LEAVE_WITHIN_MS ? heldMs - LEAVE_WITHIN_MS : heldMs };
   },
 
-  afterOutcomes(transaction, _tenant, deliveries) {
-    shortenRecentSends(transaction, deliveries, transaction.now + SECOND_MS);
+  afterOutcomes(transaction, _tenant, ended) {
+    shortenRecentSends(
+      transaction,
+      ended.map(({ delivery, answeredAt }) => ({
+        ...delivery,
+        until: (answeredAt ?? transaction.now) + SECOND_MS,
+      })),
+    );
   },
 };

@@ -4,7 +4,7 @@ import { ApiError } from '../../core/errors.js';
 import { RateLimiter } from '../../core/rate-limiter.js';
 import { MINUTE_MS } from '../../core/time.js';
 import { parseEvents, parseOptions } from '../../delivery/endpoint-options.js';
-import { awaitRateLimit } from '../../delivery/options/rate-limit.js';
+import { awaitPlace, turnsFrom } from '../../delivery/options/rate-limit.js';
 import { catalogNamesIn } from '../../delivery/options/subscriptions.js';
 import { type EndpointSecrets, signingSecrets, targetOf } from '../../delivery/secrets.js';
 import { spelled } from '../../dialects/catalog.js';
@@ -58,9 +58,10 @@ export class Diagnostics {
     const { brand } = await tenantCache.current(caller.tenant);
     const sealed = keyring.open<EndpointSecrets>(endpoint.sealed);
     const send = async (post: Post) => {
-      if (options.rateLimit)
-        await awaitRateLimit(this.context, { tenant: endpoint.tenant, lane: endpoint.key }, options.rateLimit);
-      return sender.send(post);
+      if (!options.rateLimit) return sender.send(post);
+      const lane = { tenant: endpoint.tenant, lane: endpoint.key };
+      const placedAt = await awaitPlace(this.context, lane, options.rateLimit);
+      return sender.send({ ...post, awaitTurn: turnsFrom(this.context, lane, options.rateLimit, placedAt) });
     };
     const receiver = {
       brand,
