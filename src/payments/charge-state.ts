@@ -2,8 +2,11 @@ import { spliced } from './common.js';
 import type { ChargeFact, ChargeType } from './facts.js';
 import type { CHARGE_STATUSES, ChargeData, PublicCharge, PublicRefund } from './schemas.js';
 
-/** An event lists only the newest refunds, or else n refunds would cost n² bytes. `GET` lists them all. */
-export const REFUNDS_IN_AN_EVENT = 20;
+/**
+ * When one callback brings many refunds, only its last event lists them all. The others list this many of the newest,
+ * or else n refunds would cost n² bytes.
+ */
+export const ABRIDGED_REFUNDS = 20;
 
 export const ENDED_STATUS = {
   'charge.failed': 'failed',
@@ -89,6 +92,8 @@ interface ChargeAnnouncements {
   announcedTotal?: number;
   /** The fitting Pix for which `charge.paid` was announced. */
   announcedPix?: string;
+  /** The held Pix that was presumed to have paid when `charge.paid` was announced. */
+  presumedPix?: string;
   /** The Pix that a MED had taken back when `charge.paid` was announced. */
   emptiedBeforePaid?: string[];
   /** The paying Pix, once one of its refunds has been announced. */
@@ -138,7 +143,5 @@ export function chargeFact(
   key: string = type,
   refund?: PublicRefund,
 ): ChargeFact {
-  const resource = publicCharge(charge);
-  resource.refunds = resource.refunds.slice(-REFUNDS_IN_AN_EVENT);
-  return { kind: 'charge', key, type, resource, refund };
+  return { kind: 'charge', key, type, resource: publicCharge(charge), refund };
 }

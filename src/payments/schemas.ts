@@ -154,7 +154,9 @@ export const PublicCharge = Type.Object(
     end_to_end_id: Nullable(Text()),
     created_at: Time(),
     revision: Optional(Revision),
-    refunds: Type.Array(PublicRefund, { description: 'An event lists only the newest 20.' }),
+    refunds: Type.Array(PublicRefund, {
+      description: 'Of several events that one callback causes, all but the last list only the newest 20.',
+    }),
   },
   { title: 'Charge' },
 );

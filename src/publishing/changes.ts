@@ -25,7 +25,7 @@ export class Changes {
   readonly newLinks = new Map<string, Link>();
   readonly links = new Map<string, Link>();
   readonly pix = new Map<string, StoredPix>();
-  readonly txidsToRecheck = new Set<string>();
+  readonly referencesToRecheck = new Set<string>();
   readonly chargesToRecheck: ChargeId[] = [];
   readonly outbox: OutboxRow[] = [];
 
@@ -39,7 +39,7 @@ export class Changes {
     insertIdempotencyKeys(transaction, this.idempotencyKeys);
     updateLinks(transaction, [...this.links.values()]);
     savePix(transaction, [...this.pix.values()]);
-    recheckLater(transaction, [...this.txidsToRecheck], this.chargesToRecheck);
+    recheckLater(transaction, [...this.referencesToRecheck], this.chargesToRecheck);
     addToOutbox(transaction, this.outbox);
   }
 }

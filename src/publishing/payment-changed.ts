@@ -1,5 +1,5 @@
 import type { Tenant } from '../delivery/tenant-cache.js';
-import { REFUNDS_IN_AN_EVENT } from '../payments/charge-state.js';
+import { ABRIDGED_REFUNDS } from '../payments/charge-state.js';
 import type { PaymentFact } from '../payments/facts.js';
 import { type Payment, stateIf } from '../payments/kinds.js';
 import { isSameCharge } from '../payments/ledger/pix.js';
@@ -48,10 +48,11 @@ export function tellBackend(
   eventId: string | null,
 ): void {
   const stored = pixBehind(context, tenant.key, payment, fact);
+  const listed = fact.kind === 'charge' ? fact.resource.refunds.length : 0;
   const view =
     stored &&
     pixView(
-      { ...stored, refunds: stored.refunds.slice(-REFUNDS_IN_AN_EVENT) },
+      { ...stored, refunds: stored.refunds.slice(-Math.max(listed, ABRIDGED_REFUNDS)) },
       context.snapshot.tenants.get(stored.tenant ?? 0)?.id,
     );
   const pix = view ? without(view, ['payerDocument', 'payerName', 'message', 'raw']) : null;

@@ -53,7 +53,7 @@ export function keepPixAndLinks(context: PlanContext, draft: LedgerDraft): void 
     snapshot.links.set(name, link);
   }
   for (const pix of draft.changedPix.values()) keepPix(context, pix);
-  for (const { name } of draft.crowdedLinks) changes.txidsToRecheck.add(referenceIn(name));
+  for (const { name } of draft.crowdedLinks) changes.referencesToRecheck.add(referenceIn(name));
   for (const { tenant, id, hasStalePix } of draft.charges.values())
     if (hasStalePix) changes.chargesToRecheck.push({ tenant, id });
 }

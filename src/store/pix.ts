@@ -38,6 +38,10 @@ const UNLINKED_OF_TXID = perRow({ txid: text() }, ({ txid }) =>
 const RECHECK_TXID = perRow({ txid: text(), now: integer() }, ({ txid, now }) =>
   db.updateTable('pix').set({ checkAt: now }).where('txid', '=', txid).where(isWaiting),
 );
+// No index has the references, so this reads all unmatched Pix. It runs only when a charge claims a crowded name.
+const RECHECK_REFERENCE = perRow({ quoted: text(), now: integer() }, ({ quoted, now }) =>
+  db.updateTable('pix').set({ checkAt: now }).where('status', '=', 'unmatched').where(contains(sql`record`, quoted)),
+);
 const RECHECK_CHARGE = perRow({ tenant: integer(), id: text(), now: integer() }, ({ tenant, id, now }) =>
   db.updateTable('pix').set({ checkAt: now }).where('tenant', '=', tenant).where('chargeId', '=', id).where(isWaiting),
 );
@@ -144,12 +148,17 @@ export async function pixToCheck(reader: Reader, now: number, limit: number): Pr
   return rows.map(decodePix);
 }
 
-/** Leaves the Pix of crowded txids and charges to the job, since one commit reads only the first few of them. */
-export function recheckLater(transaction: Transaction, txids: string[], charges: ChargeId[]): void {
+/** Leaves the Pix of crowded references and charges to the job, since one commit reads only the first few of them. */
+export function recheckLater(transaction: Transaction, references: string[], charges: ChargeId[]): void {
+  if (references.length + charges.length === 0) return;
   const { now } = transaction;
   transaction.write(
     RECHECK_TXID,
-    txids.map((txid) => ({ txid, now })),
+    references.map((txid) => ({ txid, now })),
+  );
+  transaction.write(
+    RECHECK_REFERENCE,
+    references.map((reference) => ({ quoted: JSON.stringify(reference), now })),
   );
   transaction.write(
     RECHECK_CHARGE,

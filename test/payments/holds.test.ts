@@ -25,12 +25,25 @@ describe('an overpaying Pix that the operator accepted', () => {
   });
 });
 
-describe('refunds that add up to more than their Pix', () => {
-  it('are one refund that each side told under its own id', () => {
+describe('refunds that the two sides tell under unrelated ids', () => {
+  it.each([
+    [300, ['refunded'], 600],
+    [600, ['refunded'], 1000],
+    [1000, [], 1000],
+  ])('of %i cents each are added, up to the Pix, whose whole return is announced once', (amount, announced, total) => {
     const ledger = ledgerAfter('paid');
-    ledger.refund('own', 600);
-    expect([ledger.pix('E1', refundOf(600)), ledger.charge.status]).toEqual([[], 'paid']);
+    ledger.refund('own', amount);
+    expect(ledger.pix('E1', refundOf(amount))).toEqual(announced);
+    expect([ledger.charge.amount_refunded, ledger.standings[0].returned]).toEqual([total, total]);
   });
+});
+
+it('the last event of each report or callback lists all refunds, and those before it only the newest', () => {
+  const ledger = ledgerAfter('paid');
+  ledger.pix('E1', { refunds: Array.from({ length: 30 }, (_, at) => returned(`r${at}`, 1)) });
+  ledger.refund('own', 1);
+  expect(ledger.facts.slice(-3).map(({ resource }) => resource.refunds.length)).toEqual([20, 30, 31]);
+  expect(ledger.facts.at(-1).resource).toEqual(ledger.charge);
 });
 
 describe('a charge.paid that names no Pix', () => {
@@ -39,6 +52,20 @@ describe('a charge.paid that names no Pix', () => {
     expect([ledger.report('paid'), ledger.verdicts]).toEqual([['paid'], ['applied']]);
     expect(ledger.pix('E0', refundOf(pix.amount))).toEqual(['refunded']);
     expect(ledger.charge).toMatchObject({ status: 'refunded', end_to_end_id: 'E0' });
+  });
+
+  it('is not undone by the return of an underpayment, when it came before that Pix or after its return', () => {
+    const steps = {
+      paid: (ledger) => ledger.report('paid'),
+      short: (ledger) => ledger.pix('E0', { amount: 900 }),
+      back: (ledger) => ledger.pix('E0', { amount: 900, ...refundOf(900) }),
+    };
+    for (const order of ['paid short back', 'paid back short', 'short back paid', 'back paid short']) {
+      const ledger = ledgerAfter('created');
+      const announced = order.split(' ').flatMap((name) => steps[name](ledger));
+      expect([announced, ledger.pix('E1'), ledger.open], order).toEqual([['paid'], [], []]);
+      expect(ledger.charge).toMatchObject({ status: 'paid', amount_refunded: 0, end_to_end_id: 'E1' });
+    }
   });
 
   it.each([

@@ -253,6 +253,28 @@ describe('the desk', () => {
   });
 
   it.each([
+    ['dismissed', {}, [], 'reopen'],
+    ['provider_revoked', { revoked: true }, ['E1'], 'accept'],
+  ])('alone releases a Pix that is held as %s, even if charge.paid names it', (reason, sender, open, release) => {
+    const ledger = new Ledger();
+    ledger.pix('E1', {}, sender);
+    if (reason === 'dismissed') ledger.decide('dismiss', 'E1');
+    expect(ledger.report('paid', { end_to_end_id: 'E1' })).toEqual(['paid']);
+    expect([ledger.standings[0].status, ledger.verdicts, ledger.open]).toEqual(['held', [reason], open]);
+    // The merchant was told of this payment, so it must hear of its refunds too.
+    expect(ledger.refund('r', 100, {}, { end_to_end_id: 'E1' })).toEqual(['refunded']);
+    expect([ledger.decide(release, 'E1'), ledger.verdicts, ledger.open]).toEqual([[], ['applied'], []]);
+  });
+
+  it('opens a dismissed Pix that pays, when charge.paid names it for a second charge', () => {
+    const ledger = ledgerAfter('created');
+    ledger.pix('E1');
+    ledger.decide('dismiss', 'E1');
+    ledger.report('paid', { id: 'ch_2', end_to_end_id: 'E1' });
+    expect([ledger.verdicts, ledger.open]).toEqual([['pays_two_charges'], ['E1']]);
+  });
+
+  it.each([
     ['a fitting Pix pays the charge', (ledger) => ledger.pix('E1')],
     ['charge.paid names another', (ledger) => ledger.report('paid', { end_to_end_id: 'E1' })],
     ['the charge is refunded', (ledger) => ledger.refund('all', 1000)],

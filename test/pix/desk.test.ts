@@ -1,5 +1,6 @@
 import { sql } from 'kysely';
 import { expect, it } from 'vitest';
+import { recordObservations } from '../../src/features/pix/inbound.js';
 import { clientOf, ok } from '../support/arauto.js';
 import { addProvider, feedOf, newId, sharedArauto, timelineOf, typesOf } from '../support/payments.js';
 import { onBothDatabases } from '../support/programs.js';
@@ -281,6 +282,22 @@ onBothDatabases('the desk', (database) => {
     await arauto.advance(1000);
     expect(await reasons()).toEqual(['charge_refunded', null]);
     expect((await typesOf(tenant.live)).slice(2)).toEqual(['charge.paid', 'charge.refunded']);
+  });
+
+  it('links all Pix of one reference to a charge that is reported after them', async () => {
+    const { tenant, provider } = await world();
+    const reference = newId('ref');
+    const pix = [...Array(25).fill(100), 1000].map((amount) => ({
+      kind: 'pix',
+      endToEndId: newId('E'),
+      references: [reference],
+      amount,
+    }));
+    await recordObservations(arauto.server.context, provider.id, pix);
+    await tenant.publish('charge.created', { id: 'ch_2', amount: 1000, provider_reference: reference });
+    await arauto.advance(1000);
+    expect(await provider.list('unmatched')).toEqual([]);
+    expect(await ok(tenant.live('GET', '/v1/charges/ch_2'))).toMatchObject({ end_to_end_id: pix[25].endToEndId });
   });
 
   it('sets a Pix aside that grows past the limit on refunds, and keeps each event small below it', async () => {

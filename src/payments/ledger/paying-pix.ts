@@ -1,7 +1,8 @@
+import type { HoldReason } from '../../core/vocabulary.js';
 import type { ChargeState } from '../charge-state.js';
 import { NOT_RETURNED } from '../observations.js';
 import { type Account, type Accounts, accountOf, hasWrongReceiver, isWrongPayerRefund } from './accounts.js';
-import { isDismissed } from './pix.js';
+import { isDismissed, type Pix } from './pix.js';
 
 /** The rules that choose the paying Pix, in the order in which they are tried. */
 export type Choice = 'fixed' | 'named' | 'fits' | 'announced' | 'presumed';
@@ -17,8 +18,14 @@ export function hasGoneBack({ returns: { ordinary, med }, purchase }: Account): 
 
 export const isEmptiedByMed = (account: Account): boolean => account.returns.med > 0 && hasGoneBack(account);
 
-/** Dismissing a Pix that already pays only closes it. */
-const mayPay = ({ seen, pix }: Account): boolean => seen && pix !== undefined && (pix.wasPaying || !isDismissed(pix));
+/** Why a Pix cannot begin to pay until the desk releases it. Dismissing one that already pays only closes it. */
+export function barOf(pix: Pix): HoldReason | null {
+  if (pix.roles.some(({ pays }) => pays) || pix.resolution?.action === 'accept') return null;
+  if (pix.revoked) return 'provider_revoked';
+  return isDismissed(pix) ? 'dismissed' : null;
+}
+
+const mayPay = ({ seen, pix }: Account): boolean => seen && pix !== undefined && !barOf(pix);
 
 /** A wrong payer is refunded as a matter of course, so once that has begun, a payment is somebody else's. */
 function isBeingSentBack({ hasWrongPayer, pix, reports, returns }: Account, { ofNoPix }: Accounts): boolean {
@@ -31,9 +38,8 @@ function onlyHeldPix(charge: ChargeState, accounts: Accounts): Account | undefin
   const held = accounts.all.filter(
     (account) =>
       mayPay(account) &&
-      account.misfit !== 'provider_revoked' &&
-      // The refund that empties a presumed Pix must still reach the merchant.
-      (account.pix?.wasPaying || !hasGoneBack(account)) &&
+      // The merchant must hear of the refund that empties the very Pix for which it got `charge.paid`.
+      (!hasGoneBack(account) || (account.pix?.wasPaying && account.id === charge.presumedPix)) &&
       !isBeingSentBack(account, accounts),
   );
   return held.length === 1 ? held[0] : undefined;

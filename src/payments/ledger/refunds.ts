@@ -43,17 +43,13 @@ function finishedRefunds<Report extends RefundNotice>(
     if (callback && !paired.has(callback)) paired.set(callback, report);
     else unpaired.push(report);
   }
-  // More cannot go back than came. Refunds that add up to more include one that each side told under its own id.
-  const done = callbacks.filter((callback) => callback.status === RETURNED || paired.has(callback));
-  let impossible = sumOf(done) + sumOf(unpaired) - pixAmount;
-  const alone = unpaired.flatMap((report): Refund<Report>[] => {
-    const twin =
-      impossible > 0 && done.find((each) => each.amount === report.amount && !each.nature && !paired.has(each));
-    if (!twin) return [{ amount: report.amount, report }];
-    paired.set(twin, report);
-    impossible -= report.amount;
-    return [];
-  });
+  // A Pix can go back whole only once, so that refund is the same one under any ids.
+  const whole = callbacks.find(({ amount, status, nature }) => amount === pixAmount && status === RETURNED && !nature);
+  const alone: Refund<Report>[] = [];
+  for (const report of unpaired) {
+    if (whole && report.amount === pixAmount && !paired.has(whole)) paired.set(whole, report);
+    else alone.push({ amount: report.amount, report });
+  }
   const told = callbacks.flatMap((callback): Refund<Report>[] => {
     const report = paired.get(callback);
     const amount = callback.status === RETURNED ? callback.amount : report?.amount;

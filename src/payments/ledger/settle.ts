@@ -1,10 +1,10 @@
 import assert from 'node:assert';
 import { copyOf } from '../../core/collections.js';
 import type { HoldReason } from '../../core/vocabulary.js';
-import { type ChargeState, chargeFact, ENDED_STATUS, REFUNDS_IN_AN_EVENT } from '../charge-state.js';
+import { ABRIDGED_REFUNDS, type ChargeState, chargeFact, ENDED_STATUS } from '../charge-state.js';
 import type { ChargeFact } from '../facts.js';
 import { type Account, type Accounts, accountsOf, type ChargePix } from './accounts.js';
-import { hasGoneBack, isEmptiedByMed, type PayingPix, payingPixOf } from './paying-pix.js';
+import { barOf, hasGoneBack, isEmptiedByMed, type PayingPix, payingPixOf } from './paying-pix.js';
 import { isDismissed, type Verdict } from './pix.js';
 import { AnnouncedRefunds, type RefundLine, refundLinesOf, wrongPayerRefundsOf } from './refund-events.js';
 import { sumOf } from './refunds.js';
@@ -36,7 +36,7 @@ function owesPayment(charge: ChargeState, paying: PayingPix, refunded: number): 
 function withRefunds(charge: ChargeState, lines: RefundLine[], count: number): ChargeState {
   if (count === lines.length) return charge;
   const total = lines[count - 1]?.total ?? charge.statedTotal;
-  const refunds = lines.slice(Math.max(0, count - REFUNDS_IN_AN_EVENT), count).map(({ refund }) => refund);
+  const refunds = lines.slice(Math.max(0, count - ABRIDGED_REFUNDS), count).map(({ refund }) => refund);
   return { ...charge, amount_refunded: total, refunds, status: isWhole(charge, total ?? 0) ? 'refunded' : 'paid' };
 }
 
@@ -71,6 +71,7 @@ function settlePayment(
   if (isPaidNow) {
     charge.announced = [...charge.announced, 'charge.paid'];
     if (paying.chosenAs === 'fits') charge.announcedPix = paying.id;
+    else if (paying.chosenAs === 'presumed' && paying.seen) charge.presumedPix = paying.id;
     const emptied = accounts.all.filter(isEmptiedByMed).flatMap(({ id }) => id ?? []);
     if (emptied.length > 0) charge.emptiedBeforePaid = emptied;
     facts.push(chargeFact(withRefunds(charge, lines, lines.filter(({ isNew }) => !isNew).length), 'charge.paid'));
@@ -109,9 +110,11 @@ function verdictsOf(charge: ChargeState, accounts: Accounts, paying: PayingPix |
     if (!account.pix) continue;
     const isPaying = account.id === paying?.id;
     const { reports } = isPaying && paying ? paying : account;
+    // The merchant is told what the operator reports, but only the desk releases the money of such a Pix.
+    const bar = isPaying && account.seen ? barOf(account.pix) : null;
     verdicts.set(account.pix.id, {
-      pays: isPaying && account.seen,
-      reason: isPaying ? null : reasonToHold(charge, account, paying),
+      pays: isPaying && account.seen && !bar,
+      reason: isPaying ? bar : reasonToHold(charge, account, paying),
       reported: reports.map(({ id, amount, end_to_end_id }) => ({ id, amount, end_to_end_id })),
     });
   }

@@ -98,6 +98,7 @@ function upgraded(old: OldCharge, pix: OldPix[], erased: boolean): ChargeState {
     payerErased: (mayHaveBeenLocked && !old.expected_payer_document) || undefined,
     vouched: isPaid || undefined,
     namedPix: isNamed ? [payingId] : undefined,
+    presumedPix: isPaid && liftedHold ? payingId : undefined,
     statedPix: isNamed || paying ? undefined : old.end_to_end_id,
     reportedRefunds: orNone(reports),
     // The change of an overpayment used to count as a refund, and the merchant has been told so.
