@@ -1,83 +1,44 @@
-import { ADMIN_KEY, clientOf } from '../support/arauto.js';
-import { amountOf, EVENT_NAMES, TENANTS } from './merchants.js';
+import { chargeName, EVENT_NAMES, PEOPLE, SHOPS, TENANTS } from './merchants.js';
+import { endpointOf } from './receiver.js';
 
-const CHARGES = 12;
-const WEBHOOKS = '/v1/webhooks';
-
-/** What the operator, the merchants and a Pix provider ask of the servers. It remembers what was acknowledged. */
+/** What the operator and the merchants ask of the servers, apart from payments. It remembers what was acknowledged. */
 export class Calls {
-  /** `{ tenant, test, deliveries }` by event id. */
-  events = new Map();
-  /** The txid of each Pix, by its id. */
-  pix = new Map();
+  /** Since when each tenant or endpoint is known to be paused. */
+  pausedAt = new Map();
+  /** When each charge was erased, by its name. */
+  erasedAt = new Map();
+  erasedPix = new Set();
+  /** An erasure that was cut off has done part of its work. */
+  hasTriedErasure = false;
+  replayJobs = new Set();
   #world;
   #random;
   #made = 0;
+  /** The last call that asked to pause or resume each tenant or endpoint, and how many are in flight. */
+  #pauseCalls = new Map();
 
   constructor(world, random) {
     this.#world = world;
     this.#random = random;
   }
 
-  /** Gives the body of a success. A refusal or a crash is an answer like any other, but a 500 is a bug. */
-  async call(method, path, body, tenant, headers = {}) {
-    const { servers, violations, faults } = this.#world;
-    const server = faults.pick(servers.filter(({ paused, crashed }) => !paused && !crashed));
-    if (!server) return undefined;
-    const client = clientOf(server.url, ADMIN_KEY, { ...(tenant && { 'x-arauto-tenant': tenant }), ...headers });
-    const answer = await client(method, path, body).catch((error) => {
-      if (!server.crashed) throw error;
-    });
-    this.#world.note(`answer ${answer?.status}`, `${tenant ?? ''} ${method} ${path} ${JSON.stringify(body)}`);
-    if (answer?.status === 500) violations.push(`${method} ${path} got 500: ${server.logs.at(-1)}`);
-    return answer?.status < 300 && !server.crashed ? answer.body : undefined;
-  }
-
   async setUp() {
     for (const [id, brand] of Object.entries(TENANTS)) {
-      await this.call('POST', '/admin/v1/tenants', { id, name: id, brand });
+      await this.#world.call('createTenant', { body: { id, name: id, brand } });
       await this.addEndpoint(id, 'all', EVENT_NAMES);
     }
-    this.providerPath = new URL((await this.call('POST', '/admin/v1/providers', { name: 'Banco' })).url).pathname;
-  }
-
-  async report() {
-    const { below, pick, chance } = this.#random;
-    const reports = Array.from({ length: 1 + below(4) }, () => {
-      const [tenant, test, number, type] = [this.#tenant(), chance(0.25), below(CHARGES), pick(EVENT_NAMES)];
-      const data = {
-        id: `ch_${number}`,
-        amount: amountOf(tenant, test),
-        pix: { txid: `${tenant}${number}` },
-        ...(type === 'charge.refunded' && { refund: { id: `re_${below(3)}`, amount: 100 } }),
-        ...(number === 0 && !test && { webhook_url: `${this.#world.receiver.origin}/${tenant}/live/own` }),
-        ...(chance(0.2) && { expires_at: new Date(this.#world.clock.now() + 20_000).toISOString() }),
-      };
-      return { tenant, test, type, data };
-    });
-    const answer = await this.call('POST', '/admin/v1/events/batch', { events: reports });
-    for (const [at, { events = [] }] of (answer?.results ?? []).entries()) {
-      for (const { id, deliveries } of events)
-        if (!this.events.has(id)) this.events.set(id, { ...reports[at], deliveries });
-    }
-  }
-
-  async callback() {
-    const tenant = this.#tenant();
-    const txid = `${tenant}${this.#random.below(CHARGES)}`;
-    const pix = { endToEndId: `E${txid}`, txid, valor: (amountOf(tenant, false) / 100).toFixed(2) };
-    if (await this.call('POST', this.providerPath, { pix: [pix] })) this.pix.set(pix.endToEndId, txid);
   }
 
   addEndpoint(tenant = this.#tenant(), mode = this.#random.pick(['all', 'live', 'test']), events = this.#someEvents()) {
-    const url = `${this.#world.receiver.origin}/${tenant}/${mode}/${this.#made++}`;
-    return this.call('POST', `${WEBHOOKS}/endpoints`, { url, mode, events }, tenant);
+    const url = `${SHOPS}/${tenant}/${mode}/${this.#made++}`;
+    const body = { url, mode, events, ordered: this.#random.chance(0.5) };
+    return this.#world.call('createEndpoint', { tenant, body });
   }
 
   changeEndpoint() {
     const { pick } = this.#random;
     const endpoint = pick(this.#world.seen.endpoints);
-    const change = pick([
+    const body = pick([
       { url: `${endpoint?.url}/${this.#made++}` },
       { events: this.#someEvents() },
       { status: 'INACTIVE' },
@@ -85,21 +46,73 @@ export class Calls {
       { mode: 'live' },
       undefined,
     ]);
+    return endpoint && this.#callOn(endpoint, body ? 'updateEndpoint' : 'deleteEndpoint', body);
+  }
+
+  pauseEndpoint(endpoint = this.#random.pick(this.#world.seen.endpoints), paused = this.#random.chance(0.6)) {
     if (!endpoint) return undefined;
-    return this.call(change ? 'PATCH' : 'DELETE', `${WEBHOOKS}/endpoints/${endpoint.id}`, change, endpoint.tenant);
+    const name = endpointOf(new URL(endpoint.url).pathname);
+    return this.#pause(name, paused, () => this.#callOn(endpoint, 'updateEndpoint', { paused }));
+  }
+
+  changeTenant(
+    id = this.#tenant(),
+    status = this.#random.pick(['SUSPENDED', 'ACTIVE', 'ACTIVE']),
+    deliveriesPaused = this.#random.chance(0.3),
+  ) {
+    const request = { params: { id }, body: { status, deliveriesPaused } };
+    return this.#pause(id, deliveriesPaused, () => this.#world.call('updateTenant', request));
   }
 
   replay() {
     const delivery = this.#random.pick(this.#world.seen.deliveries.filter(({ status }) => status !== 'DELIVERED'));
-    return delivery && this.call('POST', `${WEBHOOKS}/deliveries/${delivery.id}/replay`, {}, delivery.tenant);
+    return delivery && this.#callOn(delivery, 'replayDelivery');
   }
 
-  replayAll(tenant = this.#tenant(), cursor) {
-    return this.call('POST', `${WEBHOOKS}/deliveries/replay-bulk`, { cursor }, tenant);
+  replayPage(tenant = this.#tenant(), cursor = undefined) {
+    return this.#world.call('replayDeliveries', { tenant, body: { cursor } });
   }
 
-  setStatus(tenant = this.#tenant(), status = this.#random.pick(['SUSPENDED', 'ACTIVE', 'ACTIVE'])) {
-    return this.call('PATCH', `/admin/v1/tenants/${tenant}`, { status });
+  async startReplayJob(kind = this.#random.pick(['merchant', 'operator', 'recover'])) {
+    const endpoint = this.#random.pick(this.#world.seen.endpoints);
+    const job = await {
+      merchant: () => this.#world.call('startReplay', { tenant: this.#tenant(), body: {} }),
+      operator: () => this.#world.call('startOperatorReplay', { body: {} }),
+      recover: () => endpoint && this.#callOn(endpoint, 'recoverEndpoint', { since: '2025-01-01' }),
+    }[kind]();
+    if (!job) return;
+    this.replayJobs.add(job.id);
+    if (kind === 'recover' && this.#random.chance(0.3))
+      await this.#callOn({ id: job.id, tenant: endpoint.tenant }, 'stopReplay');
+  }
+
+  /** By a charge's id, or by a person's document in all tenants. What was stored before the call must be reached. */
+  async erase() {
+    const { seen, clock } = this.#world;
+    const { pick, chance } = this.#random;
+    const [one, { document }] = [pick(seen.charges), pick(PEOPLE)];
+    const byId = one && chance(0.5);
+    const body = byId ? { tenant: one.tenant, resourceIds: [one.id] } : { allTenants: true, document };
+    this.hasTriedErasure = true;
+    if (!(await this.#world.call('erasePersonalData', { body }))) return;
+    for (const charge of byId ? [one] : seen.charges.filter(({ record }) => record.includes(document)))
+      this.erasedAt.set(chargeName(charge), clock.now());
+    for (const pix of seen.pix) if (!byId && pix.payerDocument === document) this.erasedPix.add(pix.id);
+  }
+
+  /** Of two calls at once either may win, so a pause counts only if its call was alone. */
+  async #pause(name, paused, call) {
+    const state = this.#pauseCalls.get(name) ?? { inFlight: 0 };
+    this.#pauseCalls.set(name, state);
+    state.alone = state.inFlight++ === 0;
+    this.pausedAt.delete(name);
+    const answer = await call();
+    state.inFlight--;
+    if (answer && paused && state.alone) this.pausedAt.set(name, this.#world.clock.now());
+  }
+
+  #callOn({ id, tenant }, route, body = undefined) {
+    return this.#world.call(route, { params: { id }, tenant, body });
   }
 
   #tenant() {

@@ -1,14 +1,18 @@
+import { pino } from 'pino';
 import { StoreUnavailable } from '../../src/core/errors.js';
-import { startArauto } from '../support/arauto.js';
+import { ownFault } from '../../src/outbound/failures.js';
+import { startServer } from '../../src/server.js';
+import { ADMIN_KEY, ENCRYPTION_KEY, resolveNothing } from '../support/arauto.js';
+import { apiOf } from './api.js';
 
-const unavailable = (why) => new StoreUnavailable(new Error(why));
+const INJECTED = 'An injected fault';
+const unavailable = (why) => new StoreUnavailable(new Error(`${INJECTED}: ${why}`));
 
 /**
- * One life of a real server, whose store can fail and which can be paused or crash. All servers of a run borrow one
- * open driver, because opening a database costs more than a whole seed.
+ * One life of a real server without sockets, whose store can fail and which can be paused or crash. All servers of a
+ * run borrow one open driver, because opening a database costs more than a whole seed.
  */
 export class FaultyServer {
-  url = '';
   crashed = false;
   paused = false;
   /** The last time at which it was paused or met a store error. */
@@ -17,21 +21,39 @@ export class FaultyServer {
   /** It crashes after this many more calls to the store. */
   callsToLive = Infinity;
   #world;
-  #arauto;
+  #server;
   #hurrying;
   #connections = new Set();
+  /** For each request in flight, the function that ends it with an answer. */
+  #requests = new Set();
   #deferred = [];
   #listener = (_hints) => {};
   #pause = { from: 0, until: 0 };
 
-  static async start(world) {
-    const server = new FaultyServer();
-    await server.#start(world);
-    return server;
+  constructor(world, name) {
+    this.#world = world;
+    this.name = name;
   }
 
-  get logs() {
-    return this.#arauto.logs;
+  async start() {
+    const { clock, config } = this.#world;
+    this.#server = await startServer({
+      openDriver: async () => this.#driver(),
+      listen: async () => ({ url: 'https://arauto.example', close: async () => {} }),
+      clock: { now: () => clock.now(), monotonic: () => clock.monotonic(), after: this.#after },
+      config,
+      adminKeys: [ADMIN_KEY],
+      encryptionKeys: [ENCRYPTION_KEY],
+      log: pino({ level: 'error', base: null, timestamp: false }, { write: (line) => this.#judgeLog(line) }),
+      role: 'all',
+      allowTargets: [],
+      resolve: resolveNothing,
+    });
+    const { context } = this.#server;
+    context.sender.send = (post) => this.#send(post);
+    this.call = apiOf(context);
+    // SQLite's schema needs keys that are unique over all tenants, as those of a single process are.
+    if (this.#world.driver.engine === 'sqlite') context.store.keys = this.#world.keySource ??= context.store.keys;
   }
 
   /** As SIGSTOP does. PostgreSQL ends a transaction that stays idle, so the open ones are lost. */
@@ -56,12 +78,13 @@ export class FaultyServer {
     this.crashed = true;
     this.#dropConnections();
     this.resume();
-    this.stopped = this.#arauto.server.context.sender.close().then(() => this.#arauto.stop());
+    for (const end of this.#requests) end({ failure: ownFault(INJECTED) });
+    this.stopped = this.#server?.stop();
   }
 
-  /** The dispatcher gathers outcomes for a moment of real time, unless someone waits for it to be idle. */
+  /** The dispatcher gathers outcomes for a moment, unless someone waits for it to be idle. */
   hurry() {
-    this.#hurrying ??= this.#arauto.idle().then(() => {
+    this.#hurrying ??= this.#server.context.dispatcher.idle().then(() => {
       this.#hurrying = undefined;
     });
   }
@@ -70,28 +93,40 @@ export class FaultyServer {
     if (!this.paused && !this.crashed) this.#listener(hints);
   }
 
-  async #start(world) {
-    this.#world = world;
-    const { clock, config, receiver } = world;
-    const timers = {
-      now: () => clock.now(),
-      monotonic: () => clock.monotonic(),
-      after: (ms, callback) => clock.after(ms, () => (this.paused ? this.#deferred.push(callback) : callback())),
-    };
-    this.#arauto = await startArauto({ location: {}, config, clock: timers, openDriver: async () => this.#driver() });
-    this.url = this.#arauto.url;
-    const { sender } = this.#arauto.server.context;
-    const send = sender.send.bind(sender);
-    sender.send = (post) => {
-      if (this.crashed) return Promise.reject(unavailable('crashed'));
-      // What it sends on waking may have been claimed before the pause.
-      const claimedAt = clock.now() === this.#pause.until ? this.#pause.from : clock.now();
-      return receiver.watch({ server: this, claimedAt }, post, send);
-    };
+  #after = (ms, callback) =>
+    this.#world.clock.after(ms, () => (this.paused ? this.#deferred.push(callback) : callback()));
+
+  #judgeLog(line) {
+    if (!line.includes(INJECTED)) this.#world.violations.push(`${this.name} logged an error of its own: ${line}`);
+  }
+
+  /** In place of the sender. The request and its answer each take a turn. */
+  #send(post) {
+    const { clock, scheduler, receiver } = this.#world;
+    if (this.crashed) return Promise.reject(unavailable('crashed'));
+    const startedAt = clock.now();
+    // What it sends on waking may have been claimed before the pause.
+    const claimedAt = startedAt === this.#pause.until ? this.#pause.from : startedAt;
+    const send = { ...post, server: this, claimedAt };
+    return new Promise((resolve) => {
+      const end = (answer) => {
+        if (!this.#requests.delete(end)) return;
+        cancelTimeout();
+        receiver.noteHeard(send, answer);
+        resolve({ statusCode: null, body: null, durationMs: clock.now() - startedAt, ...answer });
+      };
+      const cancelTimeout = this.#after(post.timeoutMs, () => end(receiver.silence));
+      this.#requests.add(end);
+      void receiver.take(send).then(async (answer) => {
+        await scheduler.turn();
+        await this.#awake();
+        end(answer);
+      });
+    });
   }
 
   #dropConnections() {
-    for (const connection of this.#connections) void this.#world.activity.track(connection.rollback());
+    for (const connection of this.#connections) void this.#world.scheduler.track(connection.rollback());
     this.#connections.clear();
   }
 
@@ -99,29 +134,31 @@ export class FaultyServer {
     while (this.paused) await new Promise((resolve) => this.#deferred.push(resolve));
   }
 
-  /** A moment at which a fault can strike. */
+  /** A moment at which other work can come first, and a fault can strike. */
   async #hazard(moment) {
-    await this.#awake();
+    if (!this.crashed) await this.#world.scheduler.turn();
+    if (this.paused) await this.#awake();
     if (this.callsToLive-- === 0) this.crash();
     if (this.crashed) throw unavailable('crashed');
-    if (!this.#world.faults.chance(this.errorRate)) return;
+    if (this.errorRate === 0 || !this.#world.faults.chance(this.errorRate)) return;
     this.troubledAt = this.#world.clock.now();
-    this.#world.note(`store error ${moment}`);
+    this.#world.note(`store error ${moment}`, this.name);
     throw unavailable(moment);
   }
 
   async #call(moment, work, connection) {
     await this.#hazard(moment);
     if (connection && !this.#connections.has(connection)) throw unavailable('the transaction was ended');
-    const result = await this.#world.activity.track(work());
-    await this.#awake();
-    return result;
+    const rows = await this.#world.scheduler.track(work());
+    this.#world.noteQuery(this.name, moment, rows);
+    if (this.paused) await this.#awake();
+    return rows;
   }
 
   async #begin() {
-    const { driver, activity, rewrite } = this.#world;
+    const { driver, scheduler, falsify } = this.#world;
     await this.#hazard('at the start');
-    const connection = await activity.track(driver.begin());
+    const connection = await scheduler.track(driver.begin());
     this.#connections.add(connection);
     if (this.paused || this.crashed) this.#dropConnections();
     // The engine relies on the order of its calls, whether or not it waits between them.
@@ -131,14 +168,19 @@ export class FaultyServer {
       tail.catch(() => {});
       return tail;
     };
-    const statement = (work) => inOrder(() => this.#call('in a transaction', work, connection));
+    const read = (work) => inOrder(() => this.#call('in a transaction', work, connection));
     return {
       id: connection.id,
-      all: (query) => statement(() => connection.all(query)),
-      each: async (sql, rows) =>
-        rows.length === 0 ? [] : statement(async () => rewrite(sql, rows, await connection.each(sql, rows))),
-      write: (sql, rows) => void inOrder(() => this.#connections.has(connection) && connection.write(sql, rows)),
-      script: (sql) => statement(() => connection.script(sql)),
+      all: (query) => read(() => connection.all(query)),
+      each: async (statement, rows) =>
+        rows.length === 0 ? [] : falsify(statement, rows, await read(() => connection.each(statement, rows))),
+      write: (statement, rows) => {
+        if (rows.length === 0) return;
+        this.#world.noteWrite(this.name, statement, rows);
+        void inOrder(() => this.#connections.has(connection) && connection.write(statement, rows));
+      },
+      // The database has been migrated, so the only script is the lock that a migration takes.
+      script: async () => {},
       commit: async () => {
         const commit = () => {
           this.#connections.delete(connection);
@@ -148,19 +190,21 @@ export class FaultyServer {
         await this.#hazard('after a commit');
       },
       rollback: async () => {
-        if (this.#connections.delete(connection)) await activity.track(connection.rollback());
+        if (this.#connections.delete(connection)) await scheduler.track(connection.rollback());
       },
     };
   }
 
   #driver() {
-    const { driver, faults } = this.#world;
+    const { driver, faults, engine } = this.#world;
     const reader = {
       all: (query) => this.#call('in a read', () => driver.reader.all(query)),
-      each: (statement, rows) => this.#call('in a read', () => driver.reader.each(statement, rows)),
+      each: async (statement, rows) =>
+        rows.length === 0 ? [] : this.#call('in a read', () => driver.reader.each(statement, rows)),
     };
     return {
-      ...driver,
+      engine,
+      isRace: driver.isRace,
       reader,
       quickReader: reader,
       begin: () => this.#begin(),
@@ -170,6 +214,8 @@ export class FaultyServer {
       broadcast: (hints) => {
         for (const other of this.#world.servers) if (other !== this && faults.chance(0.8)) other.hear(hints);
       },
+      // A purge rests on real time, and changes nothing that a query can see.
+      purge: async () => {},
       close: async () => {},
     };
   }

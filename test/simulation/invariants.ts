@@ -1,34 +1,8 @@
 import assert from 'node:assert/strict';
-import { sql } from 'kysely';
-import { countsByLane } from '../../src/store/counters.js';
-import { TENANTS } from './merchants.js';
+import { chargeName, holdsPersonalData, SHOPS, TENANTS } from './merchants.js';
 import { arrivalKey } from './receiver.js';
 
 const STATUSES = ['PENDING', 'PROCESSING', 'DELIVERED', 'FAILED', 'CANCELLED'];
-
-const DELIVERIES = `SELECT d.id, d.status, d.name, d.test, d.logged, d.superseded_by, t.id AS tenant, e.id AS event_id,
-    COALESCE(d.url, p.url) AS url, p.status AS endpoint_status, p.events, p.mode, q.due_at, q.lease,
-    (SELECT COUNT(*) FROM attempts a WHERE a.tenant = d.tenant AND a.delivery = d.key) AS attempt_rows,
-    (SELECT MIN(status) FROM failed_deliveries s WHERE s.tenant = d.tenant AND s.delivery = d.key) AS setback
-  FROM deliveries d JOIN tenants t ON t.key = d.tenant LEFT JOIN events e ON e.tenant = d.tenant AND e.key = d.event
-  LEFT JOIN endpoints p ON p.tenant = d.tenant AND p.key = d.lane
-  LEFT JOIN queue q ON q.tenant = d.tenant AND q.delivery = d.key ORDER BY d.key`;
-
-/** The rows themselves, read past the servers and their faults. */
-export async function readTruth(reader) {
-  const read = (text) => reader.all(sql.raw(text));
-  const [deliveries, events, endpoints, tenants, pix] = await Promise.all([
-    read(DELIVERIES),
-    read('SELECT e.id, e.test, t.id AS tenant FROM events e JOIN tenants t ON t.key = e.tenant'),
-    read(`SELECT p.id, p.url, t.id AS tenant FROM endpoints p JOIN tenants t ON t.key = p.tenant
-      WHERE p.status <> 'DELETED' ORDER BY p.key`),
-    read('SELECT key, id FROM tenants'),
-    read(`SELECT p.id, p.status, r.id AS charge_id FROM pix p
-      LEFT JOIN resources r ON r.kind = 'charge' AND r.test = 0 AND r.record LIKE '%"txids":["' || p.txid || '"%'`),
-  ]);
-  for (const tenant of tenants) tenant.counts = await countsByLane(reader, tenant.key);
-  return { deliveries, events, endpoints, tenants, pix };
-}
 
 function trueStats(deliveries, tenant) {
   const shown = deliveries.filter((each) => each.tenant === tenant).map((d) => (d.lease ? 'PROCESSING' : d.status));
@@ -48,23 +22,53 @@ function checkDelivery(delivery, all) {
   assert(isWanted && mode !== (delivery.test ? 'live' : 'test'), `${id} is stranded on an endpoint that refuses it`);
 }
 
+/** A delivery that has been in the queue since it was made holds back its payment's later ones in that lane. */
+function checkOrder({ seen: { deliveries }, dequeued }) {
+  for (const earlier of deliveries) {
+    const { id, tenant, tenantKey, key, lane, event, resource, dueAt, options } = earlier;
+    if (dueAt === null || !options?.includes('"ordered":true') || dequeued.has(`${tenantKey} ${key}`)) continue;
+    const ofPayment = deliveries.filter((d) => d.tenant === tenant && d.lane === lane && d.resource === resource);
+    const ahead = ofPayment.find((later) => later.key > key && later.event > event && later.logged > 0);
+    assert(!ahead, `${ahead?.id} was sent out of order, before ${id} had ended`);
+  }
+}
+
+function checkErasures({ seen, calls }) {
+  for (const charge of seen.charges.filter((each) => calls.erasedAt.has(chargeName(each)))) {
+    const events = seen.events.filter(({ tenant, resource }) => tenant === charge.tenant && resource === charge.key);
+    const kept = [charge.record, ...events.map(({ body }) => body)].find(holdsPersonalData);
+    assert(!kept, `${chargeName(charge)} was erased, and still has ${kept}`);
+  }
+  for (const { id, payerName, payerDocument } of seen.pix)
+    assert(!(calls.erasedPix.has(id) && (payerName || payerDocument)), `${id} was erased, and still has its payer`);
+}
+
+function checkReplayJobs({ seen, calls }) {
+  for (const id of calls.replayJobs) {
+    const job = seen.replayJobs.find((each) => each.id === id);
+    assert(job, `The replay job ${id} is lost`);
+    const left = job.total - job.replayed - job.skipped;
+    assert(job.status === 'done' ? left === 0 : left >= 0, `The replay job ${id} is ${job.status} with ${left} left`);
+  }
+}
+
 /** What must hold after every step, whatever has gone wrong. */
-export function checkAlways({ seen, calls, receiver, violations }) {
+export function checkAlways(world) {
+  const { seen, payments, receiver, violations } = world;
   assert(violations.length === 0, violations.join('\n'));
-  for (const [id, { tenant, test, deliveries }] of calls.events) {
+  for (const [id, { tenant, test, deliveries }] of payments.events) {
     const stored = seen.events.filter((event) => event.id === id);
-    assert.deepEqual(stored, [{ id, test, tenant }], `${id} was acknowledged, but is stored ${stored.length} times`);
+    assert(stored.length === 1, `${id} was acknowledged, but is stored ${stored.length} times`);
+    assert(stored[0].tenant === tenant && stored[0].test === test, `${id} is stored for another tenant or mode`);
     assert(seen.deliveries.filter(({ eventId }) => eventId === id).length >= deliveries, `${id} has lost a delivery`);
   }
-  for (const id of calls.pix.keys())
-    assert(
-      seen.pix.some((pix) => pix.id === id),
-      `The Pix ${id} is lost`,
-    );
   for (const delivery of seen.deliveries) checkDelivery(delivery, seen.deliveries);
+  checkOrder(world);
+  checkErasures(world);
+  checkReplayJobs(world);
 
   const delivered = seen.deliveries.filter(({ status }) => status === 'DELIVERED');
-  const keys = new Set(delivered.map(({ url, eventId }) => arrivalKey(new URL(url).pathname, eventId)));
+  const keys = new Set(delivered.map(({ url, eventId }) => arrivalKey(url.slice(SHOPS.length), eventId)));
   for (const key of keys) assert(receiver.accepted.has(key), `${key} is DELIVERED, but was never accepted`);
   for (const key of receiver.recorded) assert(keys.has(key), `${key} was DELIVERED, and no longer is`);
   receiver.recorded = keys;
@@ -76,28 +80,27 @@ export function checkAlways({ seen, calls, receiver, violations }) {
   }
 }
 
-async function feedOf(calls, tenant, mode) {
+async function feedOf(world, tenant, mode) {
   const ids = [];
-  for (let search = ''; ; ) {
-    const page = await calls.call('GET', `/v1/webhooks/feed${search}`, undefined, tenant, { 'x-arauto-mode': mode });
+  for (let query = {}; ; ) {
+    const page = await world.call('readFeed', { query, tenant, headers: { 'x-arauto-mode': mode } });
     if (page.data.length === 0) return ids.sort();
     ids.push(...page.data.map(({ id }) => id));
-    search = `?after=${page.nextCursor}`;
+    query = { after: page.nextCursor };
   }
 }
 
 /** What must hold once the faults have stopped and every setback has been replayed. */
-export async function checkAtEnd({ seen, calls, receiver }) {
+export async function checkAtEnd(world) {
+  const { seen, receiver } = world;
   const arrived = new Set([...receiver.accepted.keys()].map((key) => key.split(' ')[1]));
   for (const { eventId } of seen.deliveries) assert(arrived.has(eventId), `${eventId} never reached a receiver`);
-  for (const { id, status, chargeId } of seen.pix)
-    assert(!chargeId || status === 'applied', `The Pix ${id} is ${status} beside its charge`);
   for (const tenant of Object.keys(TENANTS)) {
-    const { total: _, ...stats } = await calls.call('GET', '/v1/webhooks/stats', undefined, tenant);
+    const { total: _, ...stats } = await world.call('getStats', { tenant });
     assert.deepEqual(stats, trueStats(seen.deliveries, tenant), `The API gives ${tenant} wrong stats`);
     for (const mode of ['live', 'test']) {
       const own = seen.events.filter((event) => event.tenant === tenant && (event.test || mode === 'live'));
-      assert.deepEqual(await feedOf(calls, tenant, mode), own.map(({ id }) => id).sort(), `${tenant} has a wrong feed`);
+      assert.deepEqual(await feedOf(world, tenant, mode), own.map(({ id }) => id).sort(), `${tenant} has a wrong feed`);
     }
   }
 }

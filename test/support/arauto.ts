@@ -57,7 +57,7 @@ export async function ok(answering) {
 }
 
 /** No test may ask DNS. */
-const resolveNothing = async (name) => {
+export const resolveNothing = async (name) => {
   throw Object.assign(new Error(`${name} is not a name of this test`), { code: 'ENOTFOUND' });
 };
 
