@@ -122,9 +122,11 @@ export class Payments {
     const { pick, chance } = this.#random;
     const waiting = this.#world.seen.pix.filter(({ status }) => status !== 'applied');
     const pix = this.pix.get(pick(chance(0.8) ? waiting : this.#world.seen.pix)?.id);
-    const [route, other] = [pick(['acceptPix', 'acceptPix', 'dismissPix', 'reopenPix']), pick(this.charges)];
     if (!pix) return;
-    const charge = chance(0.7) ? pix.charge : other;
+    const route = pick(['acceptPix', 'acceptPix', 'dismissPix', 'reopenPix']);
+    const stored = new Set(this.#world.seen.charges.map(chargeName));
+    const reported = this.charges.filter((each) => stored.has(chargeName(each)));
+    const charge = reported.includes(pix.charge) && chance(0.7) ? pix.charge : (pick(reported) ?? pix.charge);
     const body = { note: 'As agreed', ...(route === 'acceptPix' && { tenant: charge.tenant, chargeId: charge.id }) };
     if (route === 'acceptPix') this.#name(pix, charge);
     if (route === 'dismissPix') pix.mayBeDismissed = true;
