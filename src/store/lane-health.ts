@@ -26,7 +26,15 @@ const STANDING = perRow(LANE, ({ tenant, lane }) =>
   db
     .selectFrom('counters as c')
     .leftJoin('endpoints as e', (join) => join.onRef('e.tenant', '=', 'c.tenant').onRef('e.key', '=', 'c.lane'))
-    .select(['c.tenant', 'c.lane', 'c.failed', 'e.urlVersion'])
+    .select(['c.tenant', 'c.lane', 'e.urlVersion'])
+    .select((eb) => {
+      const unfolded = eb
+        .selectFrom('counter_changes as u')
+        .select(({ fn }) => fn.sum('u.failed').as('failed'))
+        .whereRef('u.tenant', '=', 'c.tenant')
+        .whereRef('u.lane', '=', 'c.lane');
+      return sql<number>`c.failed + COALESCE(${unfolded}, 0)`.as('failed');
+    })
     .where('c.tenant', '=', tenant)
     .where('c.lane', '=', lane),
 );
@@ -66,7 +74,7 @@ export function lanesWithUntoldExhaustion(reader: Reader, alertBefore: number, l
   return reader.all(ALL.where('exhausted', '>', sql.lit(0)).where('exhaustedAlertAt', '<=', alertBefore).limit(limit));
 }
 
-/** How many of each lane's deliveries await a retry as of the last fold, and the version of its endpoint's URL. */
+/** How many of each lane's deliveries await a retry, and the version of its endpoint's URL. */
 export function standingOf(reader: Reader, lanes: LaneRef[]) {
   return reader.each(STANDING, lanes);
 }

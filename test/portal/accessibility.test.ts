@@ -40,12 +40,15 @@ describeInChromium('every screen passes axe and fits the width', () => {
     return async (name, text) => {
       await see(page, text);
       expect.soft(await violations(page), name).toEqual([]);
-      expect
-        .soft(await page.evaluate(() => document.documentElement.scrollWidth), name)
-        .toBe(page.viewportSize().width);
-      const folder = process.env.PORTAL_SCREENSHOTS;
-      if (folder)
-        await page.screenshot({ path: `${folder}/${view}-${name}.png`, fullPage: !(await dialog(page).count()) });
+      // Portuguese is the longer language. `force` reaches the list behind an open dialog.
+      for (const language of ['pt-BR', 'en']) {
+        await page.locator('.preferences select').first().selectOption(language, { force: true });
+        const width = await page.evaluate(() => document.documentElement.scrollWidth);
+        expect.soft(width, `${name} in ${language}`).toBe(page.viewportSize().width);
+        const folder = process.env.PORTAL_SCREENSHOTS;
+        const path = `${folder}/${view}-${name}.${language}.png`;
+        if (folder) await page.screenshot({ path, fullPage: !(await dialog(page).count()) });
+      }
     };
   }
 

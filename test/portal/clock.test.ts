@@ -61,6 +61,21 @@ describeInChromium('the portal as time passes', () => {
     await see(page, 'Exhausted');
   });
 
+  it('keeps a replay that is running in sight across a reload, and stops it', async () => {
+    const [shop, merchant] = await Promise.all([startReceiver(), gateway.merchant()]);
+    await merchant.importEndpoint(shop.url);
+    await merchant.pay('1', '2');
+    const { page, pass } = await openAt(merchant, '/deliveries?status=DELIVERED');
+    await click(page, 'Replay all that match');
+    await click(page, 'Replay');
+    await see(dialog(page), 'It goes on if you close this page.');
+    await page.reload();
+    await click(page.getByRole('region', { name: 'Replays' }), 'Stop');
+    await see(page, 'Stopped');
+    await pass(5000);
+    expect(shop.requests).toHaveLength(2);
+  });
+
   it('counts all of the last 24 hours, 7 days and 30 days, and states the span', async () => {
     const [shop, merchant] = await Promise.all([startReceiver(), gateway.merchant()]);
     await merchant.importEndpoint(shop.url);

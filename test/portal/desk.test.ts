@@ -51,9 +51,9 @@ describeWith(POSTGRES, 'on PostgreSQL', () => {
       expect((await typesOf(merchant.live)).filter((type) => type === 'charge.paid')).toHaveLength(2);
 
       await gone(page, 'R$5.00');
-      await click(page, 'Dismiss');
-      await field(page, 'Note').fill('Returned by hand');
-      await confirm(page, 'Dismiss');
+      await page.getByRole('button', { name: 'Dismiss' }).press('Enter');
+      await dialog(page).waitFor();
+      await page.keyboard.type('Returned by hand, and told by keyboard alone\n');
       await see(page, 'The desk is clear');
 
       await follow(page, 'Reconciliation');

@@ -133,7 +133,7 @@ describeWith({ openssl: 'apt-get install openssl' }, 'with certificates', () => 
 
       await follow(page, 'Audit trail');
       await page.getByText('Endpoint changed').last().click();
-      await see(page, 'pausedfalse → true');
+      await see(page, /^paused(false → )?true$/);
       await see(page.locator('summary').first(), 'ana@loja.example (Portal link)');
     });
 

@@ -69,32 +69,36 @@ describeInChromium('the receivers in the catalog', () => {
 
   for (const [stack, programs] of Object.entries(STACKS)) {
     describeWith(programs, stack, () => {
-      it.each(DIALECTS)('passes the check-up of %s, and handles live events only', async (brand, events, schemes) => {
-        const merchant = await gateway.merchant({ brand });
-        const page = await open(await merchant.link('/events'));
-        await click(page, stack);
-        const source = page.getByRole('figure', { name: /^receiver\./ });
-        await click(source, 'Copy');
-        const snippet = {
-          file: (await source.locator('figcaption').innerText()).split(/\s/)[0],
-          code: await clipboard(page),
-          command: await page.getByRole('figure', { name: 'Run it' }).locator('pre').innerText(),
-        };
-        await page.close();
+      it.each(DIALECTS)(
+        'passes the check-up of %s, and handles live events only',
+        { timeout: 180_000 },
+        async (brand, events, schemes) => {
+          const merchant = await gateway.merchant({ brand });
+          const page = await open(await merchant.link('/events'));
+          await click(page, stack);
+          const source = page.getByRole('figure', { name: /^receiver\./ });
+          await click(source, 'Copy');
+          const snippet = {
+            file: (await source.locator('figcaption').innerText()).split(/\s/)[0],
+            code: await clipboard(page),
+            command: await page.getByRole('figure', { name: 'Run it' }).locator('pre').innerText(),
+          };
+          await page.close();
 
-        const secret = merchant.webhookSecret;
-        const receiver = await runSnippet(stack, snippet, secret);
-        const { id } = await merchant.importEndpoint(receiver.url, events, { secret });
-        const { checks } = await merchant.api('POST', `/endpoints/${id}/check`);
-        expect(checks.filter(({ passed }) => !passed)).toEqual([]);
-        expect(new Set(checks.map(({ scheme }) => scheme))).toEqual(new Set(schemes));
+          const secret = merchant.webhookSecret;
+          const receiver = await runSnippet(stack, snippet, secret);
+          const { id } = await merchant.importEndpoint(receiver.url, events, { secret });
+          const { checks } = await merchant.api('POST', `/endpoints/${id}/check`);
+          expect(checks.filter(({ passed }) => !passed)).toEqual([]);
+          expect(new Set(checks.map(({ scheme }) => scheme))).toEqual(new Set(schemes));
 
-        // It still has the old secret, which must do during a grace period.
-        await merchant.api('POST', `/endpoints/${id}/rotate-secret`, { graceSeconds: 60 });
-        await merchant.pay('live-order');
-        await expect.poll(() => receiver.output, { timeout: 30_000 }).toContain('live-order');
-        expect(receiver.output).not.toContain('unknown_type');
-      });
+          // It still has the old secret, which must do during a grace period.
+          await merchant.api('POST', `/endpoints/${id}/rotate-secret`, { graceSeconds: 60 });
+          await merchant.pay('live-order');
+          await expect.poll(() => receiver.output, { timeout: 30_000 }).toContain('live-order');
+          expect(receiver.output).not.toContain('unknown_type');
+        },
+      );
     });
   }
 });

@@ -29,7 +29,7 @@ describeInChromium('a screen says what is so', () => {
       [['charge.paid'], 'both secrets sign each delivery'],
       [
         ['charge.paid', 'kyc.*', 'payment.failed'],
-        /except on kyc.submitted, .*payment.failed: their sha256= signature/,
+        /except on (?=.*kyc.approved)(?=.*payment.failed)(?!.*charge.paid).*: their sha256=/,
       ],
     ]) {
       const { id } = await merchant.importEndpoint('http://127.0.0.1:1/unused', events);

@@ -3,9 +3,12 @@ import type { Message } from '.';
 /** A sentence for each `code` that the API can answer with. A test holds this list against the server's source. */
 export const errorMessages = new Map<string, Message>([
   ['BRAND_UNKNOWN', 'The server could not answer. Try again in a moment.'],
+  ['CALLBACK_REJECTED', 'The request was refused.'],
   ['CONFLICT', 'This conflicts with what is already recorded.'],
+  ['CURSOR_GONE', 'The request was refused.'],
   ['DIALECT_FAILED', 'The event could not be written in this account’s format. The operator has been alerted.'],
   ['HTTPS_REQUIRED', 'The URL must start with https://.'],
+  ['IDEMPOTENCY_CONFLICT', 'This conflicts with what is already recorded.'],
   ['IDEMPOTENCY_KEY_REUSED', 'Your earlier try went through, with the earlier values. Check before you send this too.'],
   ['INTERNAL_ERROR', 'The server could not answer. Try again in a moment.'],
   ['INVALID_JSON', 'The request was refused.'],
@@ -16,6 +19,7 @@ export const errorMessages = new Map<string, Message>([
   ['NOT_REPLAYABLE', 'Only a failing or cancelled delivery can be replayed.'],
   ['NOWHERE_TO_REPLAY', 'No active endpoint is waiting for this event. Create or activate one.'],
   ['OUTCOME_UNKNOWN', 'Your earlier try may have gone through. Check before you try again.'],
+  ['OVERLOADED', 'The server could not answer. Try again in a moment.'],
   ['PAUSED', 'Sending is paused'],
   ['PAYLOAD_TOO_LARGE', 'This is past a limit on size or number.'],
   ['PORTAL_LINK_EXPIRED', 'This link has expired'],

@@ -24,6 +24,7 @@ export function byFamily(catalog: CatalogEntry[]): [family: string, entries: Cat
 export function describeEvent({ name, description }: CatalogEntry): string {
   const descriptions = new Map([
     ['charge.created', t('A charge was created and awaits payment.')],
+    ['charge.updated', t('A pending charge was revised. The highest revision stands.')],
     ['charge.paid', t('A charge was paid. This may follow an expiry.')],
     ['charge.failed', t('A charge ended unpaid. Its status says why.')],
     ['charge.cancelled', t('A charge was cancelled.')],
@@ -40,6 +41,7 @@ export function describeEvent({ name, description }: CatalogEntry): string {
     ['payout.paid', t('A payout reached its recipient.')],
     ['payout.failed', t('A payout did not go through.')],
     ['payout.cancelled', t('A payout was cancelled.')],
+    ['payout.returned', t('A payout came back. This may follow its payment.')],
     ['med_case.created', t('A Pix dispute was opened.')],
     ['med_case.updated', t('A Pix dispute changed.')],
     ['med.resolved', t('The money in a dispute was decided.')],
@@ -49,8 +51,15 @@ export function describeEvent({ name, description }: CatalogEntry): string {
     ['tenant.created', t('The account was created.')],
     ['tenant.updated', t('The account changed.')],
     ['endpoint.failing', t('An endpoint keeps failing.')],
-    ['endpoint.recovered', t('A failing endpoint works again.')],
+    ['endpoint.recovered', t('A failing endpoint works again, or is no longer in use.')],
     ['delivery.exhausted', t('Deliveries ran out of attempts.')],
+    ['endpoint.disabled', t('An endpoint answered 410, and was deactivated.')],
+    ['dialect.failed', t('A brand’s own dialect failed on an event.')],
+    ['pix.invalid', t('A Pix could not be read.')],
+    ['provider.rejected', t('Callbacks failed their provider’s check.')],
+    ['callback.unread', t('Callbacks were stored without being understood.')],
+    ['provider.callback', t('A provider sent a notice for your backend.')],
+    ['payment.changed', t('A provider, the desk or an expiry changed a payment.')],
     ['pix.held', t('A Pix was held.')],
     ['pix.unmatched', t('A Pix matches no charge.')],
   ]);

@@ -37,6 +37,12 @@ export function PaymentBadge({ status }: { status: string }): ReactNode {
     ['cancelled', ['neutral', t('Cancelled|payment')]],
     ['expired', ['neutral', t('Expired')]],
     ['refunded', ['info', t('Refunded')]],
+    ['returned', ['warn', t('Returned')]],
+    ['partially_completed', ['warn', t('Partly paid')]],
+    ['open', ['warn', t('Still open')]],
+    ['accepted', ['neutral', t('Accepted')]],
+    ['rejected', ['neutral', t('Refused')]],
+    ['closed', ['neutral', t('Closed')]],
     ['disputed', ['warn', t('Disputed')]],
   ]);
   const [tone, label] = looks.get(status) ?? ['neutral', status];

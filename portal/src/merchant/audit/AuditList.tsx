@@ -59,7 +59,12 @@ function Entry({ entry, showTenant }: { entry: AuditEntry } & Pick<AuditListProp
             ...Object.entries(changes).map(([field, change]): [string, ReactNode] => [
               field,
               <>
-                <Value value={change.old} /> → <Value value={change.new} />
+                {change.old !== null && (
+                  <>
+                    <Value value={change.old} /> →{' '}
+                  </>
+                )}
+                <Value value={change.new} />
               </>,
             ]),
           ]}

@@ -26,7 +26,7 @@ function paymentOf({ externalId, resourceId }: Delivery): ReactNode {
 
 interface DeliveryTableProps {
   deliveries: Row[];
-  /** For half a page: the payment goes under the event, and the endpoint is left out. */
+  /** For half a page: the payment goes under the event, and so does the endpoint if there are several. */
   narrow?: boolean;
   /** For a listing across tenants. */
   showTenant?(id: string): ReactNode;
@@ -42,13 +42,14 @@ export function DeliveryTable({ deliveries, narrow, showTenant, empty }: Deliver
       </Link>{' '}
       {delivery.test && <TestBadge />}
       <span className={narrow ? 'hint' : 'hint phone-only'}>{paymentOf(delivery)}</span>
-      {!narrow && (
-        <span className="hint below-desktop">
+      {(!narrow || deliveries.some(({ url }) => url !== delivery.url)) && (
+        <span className={narrow ? 'hint' : 'hint below-desktop'}>
           <Clipped text={shortUrl(delivery.url)} />
         </span>
       )}
       <span className="hint phone-only">
         <Time at={delivery.createdAt} />
+        {delivery.tenant && showTenant && <span className="name">{showTenant(delivery.tenant)}</span>}
       </span>
     </>
   );

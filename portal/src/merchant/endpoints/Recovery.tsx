@@ -30,7 +30,11 @@ export function Recover({ endpoint, onClose }: { endpoint: Endpoint; onClose(): 
       body={since && !isBackwards ? { since, until } : undefined}
       onClose={onClose}
     >
-      <p>{t('Sends this endpoint the events that it takes and never got, even those from before it existed.')}</p>
+      <p>
+        {t(
+          'Sends this endpoint the events that it takes and never got, even those from before it existed. What is still in its queue is left alone.',
+        )}
+      </p>
       <div className="field-pair wide">
         <TextField type="datetime-local" label={t('From')} value={from} onChange={setFrom} />
         <TextField type="datetime-local" label={t('To (optional)')} value={to} onChange={setTo} />

@@ -36,7 +36,7 @@ export function JobProgress({ job: { id, status, total, replayed, skipped }, job
           </Button>
         )}
       </div>
-      <progress max={total || 1} value={status === 'done' ? total || 1 : replayed + skipped} aria-label={label} />
+      {status === 'running' && <progress max={total || 1} value={replayed + skipped} aria-label={label} />}
       <Refusal error={stop.error} />
     </div>
   );

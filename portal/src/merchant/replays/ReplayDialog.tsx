@@ -1,5 +1,5 @@
-import type { ReactNode } from 'react';
-import { type Read, usePreview, useRead, useWrite } from '../../api/queries';
+import { type ReactNode, useEffect } from 'react';
+import { type Read, refresh, usePreview, useRead, useWrite } from '../../api/queries';
 import type { ReplayJob } from '../../api/types';
 import { t } from '../../i18n';
 import { Dialog } from '../../ui/Dialog';
@@ -20,7 +20,7 @@ interface ReplayDialogProps {
   children: ReactNode;
 }
 
-export function useReplayPreview(route: string, body: object | undefined): Read<ReplayJob> {
+export function useReplayPreview(route: string, body: object | undefined): Read<Pick<ReplayJob, 'total'>> {
   return usePreview(body && ['POST', route, { ...body, dryRun: true }]);
 }
 
@@ -31,6 +31,10 @@ export function ReplayDialog(props: ReplayDialogProps): ReactNode {
   const preview = useReplayPreview(route, write.data ? undefined : body);
   const job =
     useRead<ReplayJob>(write.data && `${jobs}/${write.data.id}`, { refreshMs: JOB_REFRESH_MS }).data ?? write.data;
+  const hasEnded = job !== undefined && job.status !== 'running';
+  useEffect(() => {
+    if (hasEnded) refresh();
+  }, [hasEnded]);
   if (job) {
     return (
       <Dialog key="progress" title={title} onClose={onClose}>

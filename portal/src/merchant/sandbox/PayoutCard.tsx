@@ -35,6 +35,7 @@ export function PayoutCard({ onCreated }: { onCreated(id: string): void }): Reac
           options={[
             ['paid', t('Paid')],
             ['failed', t('Failed')],
+            ['returned', t('Returned')],
             ['cancelled', t('Cancelled|payment')],
           ]}
         />

@@ -24,7 +24,8 @@ const LEGACY = `
 
 const timestamped = ({ signatureHeader, hasLegacy }: Signing): string => `function isSigned(body, headers) {
   const header = headers['${signatureHeader.toLowerCase()}'] ?? '';
-  const sign = (prefix) => createHmac('sha256', secret).update(prefix).update(body).digest('hex');${hasLegacy ? LEGACY : ''}
+  const sign = (prefix) =>
+    createHmac('sha256', secret).update(prefix).update(body).digest('hex');${hasLegacy ? LEGACY : ''}
   const parts = header.split(',').map((part) => part.trim());
   const time = parts.find((part) => part.startsWith('t='))?.slice(2);
   const expected = \`v1=\${sign(\`\${time}.\`)}\`;
