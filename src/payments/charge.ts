@@ -31,6 +31,9 @@ export interface ObservedCharge {
 /** Far more than a charge's honest reports name. It bounds the state of one whose reports never agree. */
 const MAX_NAMED_PIX = 20;
 
+/** The reasons of a charge's refunds are read and written again with each new one, and a sandbox key can send them. */
+const MAX_LENGTH_OF_REASONS = 256 * 1024;
+
 const isEnding = (type: ChargeType): type is ChargeEnding => type in ENDED_STATUS;
 
 /** The end-to-end id of a refund begins with D, and that of a Pix with E. */
@@ -120,6 +123,9 @@ function refuseImpossibleRefunds({ report, newRefund }: ObservedCharge, settled:
     report.type !== 'charge.refunded' || paying?.reports.some(({ id }) => id === report.data.refund?.id);
   if (isCounted) refuseBeyond('data.amount_refunded', report.data.amount_refunded);
   if (!newRefund) return;
+  const reasonsLength = (state.reportedRefunds ?? []).reduce((sum, { reason }) => sum + (reason?.length ?? 0), 0);
+  if (newRefund.reason && reasonsLength > MAX_LENGTH_OF_REASONS)
+    throw pastLimit('data.refund.reason', `takes this charge's reasons past ${MAX_LENGTH_OF_REASONS} characters`);
 
   const { callback, isOfPayingPix } = placeOf(settled, newRefund);
   if (callback && callback.amount !== newRefund.amount) throw otherRefundAmount(newRefund.amount, callback.amount);

@@ -56,37 +56,47 @@ function indexedFilters(filter: PixFilter): [index: string, conditions: Conditio
   return filters.filter(([, conditions]) => conditions.length > 0);
 }
 
+type Found = { pix: StoredPix; position: PixPosition };
+
+const newestFirst = ({ position: a }: Found, { position: b }: Found): number => b[0] - a[0] || (a[1] < b[1] ? 1 : -1);
+
 /** Newest first: by the time of payment when a period is what narrows the listing, and else by when each was seen. */
 export async function listPix(
   reader: Reader,
   filter: PixFilter,
   before: PixPosition | undefined,
   limit: number,
-): Promise<{ pix: StoredPix; position: PixPosition }[]> {
+): Promise<Found[]> {
   const { search } = filter;
   const filters = indexedFilters(filter);
-  const [index, leading] = (search ? undefined : filters.shift()) ?? ['pix_by_key', []];
-  const order = index === BY_TIME ? 'paidAt' : 'key';
-  const from = search
-    ? db
-        .selectFrom('pix as p')
-        .where(({ or, eb }) =>
-          or([
-            eb('id', '=', search.text),
-            eb('alias', '=', search.text),
-            eb('txid', '=', search.text),
-            eb('payerDocument', '=', search.document),
-          ]),
-        )
-    : db.selectFrom(indexedBy('pix', 'p', index));
-  const conditions = [
-    ...leading,
-    ...[sql<SqlBool>`status <> 'unseen'`, ...filters.flatMap(([, rest]) => rest)].map(unindexedFilter),
-    ...(before ? [sql<SqlBool>`(${sql.ref(order)}, id) < (${before[0]}, ${before[1]})`] : []),
-  ];
-  const query = from.select(table.fields).where(({ and }) => and(conditions));
-  const rows = await reader.all(query.orderBy(order, 'desc').orderBy('id', 'desc').limit(limit));
-  return rows.map(decodePix).map((pix) => ({ pix, position: [order === 'key' ? pix.key : paidAtOf(pix), pix.id] }));
+
+  async function walk(index: string | undefined, leading: Condition[]): Promise<Found[]> {
+    const order = index === BY_TIME ? 'paidAt' : 'key';
+    const conditions = [
+      ...leading,
+      ...[sql<SqlBool>`status <> 'unseen'`, ...filters.flatMap(([, rest]) => rest)].map(unindexedFilter),
+      ...(before ? [sql<SqlBool>`(${sql.ref(order)}, id) < (${before[0]}, ${before[1]})`] : []),
+    ];
+    const from = index ? db.selectFrom(indexedBy('pix', 'p', index)) : db.selectFrom('pix as p');
+    const query = from.select(table.fields).where(({ and }) => and(conditions));
+    const rows = await reader.all(query.orderBy(order, 'desc').orderBy('id', 'desc').limit(limit));
+    return rows.map(decodePix).map((pix) => ({ pix, position: [order === 'key' ? pix.key : paidAtOf(pix), pix.id] }));
+  }
+
+  if (search) {
+    const { text, document } = search;
+    // A static code's txid has any number of Pix. Read by itself it comes in order, and no page sorts them all.
+    const found = await Promise.all([
+      walk('pix_by_txid', [sql`txid = ${text}`]),
+      walk(undefined, [sql`(id = ${text} OR alias = ${text} OR payer_document = ${document})`]),
+    ]);
+    return [...new Map(found.flat().map((each) => [each.pix.id, each])).values()].sort(newestFirst).slice(0, limit);
+  }
+  const [index, leading] = filters[0] ?? ['pix_by_key', []];
+  // Given two upper bounds, SQLite starts each page at the period's end, and not at the cursor.
+  if (index === BY_TIME && before) return walk(index, periodConditions({ since: filter.since }));
+  filters.shift();
+  return walk(index, leading);
 }
 
 /** Adds up the next `count` Pix of a period. `last` says where to go on, unless these were the last. */

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { ledgerAfter, PAYER, returned, STRANGER, WRONG_PAYER } from './ledger.js';
+import { ledgerAfter, PAYER, refusalOf, returned, STRANGER, WRONG_PAYER } from './ledger.js';
 
 const stranger = { payerDocument: STRANGER };
 const refundOf = (amount, rest) => ({ refunds: [returned('r', amount, rest)] });
@@ -36,6 +36,14 @@ describe('refunds that the two sides tell under unrelated ids', () => {
     expect(ledger.pix('E1', refundOf(amount))).toEqual(announced);
     expect([ledger.charge.amount_refunded, ledger.standings[0].returned]).toEqual([total, total]);
   });
+});
+
+it("refuses a reason that would make a charge's reasons too long in all, and takes the refund without it", () => {
+  const ledger = ledgerAfter('paid');
+  const reason = 'x'.repeat(200_000);
+  ledger.refund('a', 1, { reason });
+  expect(refusalOf(() => ledger.refund('b', 1, { reason }))).toEqual([400, 'data.refund.reason']);
+  expect(ledger.refund('b', 1)).toEqual(['refunded']);
 });
 
 it('the last event of each report or callback lists all refunds, and those before it only the newest', () => {

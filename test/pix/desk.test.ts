@@ -282,6 +282,9 @@ onBothDatabases('the desk', (database) => {
     await arauto.advance(1000);
     expect(await reasons()).toEqual(['charge_refunded', null]);
     expect((await typesOf(tenant.live)).slice(2)).toEqual(['charge.paid', 'charge.refunded']);
+    const first = await get(`pix?q=${txid}&limit=20`);
+    const rest = await get(`pix?q=${txid}&cursor=${first.nextCursor}`);
+    expect([...first.data, ...rest.data]).toEqual(await provider.list());
   });
 
   it('links all Pix of one reference to a charge that is reported after them', async () => {

@@ -25,7 +25,8 @@ export interface PixQuery {
   limit?: number;
 }
 
-const CSV_CHUNK = 500;
+/** Writing a chunk holds the thread, so it must take no more than a few milliseconds. */
+const CSV_CHUNK = 100;
 
 const encodePosition = (position: PixPosition): string => Buffer.from(position.join(' ')).toString('base64url');
 
