@@ -5,7 +5,7 @@ import { deleteEvents, eventsById, eventsByKey, feedBounds } from '../../src/sto
 import { deleteOldIdempotencyKeys, findIdempotencyKeys, insertIdempotencyKeys } from '../../src/store/idempotency.js';
 import { insertLinks, lockLinks } from '../../src/store/links.js';
 import { chargesToExpire, findResources, saveResources } from '../../src/store/resources.js';
-import { listTenants, tenantsById } from '../../src/store/tenants.js';
+import { tenantNames, tenantsById } from '../../src/store/tenants.js';
 import { onBothDatabases } from '../support/programs.js';
 import { addEvent, ODD_TEXT, suiteStore } from './fixtures.js';
 
@@ -13,13 +13,12 @@ onBothDatabases('the store', (database) => {
   const suite = suiteStore(database);
   const write = (work) => suite.store.write(work);
 
-  it('takes a tenant id once, and searches for text as text', async () => {
+  it('takes a tenant id once, and keeps its text as it is', async () => {
     const key = await suite.newTenant(ODD_TEXT);
     await suite.newTenant('another');
     expect(await suite.newTenant(ODD_TEXT)).toBeUndefined();
     expect(await tenantsById(suite.reader, [ODD_TEXT, ODD_TEXT.toLowerCase()])).toMatchObject([{ key, id: ODD_TEXT }]);
-    for (const text of ['%', '_', 'null'])
-      expect(await listTenants(suite.reader, { after: 0, limit: 9, text })).toMatchObject([{ key }]);
+    expect(await tenantNames(suite.reader, key - 1, 9)).toMatchObject([{ key, id: ODD_TEXT }, { id: 'another' }]);
   });
 
   it('keeps a credential once, and lets only its tenant revoke it', async () => {
@@ -33,6 +32,8 @@ onBothDatabases('the store', (database) => {
       last4: 'abcd',
       createdAt: 1,
       expiresAt: null,
+      madeBy: null,
+      label: null,
     };
     const insert = () => write((transaction) => insertCredential(transaction, key));
     const revokeAs = (caller) => write((transaction) => revokeKey(transaction, caller, 'k'));
