@@ -64,6 +64,7 @@ describe('the check for breaking changes', () => {
       limit.schema.maximum = 1000;
       EndpointCreate.properties.label = { type: 'string' };
       EndpointCreate.required.pop();
+      delete EndpointCreate.properties.events.items.pattern;
       Delivery.properties.label = { type: 'string' };
       Delivery.required.push('label');
       Delivery.properties.lastErrorCode.enum.push('NEW');

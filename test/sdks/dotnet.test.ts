@@ -4,6 +4,7 @@ import { parseEnv } from 'node:util';
 import { beforeAll, expect, it } from 'vitest';
 import { describeWith } from '../support/programs.js';
 import {
+  callingEveryRoute,
   itHasASoundExample,
   itKeepsNoMarkOfFailedWork,
   run,
@@ -28,17 +29,18 @@ const CONSUMER_PROJECT = `<Project Sdk="Microsoft.NET.Sdk">
     <NuGetAudit>false</NuGetAudit>
     <UseAppHost>false</UseAppHost>
   </PropertyGroup>
-  <ItemGroup><PackageReference Include="Arauto" Version="1.0.0" /></ItemGroup>
+  <ItemGroup><PackageReference Include="Arauto" Version="2.0.0" /></ItemGroup>
 </Project>`;
 const CONSUMER_SOURCES = `<configuration>
   <packageSources><clear /><add key="packed" value="packages" /></packageSources>
 </configuration>`;
-// The calls of Moonip's document, written as they are there.
+// The calls of Moonip's document, written as they are there, and one that a newer overload must not make ambiguous.
 const CONSUMER_PROGRAM = `using Arauto;
 var client = new ArautoClient(args[0], args[1]);
 var (body, secret) = (args[2], args[3]);
 var headers = new Dictionary<string, string> { ["X-Moonip-Signature"] = args[4] };
 await client.Sandbox.CreateChargeAsync(new() { Amount = 1050 });
+await client.Webhooks.OverviewAsync(null, default);
 Console.WriteLine(string.Join(" ",
     client.Webhooks.Verify(body, headers, secret),
     client.Webhooks.Verify(body + " ", headers, secret, 300, "X-Moonip-Signature"),
@@ -59,10 +61,13 @@ describeWith({ dotnet: `${INSTALL}, and put .tools/dotnet/lib/dotnet on PATH` },
     await dotnet(['build', 'Arauto.slnx']);
   }, 300_000);
 
-  it.each(['VerificationTests', 'TransportTests', 'ServerTests'])('passes its %s', async (suite) => {
+  async function passes(suite) {
     const output = await dotnet([built('tests', 'Arauto.Tests'), suite], { env: arauto.env });
     expect(output).toMatch(/^[1-9]\d* passed, 0 failed$/m);
-  });
+  }
+
+  it.each(['VerificationTests', 'TransportTests'])('passes its %s', passes);
+  it('drives every route of a real server', () => callingEveryRoute(arauto, () => passes('ServerTests')));
 
   it('is packed, installed in an empty project and used there', async () => {
     const project = temporaryFolder();

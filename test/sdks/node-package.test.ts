@@ -37,6 +37,11 @@ export async function onlyChecked(client: ArautoClient, operator: ArautoOperator
   if (isEvent(event, 'charge.paid')) event.data.amount.toUpperCase();
   // @ts-expect-error
   await client.webhooks.deliveries.list({ status: 'LOST' });
+  (await client.webhooks.feed({ payload: 'text' })).data[0].payload.trim();
+  for await (const { payload } of client.webhooks.iterateFeed()) payload.anything;
+  (await client.webhooks.replays.start({ status: 'FAILED' })).id.trim();
+  // @ts-expect-error
+  (await client.webhooks.replays.start({ dryRun: true })).id.trim();
   await operator.events.publish({ tenant: 't', type: 'invoice.issued', data: { total: 1n } });
   // @ts-expect-error
   await operator.events.publish({ tenant: 't', type: 'charge.paid', data: { id: 'ch_1', amount: '10,50' } });

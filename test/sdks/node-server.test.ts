@@ -38,7 +38,7 @@ describe('the Node SDK and the OpenAPI document', () => {
     const called = new Set();
     mock.answer = (response) => {
       called.add(`${response.req.method} ${response.req.url.replace(/^\/hooks|\?.*/g, '')}`);
-      response.end('{}');
+      response.writeHead(200, { 'content-type': 'text/csv' }).end('{}');
     };
     const resources = [new ArautoClient(options), new ArautoOperatorClient(options)];
     for (const resource of resources) {
@@ -121,6 +121,35 @@ describe("the Node SDK's merchant client", () => {
     expect(await charges.get(id)).toMatchObject({ status: 'disputed', amount_refunded: 50 });
     expect(await collect(medCases.iterate({ chargeId: id }))).toEqual([await medCases.get(medCase.id)]);
     expect((await payouts.get((await sandbox.createPayout({ outcome: 'failed' })).id)).status).toBe('failed');
+  });
+
+  it('previews, recovers and runs replay jobs, and reads their trail', async () => {
+    const { webhooks, sandbox } = (await openShop()).test;
+    const { endpoints, replays } = webhooks;
+    const receiver = await startReceiver(500);
+    const { resourceId } = await sandbox.triggerEvent({ type: 'charge.paid' });
+    expect((await sandbox.timeline(resourceId)).data[0].events[0].reasonCode).toBe('no_endpoint');
+    expect((await collect(webhooks.iterateFeed({ payload: 'text' })))[0].payload).toContain(`"${resourceId}"`);
+
+    const { id } = await endpoints.create({ url: receiver.url, events: ['charge.paid'], paused: true });
+    const job = await endpoints.recover(id, { since: new Date(Date.now() - 3_600_000) });
+    await expect.poll(() => replays.get(job.id), { timeout: 30_000 }).toMatchObject({ status: 'done', replayed: 1 });
+    expect(await endpoints.previewDelete(id)).toMatchObject({ cancelled: 1 });
+    expect(await endpoints.previewUpdate(id, { description: 'Loja' })).toMatchObject({ cancelled: 0 });
+    expect(await replays.start({ dryRun: true })).toMatchObject({ id: null, total: 0 });
+    const actions = (await collect(webhooks.iterateAudit({ limit: 1 }))).map(({ action }) => action);
+    expect(actions.slice(0, 2)).toEqual(['endpoint.recovery_started', 'endpoint.created']);
+  });
+
+  it('gets the first answer again with an idempotency key', async () => {
+    const { test, operator } = await openShop();
+    const create = (client) => client.sandbox.createCharge({ amount: 1 });
+    const first = await create(test.withIdempotencyKey('order-1'));
+    expect(await create(test.withIdempotencyKey('order-1'))).toEqual(first);
+    expect((await create(test)).id).not.toBe(first.id);
+    expect(() => test.withIdempotencyKey('')).toThrow('idempotency key');
+    const open = () => operator.withIdempotencyKey('shop-1').tenants.create({ name: 'Loja' });
+    expect(await open()).toEqual(await open());
   });
 
   it("throws the server's error, with its code, fields and request id", async () => {
@@ -214,5 +243,50 @@ describe("the Node SDK's operator client", () => {
     const provider = await providers.create({ name: 'Banco' });
     await ok(clientOf(provider.url)('POST', '', { pix: [{ valor: 'x' }, { valor: 'y' }] }));
     expect(await collect(providers.iteratePix(provider.id, { status: 'invalid', limit: 1 }))).toHaveLength(2);
+  });
+
+  it('works the desk with a staff key', async () => {
+    const { id: tenant, operator } = await openShop();
+    const provider = await operator.providers.create({ name: 'Banco' });
+    const endToEndId = `E${'1'.repeat(31)}`;
+    await ok(clientOf(provider.url)('POST', '', { pix: [{ endToEndId, valor: '10.50', horario: new Date() }] }));
+    await operator.events.publish({ tenant, type: 'charge.created', data: { id: 'ch_1', amount: 1050 } });
+    const { key } = await operator.staffKeys.create({ name: 'Financeiro', role: 'finance' });
+    const finance = new ArautoOperatorClient({ adminKey: key, baseUrl: arauto.url });
+    expect(await finance.me()).toEqual({ name: 'Financeiro', role: 'finance' });
+
+    const waiting = { provider: provider.id, open: true };
+    expect(await collect(finance.pix.iterate(waiting))).toMatchObject([{ endToEndId }]);
+    expect(await finance.pix.csv(waiting)).toContain(endToEndId);
+    await expect(finance.pix.csv({ status: 'lost' })).rejects.toMatchObject({ status: 400 });
+    await finance.pix.dismiss(endToEndId, { note: 'Unknown payer' });
+    expect((await finance.pix.list(waiting)).data).toEqual([]);
+    await finance.pix.reopen(endToEndId, { note: 'The payer called' });
+    await finance.pix.accept(endToEndId, { tenant, chargeId: 'ch_1', note: 'Receipt seen' });
+    expect(await operator.forTenant(tenant).charges.get('ch_1')).toMatchObject({ status: 'paid' });
+  });
+});
+
+describe('the Node SDK, where every page ends after one item', () => {
+  const cramped = sharedServer({ config: { limits: { pageBytes: 1 } } });
+
+  it('reads all the pages', async () => {
+    const tenant = await cramped.createTenant();
+    const operator = new ArautoOperatorClient({ adminKey: cramped.adminKey, baseUrl: cramped.url });
+    const { webhooks } = operator.forTenant(tenant.id);
+    const { url } = await startReceiver();
+    for (const path of ['a', 'b', 'c'])
+      await webhooks.endpoints.create({ url: `${url}/${path}`, events: ['charge.paid'] });
+    for (const id of ['ch_1', 'ch_2']) await tenant.publish('charge.paid', { id, amount: 1 });
+    expect(await operator.deliveries.list()).toMatchObject({ data: { length: 1 }, nextOffset: 1 });
+    expect((await ok(tenant.live('GET', '/v1/webhooks/endpoints'))).data).toHaveLength(1);
+
+    expect((await webhooks.endpoints.list()).data).toHaveLength(3);
+    const ids = idsOf(await collect(webhooks.deliveries.iterate()));
+    expect(new Set(ids).size).toBe(6);
+    expect(idsOf(await collect(operator.deliveries.iterate())).sort()).toEqual(ids.sort());
+    expect(await collect(webhooks.iterateFeed())).toHaveLength(2);
+    const entries = await collect(operator.tenants.iterateTimeline(tenant.id, { q: 'ch_1' }));
+    expect(entries.flatMap(({ events }) => events).flatMap(({ deliveries }) => deliveries)).toHaveLength(3);
   });
 });

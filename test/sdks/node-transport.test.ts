@@ -8,6 +8,7 @@ import {
   ArautoConnectionError,
   ArautoOperatorClient,
 } from '../../sdks/node/src/index.js';
+import { CHARGE_TYPES, MED_CASE_TYPES, PAYOUT_TYPES } from '../../src/payments/facts.js';
 import { startReceiver } from '../support/receiver.js';
 
 const KEY = 'ak_test_never-in-a-log';
@@ -128,4 +129,9 @@ describe("the Node SDK's failures", () => {
     const [[warning]] = await Promise.all([once(process, 'warning'), client.webhooks.iterateEvents().next()]);
     expect(warning.message).toBe('status is invalid');
   });
+});
+
+it.each([...CHARGE_TYPES, ...PAYOUT_TYPES, ...MED_CASE_TYPES])('the Node SDK retries a report of %s', async (type) => {
+  const { operator } = await mockWith([refuse(503), succeed]);
+  expect(await operator.events.publish({ tenant: 't', type, data: { id: '1' } })).toEqual({ done: true });
 });

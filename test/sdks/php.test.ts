@@ -4,10 +4,14 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import * as common from '../../src/http/schemas/common.js';
 import * as deliveries from '../../src/http/schemas/deliveries.js';
 import * as endpoints from '../../src/http/schemas/endpoints.js';
+import * as overview from '../../src/http/schemas/overview.js';
 import * as payments from '../../src/http/schemas/payments.js';
+import * as replays from '../../src/http/schemas/replays.js';
+import * as staff from '../../src/http/schemas/staff.js';
 import * as resources from '../../src/payments/schemas.js';
 import { describeWith } from '../support/programs.js';
 import {
+  callingEveryRoute,
   itHasASoundExample,
   itKeepsNoMarkOfFailedWork,
   run,
@@ -43,10 +47,13 @@ describeWith({ php: INSTALL, phpunit: INSTALL, composer: INSTALL }, 'the PHP SDK
     cpSync(join(project, 'vendor/arauto/sdk/examples'), join(project, 'public'), { recursive: true });
   });
 
-  it.each(['unit', 'server'])('passes its %s tests', async (suite) => {
+  async function passes(suite) {
     const { stdout } = await run('phpunit', ['--testsuite', suite], { cwd: SDK, env: arauto.env });
     expect(stdout).toMatch(/^OK \(\d+ tests/m);
-  });
+  }
+
+  it('passes its unit tests', () => passes('unit'));
+  it('drives every route of a real server', () => callingEveryRoute(arauto, () => passes('server')));
 
   it('packs only what a user needs, and works where it is installed', async () => {
     const packed = readdirSync(join(project, 'vendor/arauto/sdk'));
@@ -62,7 +69,10 @@ describeWith({ php: INSTALL, phpunit: INSTALL, composer: INSTALL }, 'the PHP SDK
       ...common,
       ...deliveries,
       ...endpoints,
+      ...overview,
       ...payments,
+      ...replays,
+      ...staff,
       ...resources,
     })) {
       if (schema.properties) schemas.set(schema.title ?? name, schema);
@@ -72,8 +82,13 @@ describeWith({ php: INSTALL, phpunit: INSTALL, composer: INSTALL }, 'the PHP SDK
       schemas.has(name),
     );
     expect(shapes.length).toBeGreaterThan(25);
-    // The one is always refused, the other is a second name for `chargeId`.
-    const leftOut = ['SandboxCharge.webhook_url', 'SandboxPayout.webhook_url', 'MedCaseQuery.charge_id'];
+    // A `webhook_url` is always refused, `charge_id` is a second name for `chargeId`, and `list` reads every page.
+    const leftOut = [
+      'SandboxCharge.webhook_url',
+      'SandboxPayout.webhook_url',
+      'MedCaseQuery.charge_id',
+      'EndpointList.nextCursor',
+    ];
     for (const [, name, shape] of shapes) {
       const { properties, required = [] } = schemas.get(name);
       const expected = Object.keys(properties)

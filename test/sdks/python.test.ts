@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { describeWith } from '../support/programs.js';
 import {
+  callingEveryRoute,
   itHasASoundExample,
   itKeepsNoMarkOfFailedWork,
   run,
@@ -39,9 +40,11 @@ describeWith(pythonWith(), 'the Python SDK', () => {
     expect(stderr).toMatch(PASSED);
   });
 
-  it('drives a real server', async () => {
+  it('drives every route of a real server', async () => {
     const env = { ...ENVIRONMENT, ...arauto.env };
-    const { stderr } = await run(PYTHON, ['-S', '-m', 'unittest', 'tests.against_server'], { cwd: SDK, env });
+    const { stderr } = await callingEveryRoute(arauto, () =>
+      run(PYTHON, ['-S', '-m', 'unittest', 'tests.against_server'], { cwd: SDK, env }),
+    );
     expect(stderr).toMatch(PASSED);
   });
 });

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -11,14 +12,31 @@ export const SDKS = join(import.meta.dirname, '../../sdks');
 export const VECTORS = JSON.parse(readFileSync(join(SDKS, 'signature-vectors.json'), 'utf8'));
 
 /** One server for a file's tests, usable once they run. `env` tells an SDK's own tests where it is. */
-export function sharedServer() {
+export function sharedServer(options) {
   const arauto = {};
   beforeAll(async () => {
-    Object.assign(arauto, await startArauto());
+    Object.assign(arauto, await startArauto(options));
     arauto.env = { ARAUTO_URL: arauto.url, ARAUTO_ADMIN_KEY: arauto.adminKey };
   });
   afterAll(() => arauto.stop?.());
   return arauto;
+}
+
+/** Runs an SDK's own tests, and fails unless each route of the merchant's API gave them a success. */
+export async function callingEveryRoute(arauto, runTests) {
+  const { paths } = await ok(arauto.admin('GET', '/openapi.json'));
+  const calls = [];
+  const note = ({ request, response }) => {
+    if (response.statusCode < 300) calls.push(`${request.method} ${request.url.split('?')[0]}`);
+  };
+  subscribe('http.server.response.finish', note);
+  const result = await runTests().finally(() => unsubscribe('http.server.response.finish', note));
+  const uncalled = Object.entries(paths)
+    .filter(([path]) => path.startsWith('/v1/') && !path.includes('/inbound/'))
+    .flatMap(([path, methods]) => Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`))
+    .filter((route) => !calls.some((call) => new RegExp(`^${route.replace(/\{\w+\}/g, '[^/]+')}$`).test(call)));
+  expect(uncalled, 'Give each of these routes a method, and call it in a test').toEqual([]);
+  return result;
 }
 
 /** A folder outside the checkout. `removeWhen` is the hook that removes it. */

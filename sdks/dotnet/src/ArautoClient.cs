@@ -3,6 +3,7 @@ namespace Arauto;
 /// <summary>Arauto's merchant API. It is safe to share between threads, and needs no disposing.</summary>
 public sealed class ArautoClient
 {
+    private readonly ArautoClientOptions options;
     private readonly Transport transport;
 
     public ArautoClient(string apiKey, string baseUrl)
@@ -12,8 +13,14 @@ public sealed class ArautoClient
 
     /// <exception cref="ArautoConfigurationException">An option is missing or malformed.</exception>
     public ArautoClient(ArautoClientOptions options)
+        : this(options, idempotencyKey: null)
     {
-        transport = new Transport(options);
+    }
+
+    private ArautoClient(ArautoClientOptions options, string? idempotencyKey)
+    {
+        this.options = options;
+        transport = new Transport(options, idempotencyKey);
         Webhooks = new WebhooksResource(transport, options);
         Charges = new ChargesResource(transport);
         Payouts = new PayoutsResource(transport);
@@ -30,6 +37,16 @@ public sealed class ArautoClient
     public MedCasesResource MedCases { get; }
 
     public SandboxResource Sandbox { get; }
+
+    /// <summary>
+    /// A client for one POST. For 24 hours, a repeat with the same key changes nothing and gets the first answer.
+    /// </summary>
+    /// <exception cref="ArautoConfigurationException">The key is empty or malformed.</exception>
+    public ArautoClient WithIdempotencyKey(string key) =>
+        key is { Length: > 0 and <= 255 } && !key.AsSpan().ContainsAnyExceptInRange('!', '~')
+            ? new(options, key)
+            : throw new ArautoConfigurationException(
+                "An idempotency key must be 1 to 255 ASCII characters, without spaces.");
 
     /// <summary>The key's tenant, its brand, and what the key may do.</summary>
     public Task<Account> AccountAsync(CancellationToken cancellationToken = default) =>

@@ -87,6 +87,68 @@ internal static class ServerTests
         Equal(64, (await live.Webhooks.RotateSecretAsync()).Secret.Length);
     }
 
+    public static async Task SetsAndClearsEndpointOptions()
+    {
+        var (client, _) = await TenantAsync();
+        var endpoints = client.Webhooks.Endpoints;
+        await using var receiver = await StartAsync(Answer(200));
+        var request = new CreateEndpointRequest
+        {
+            Url = receiver.Url,
+            Events = ["charge.paid"],
+            Filter = new Dictionary<string, IReadOnlyList<string>> { ["metadata.StoreId"] = ["7"] },
+            Headers = new Dictionary<string, string> { ["X-Shop"] = "7" },
+            OAuth2 = new() { TokenUrl = receiver.Url, ClientId = "shop", ClientSecret = "hidden" },
+            RateLimit = 5,
+        };
+        True(!$"{request}".Contains("hidden"));
+        Equal(0, (await endpoints.PreviewCreateAsync(request)).Adopted);
+        var made = await endpoints.CreateAsync(request);
+        Equal(
+            ("7", "***", "shop", 5),
+            (made.Filter?["metadata.StoreId"][0], made.Headers?["X-Shop"], made.OAuth2?.ClientId, made.RateLimit));
+
+        Equal(0, (await endpoints.PreviewUpdateAsync(made.Id, new() { Status = EndpointStatus.Inactive })).Cancelled);
+        var changed = await endpoints.UpdateAsync(
+            made.Id,
+            new() { Paused = true, Ordered = true, Clear = [EndpointOption.OAuth2, EndpointOption.RateLimit] });
+        True(changed is { Status: "ACTIVE", OAuth2: null, RateLimit: null, Filter: not null });
+        True(changed is { Paused: true, Ordered: true });
+        var entries = await client.Webhooks.IterateAuditAsync(new() { Limit = 1 }).ToListAsync();
+        Sequence(["endpoint.updated", "endpoint.created"], entries.Take(2).Select(entry => entry.Action));
+        Equal(true, entries[0].Changes["paused"].New?.GetBoolean());
+    }
+
+    public static async Task ARepeatWithAnIdempotencyKeyGetsTheFirstAnswer()
+    {
+        var (client, _) = await TenantAsync();
+        static async Task<string> CreateAsync(ArautoClient sender) =>
+            (await sender.Sandbox.CreateChargeAsync(new() { Amount = 1 })).Id;
+        var first = await CreateAsync(client.WithIdempotencyKey("order-1"));
+        Equal(first, await CreateAsync(client.WithIdempotencyKey("order-1")));
+        True(first != await CreateAsync(client));
+        Throws<ArautoConfigurationException>(() => client.WithIdempotencyKey(""));
+    }
+
+    public static async Task RecoversAndRunsReplayJobs()
+    {
+        var (client, _) = await TenantAsync();
+        var (endpoints, replays) = (client.Webhooks.Endpoints, client.Webhooks.Replays);
+        await using var receiver = await StartAsync(Answer(200));
+        var chargeId = (await client.Sandbox.TriggerEventAsync("charge.paid", amount: 700)).ResourceId;
+        Equal("no_endpoint", (await client.Sandbox.TimelineAsync(chargeId)).Data.Single().Events[0].ReasonCode);
+        Contains(chargeId, (await client.Webhooks.IterateFeed(payload: "text").FirstAsync()).Payload.GetString());
+
+        var endpoint = await endpoints.CreateAsync(new() { Url = receiver.Url, Events = ["charge.paid"] });
+        var job = await endpoints.RecoverAsync(endpoint.Id, new() { Since = DateTimeOffset.UtcNow.AddHours(-1) });
+        await UntilAsync(client, stats => stats.Delivered == 1);
+        Equal("recover", (await replays.GetAsync(job.Id!)).Kind);
+        True(await replays.StartAsync(new() { Status = "DELIVERED", DryRun = true }) is { Id: null, Total: 1 });
+        var empty = await replays.StartAsync(new() { EndedBy = "exhaustion" });
+        Equal(0, (await replays.StopAsync(empty.Id!)).Total);
+        Equal(2, (await replays.ListAsync()).Data.Count);
+    }
+
     public static async Task PagesAndReplays()
     {
         var (client, _) = await TenantAsync("moneyfly");
@@ -97,6 +159,10 @@ internal static class ServerTests
         Charge[] charges =
             [await PaidChargeAsync(client), await PaidChargeAsync(client), await PaidChargeAsync(client)];
         await UntilAsync(client, stats => stats.Failed == 3);
+
+        await UntilAsync(async () => (await client.Webhooks.OverviewAsync(mode: EndpointMode.Test)).Failing.Count == 1);
+        Equal(3, (await client.Webhooks.Endpoints.PreviewDeleteAsync(endpoint.Id)).Cancelled);
+        Equal(2, (await deliveries.ListAsync(new() { Limit = 2 })).NextOffset);
 
         var since = DateTimeOffset.UtcNow.AddHours(-1).ToOffset(TimeSpan.FromHours(-3));
         var all = await deliveries.IterateAsync(
@@ -112,6 +178,7 @@ internal static class ServerTests
         Equal(2, (await deliveries.ReplayBulkAsync(new() { EndpointId = endpoint.Id })).Replayed);
         await UntilAsync(client, stats => stats.Delivered == 3);
         Sequence([500, 200], (await deliveries.GetAsync(all[0].Id)).Logs.Select(attempt => attempt.StatusCode));
+        Equal(500, (await deliveries.GetAsync(all[0].Id, logsBefore: 2)).Logs.Single().StatusCode);
         var overview = await client.Webhooks.OverviewAsync(hours: 2);
         Equal((2, endpoint.Id), (overview.Series.Count, overview.Endpoints.Single().Id));
     }
@@ -141,7 +208,7 @@ internal static class ServerTests
         await sandbox.RefundChargeAsync(created.Id);
         var charge = await client.Charges.GetAsync(created.Id);
         Equal(("refunded", "pedido 1", "Ação 🎉"), (charge.Status, charge.ExternalId, charge.Customer?.Name));
-        Equal(900, charge.Refunds.Single().Amount);
+        Equal((900L, 900L), (charge.AmountPaid, charge.Refunds.Single().Amount));
         var pending = await sandbox.CreateChargeAsync(new() { Amount = 1 });
         Equal("failed", (await sandbox.FailChargeAsync(pending.Id)).Status);
         Equal("paid", (await client.Payouts.GetAsync((await sandbox.CreatePayoutAsync()).Id)).Status);
@@ -152,6 +219,7 @@ internal static class ServerTests
         Equal("golpe", (await client.MedCases.GetAsync(dispute.Id)).Reason);
         Equal(dispute.Id, (await client.MedCases.ListAsync(new() { ChargeId = dispute.ChargeId })).Data.Single().Id);
         Equal(2, await client.MedCases.IterateAsync(new() { Limit = 1 }).CountAsync());
+        Equal(MoneyOutcome.Lost, (await sandbox.CloseDisputeAsync(dispute.Id, MoneyOutcome.Lost)).MoneyOutcome);
     }
 
     public static async Task ErrorsCarryWhatTheServerSaid()
@@ -189,11 +257,14 @@ internal static class ServerTests
     private static async Task<Charge> PaidChargeAsync(ArautoClient client) =>
         await client.Sandbox.PayChargeAsync((await client.Sandbox.CreateChargeAsync(new() { Amount = 1050 })).Id);
 
+    private static Task UntilAsync(ArautoClient client, Func<DeliveryStats, bool> reached) =>
+        UntilAsync(async () => reached(await client.Webhooks.StatsAsync()));
+
     // The API gives no signal that an outcome has been recorded.
-    private static async Task UntilAsync(ArautoClient client, Func<DeliveryStats, bool> reached)
+    private static async Task UntilAsync(Func<Task<bool>> reached)
     {
         using var timer = new PeriodicTimer(TimeSpan.FromMilliseconds(25));
-        while (!reached(await client.Webhooks.StatsAsync()))
+        while (!await reached())
         {
             await timer.WaitForNextTickAsync();
         }

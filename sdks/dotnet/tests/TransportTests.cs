@@ -21,6 +21,20 @@ internal static class TransportTests
         True(clock.WaitedSeconds is [7, 9, >= 2 and <= 2.5], string.Join(", ", clock.WaitedSeconds));
     }
 
+    public static async Task ListsEveryPageOfEndpoints()
+    {
+        static string Page(string id, string more) => $$"""
+            {"data":[{"id":"{{id}}","url":"","events":[],"status":"ACTIVE","mode":"all","settling":false,
+            "createdAt":"2026-01-01T00:00:00Z","updatedAt":"2026-01-01T00:00:00Z"}],
+            {{more}}"access":{"canManage":true},"httpsOnly":true}
+            """;
+        await using var api = await StartAsync(
+            Answer(200, Page("a", "\"nextCursor\":\"next\",")), Answer(200, Page("b", "")));
+        Sequence(["a", "b"], (await Client(api).Webhooks.Endpoints.ListAsync()).Data.Select(endpoint => endpoint.Id));
+        await api.NextAsync();
+        Equal("/v1/webhooks/endpoints?cursor=next", (await api.NextAsync()).Target);
+    }
+
     public static async Task GivesUpAfterMaxRetries()
     {
         await using var api = await StartAsync(Answer(500, Busy));
@@ -94,7 +108,7 @@ internal static class TransportTests
         await Rejects<ArautoApiException>(
             () => client.Webhooks.EventsAsync(new() { Search = "a&b", Since = since, Limit = 5 }));
         Equal(
-            "/gateway/v1/webhooks/events?q=a%26b&since=2026-07-23T11%3A00%3A00%2B01%3A00&limit=5",
+            "/gateway/v1/webhooks/events?limit=5&q=a%26b&since=2026-07-23T11%3A00%3A00%2B01%3A00",
             (await api.NextAsync()).Target);
 
         await Rejects<ArautoConfigurationException>(() => client.Webhooks.Endpoints.DeleteAsync(".."));

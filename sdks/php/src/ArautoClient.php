@@ -40,14 +40,20 @@ final class ArautoClient
         string|false|null $baseUrl,
         float $timeoutSeconds = 30,
         int $maxRetries = 2,
-        ?string $webhookSignatureHeader = null,
+        private readonly ?string $webhookSignatureHeader = null,
     ) {
-        $this->transport = new Transport((string) $apiKey, (string) $baseUrl, $timeoutSeconds, $maxRetries);
-        $this->webhooks = new Webhooks($this->transport, $webhookSignatureHeader);
-        $this->charges = new Charges($this->transport);
-        $this->payouts = new Payouts($this->transport);
-        $this->medCases = new MedCases($this->transport);
-        $this->sandbox = new Sandbox($this->transport);
+        $this->sendThrough(new Transport((string) $apiKey, (string) $baseUrl, $timeoutSeconds, $maxRetries));
+    }
+
+    /** A client for one POST. For 24 hours, a repeat with the same key changes nothing and gets the first answer. */
+    public function withIdempotencyKey(string $key): self
+    {
+        // A clone's readonly properties could not be set again.
+        $client = (new \ReflectionClass(self::class))->newInstanceWithoutConstructor();
+        $client->webhookSignatureHeader = $this->webhookSignatureHeader;
+        $client->sendThrough($this->transport->withIdempotencyKey($key));
+
+        return $client;
     }
 
     /**
@@ -58,5 +64,15 @@ final class ArautoClient
     public function account(): array
     {
         return $this->transport->get('/account');
+    }
+
+    private function sendThrough(Transport $transport): void
+    {
+        $this->transport = $transport;
+        $this->webhooks = new Webhooks($transport, $this->webhookSignatureHeader);
+        $this->charges = new Charges($transport);
+        $this->payouts = new Payouts($transport);
+        $this->medCases = new MedCases($transport);
+        $this->sandbox = new Sandbox($transport);
     }
 }

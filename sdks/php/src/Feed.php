@@ -20,7 +20,7 @@ final class Feed implements \IteratorAggregate
 
     /**
      * @internal Call $client->webhooks->iterateFeed().
-     * @param array{after?: ?string, limit?: int, wait?: int} $query
+     * @param array{after?: ?string, limit?: int, wait?: int, payload?: 'json'|'text'} $query
      */
     public function __construct(
         private readonly Webhooks $webhooks,

@@ -36,6 +36,14 @@ final class ClientTest extends TestCase
         $this->assertEqualsWithDelta([0.44, 0.88], $this->waits, 0.14);
     }
 
+    public function testListsEveryPageOfEndpoints(): void
+    {
+        $mock = new MockServer(self::page(['a'], 'next'), ['body' => ['data' => [['id' => 'b']]]]);
+        $list = (new ArautoClient('key', $mock->url))->webhooks->endpoints->list();
+        $this->assertSame(['data' => [['id' => 'a'], ['id' => 'b']]], $list);
+        $this->assertSame('GET /v1/webhooks/endpoints?cursor=next', $mock->lines()[1]);
+    }
+
     public function testHonoursRetryAfter(): void
     {
         $values = ['1.5', gmdate('D, d M Y H:i:s', time() + 50) . ' GMT', 'Sun, 06 Nov 1994 08:49:37 GMT', 'soon', -3];

@@ -50,34 +50,45 @@ final class ServerTest extends TestCase
     /** @dataProvider brands */
     public function testReceivesVerifiesAndReplays(string $brand, string $type, string $idField, string $cents): void
     {
-        $receiver = new MockServer(['status' => 429, 'headers' => ['Retry-After' => 300]]);
+        $receiver = new MockServer();
         $client = self::client($brand);
         $webhooks = $client->webhooks;
         $endpoint = $webhooks->endpoints->create(['url' => $receiver->url, 'events' => [$type]]);
         $charge = $client->sandbox->createCharge(['amount' => 1050, 'metadata' => []]);
         $client->sandbox->payCharge($charge['id']);
 
-        [$failed] = $this->awaitDeliveries($client, 'FAILED', 1);
+        [$sent] = $this->awaitDeliveries($client, 'DELIVERED', 1);
         [$request] = $receiver->requests();
         $event = $webhooks->parse($request['body'], $request['server'], $endpoint['secret']);
         $this->assertSame(
-            [$failed['eventId'], $type, $brand === 'moonip' ? $failed['id'] : null, true, $charge['id'], 1050],
+            [$sent['eventId'], $type, $brand === 'moonip' ? $sent['id'] : null, true, $charge['id'], 1050],
             [$event->id, $event->type, $event->deliveryId, $event->test, $event->data[$idField], $event->data[$cents]],
         );
 
         $rotated = $webhooks->endpoints->rotateSecret($endpoint['id'], ['graceSeconds' => 60]);
         $this->assertFalse(Webhook::verify($request['body'], $request['headers'], $rotated['secret']));
-        $webhooks->deliveries->replay($failed['id']);
+        $this->assertSame(1, $webhooks->deliveries->replayBulk(['status' => 'DELIVERED'])['replayed']);
         $this->awaitDeliveries($client, 'DELIVERED', 1);
         [, $replay] = $receiver->requests();
         foreach ([$endpoint['secret'], $rotated['secret']] as $secret) {
             $this->assertSame($event->id, Webhook::parse($replay['body'], $replay['headers'], $secret)->id);
         }
-        $this->assertSame([429, 200], array_column($webhooks->deliveries->get($failed['id'])['logs'], 'statusCode'));
         $this->assertSame(1, $webhooks->stats()['DELIVERED']);
-        $this->assertSame(1, $webhooks->deliveries->replayBulk(['status' => 'DELIVERED'])['replayed']);
-        $this->awaitDeliveries($client, 'DELIVERED', 1);
         $this->assertContains($type, array_column($webhooks->eventCatalog(), 'name'));
+    }
+
+    public function testReplaysAFailedDelivery(): void
+    {
+        $receiver = new MockServer(['status' => 500]);
+        $client = self::client('moneyfly'); // Its first retry is a minute away, so only a replay sends again.
+        $deliveries = $client->webhooks->deliveries;
+        $client->webhooks->endpoints->create(['url' => $receiver->url, 'events' => ['deposit.paid']]);
+        $client->sandbox->triggerEvent(['type' => 'deposit.paid']);
+
+        [$failed] = $this->awaitDeliveries($client, 'FAILED', 1);
+        $deliveries->replay($failed['id']);
+        $this->awaitDeliveries($client, 'DELIVERED', 1);
+        $this->assertSame([500, 200], array_column($deliveries->get($failed['id'])['logs'], 'statusCode'));
     }
 
     public function testPagesThroughDeliveriesAndTheFeed(): void
@@ -125,6 +136,58 @@ final class ServerTest extends TestCase
         $this->assertSame('live', $client->account()['access']['mode']);
     }
 
+    public function testSetsAndClearsEndpointOptions(): void
+    {
+        $receiver = new MockServer();
+        $webhooks = self::client()->webhooks;
+        $endpoints = $webhooks->endpoints;
+        $settings = ['url' => $receiver->url, 'events' => ['charge.paid'], 'filter' => ['metadata.store' => [3 => 7]]];
+        $this->assertSame(0, $endpoints->previewCreate($settings)['adopted']);
+        $made = $endpoints->create($settings + ['headers' => ['X-Shop' => '7'], 'rateLimit' => 5]);
+        $this->assertSame([['metadata.store' => ['7']], ['X-Shop' => '***']], [$made['filter'], $made['headers']]);
+
+        $this->assertSame(0, $endpoints->previewUpdate($made['id'], ['status' => 'INACTIVE'])['cancelled']);
+        $this->assertSame(0, $endpoints->previewDelete($made['id'])['cancelled']);
+        $changed = $endpoints->update($made['id'], ['filter' => [], 'headers' => [], 'paused' => true]);
+        $this->assertSame(
+            ['ACTIVE', null, null, 5, true],
+            [$changed['status'], $changed['filter'], $changed['headers'], $changed['rateLimit'], $changed['paused']],
+        );
+        $actions = array_column([...$webhooks->iterateAudit(['limit' => 1])], 'action');
+        $this->assertSame(['endpoint.updated', 'endpoint.created'], array_slice($actions, 0, 2));
+        $this->assertCount(1, $webhooks->audit(['action' => 'endpoint.created'])['data']);
+    }
+
+    public function testARepeatWithAnIdempotencyKeyGetsTheFirstAnswer(): void
+    {
+        $client = self::client();
+        $create = fn (ArautoClient $sender) => $sender->sandbox->createCharge(['amount' => 1])['id'];
+        $first = $create($client->withIdempotencyKey('order-1'));
+        $this->assertSame($first, $create($client->withIdempotencyKey('order-1')));
+        $this->assertNotSame($first, $create($client));
+        $this->thrown(ConfigurationException::class, fn () => $client->withIdempotencyKey("two\r\nlines"));
+    }
+
+    public function testRecoversAndRunsReplayJobs(): void
+    {
+        $receiver = new MockServer();
+        $client = self::client();
+        [$endpoints, $replays] = [$client->webhooks->endpoints, $client->webhooks->replays];
+        $charge = $client->sandbox->triggerEvent(['type' => 'charge.paid'])['resourceId'];
+        $this->assertSame('no_endpoint', $client->sandbox->timeline($charge)['data'][0]['events'][0]['reasonCode']);
+        [$event] = $client->webhooks->feed(['payload' => 'text'])['data'];
+        $this->assertStringContainsString($charge, $event['payload']);
+
+        $id = $endpoints->create(['url' => $receiver->url, 'events' => ['charge.paid']])['id'];
+        $job = $endpoints->recover($id, ['since' => new \DateTime('-1 hour')]);
+        [$delivery] = $this->awaitDeliveries($client, 'DELIVERED', 1);
+        $this->assertSame([], $client->webhooks->deliveries->get($delivery['id'], ['logsBefore' => 1])['logs']);
+        $this->assertSame('recover', $replays->get($job['id'])['kind']);
+        $this->assertSame(1, $replays->start(['status' => 'DELIVERED', 'dryRun' => true])['total']);
+        $this->assertSame(0, $replays->stop($replays->start()['id'])['total']);
+        $this->assertCount(2, $replays->list()['data']);
+    }
+
     public function testDrivesTheSandbox(): void
     {
         $client = self::client();
@@ -144,6 +207,8 @@ final class ServerTest extends TestCase
         $this->assertTrue($client->medCases->list(['limit' => 1])['hasMore']);
         $listed = [...$client->medCases->iterate(['limit' => 1])];
         $this->assertEqualsCanonicalizing(array_column($cases, 'id'), array_column($listed, 'id'));
+
+        $this->assertSame('lost', $sandbox->closeDispute($cases[0]['id'], ['outcome' => 'lost'])['money_outcome']);
 
         $this->assertContains('late-payment', array_column($sandbox->scenarios()['data'], 'name'));
         $this->assertSame(

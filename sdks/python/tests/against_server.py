@@ -10,7 +10,7 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 from urllib.request import Request, urlopen
 
-from arauto import ArautoApiError, ArautoClient
+from arauto import ArautoApiError, ArautoClient, ArautoConfigurationError
 
 from .support import LoopbackServer, answer
 
@@ -27,6 +27,8 @@ def create_keys(brand):
 def conforms(value, hint):
     origin, arguments = get_origin(hint), get_args(hint)
     if is_typeddict(hint):
+        if not isinstance(value, dict):
+            return False
         fields = get_type_hints(hint)
         known = hint.__required_keys__ <= value.keys() <= fields.keys()
         return known and all(conforms(item, fields[name]) for name, item in value.items())
@@ -66,10 +68,13 @@ class AgainstServer(unittest.TestCase):
         return self.call(self.sandbox.pay_charge, charge["id"])
 
     def wait_for(self, status, count):
+        self.wait_until(lambda: self.call(self.webhooks.stats)[status] == count, f"{count} {status}")
+
+    def wait_until(self, reached, what):
         # An outcome is recorded a moment after the receiver answers, and the API has no signal for that.
         deadline = time.monotonic() + 30
-        while self.call(self.webhooks.stats)[status] != count:
-            self.assertLess(time.monotonic(), deadline, f"never saw {count} {status}")
+        while not reached():
+            self.assertLess(time.monotonic(), deadline, f"never saw {what}")
             time.sleep(0.02)
 
     def test_each_dialect_is_received_and_verified(self):
@@ -114,6 +119,50 @@ class AgainstServer(unittest.TestCase):
         self.assertTrue(self.call(self.endpoints.delete, endpoint_id)["deleted"])
         self.assertRaisesRegex(ArautoApiError, "404", self.endpoints.get, endpoint_id)
 
+    def test_endpoint_options(self):
+        self.start()
+        receiver = LoopbackServer(self)
+        oauth2 = {"tokenUrl": receiver.url, "clientId": "shop", "clientSecret": "hidden"}
+        settings = {"url": receiver.url, "events": ["charge.paid"], "filter": {"metadata.store_id": [7]}}
+        self.assertEqual(self.call(self.endpoints.preview_create, **settings)["adopted"], 0)
+        made = self.call(self.endpoints.create, **settings, headers={"X-Shop": "7"}, oauth2=oauth2, rate_limit=5)
+        self.assertEqual(
+            (made["filter"], made["headers"], made["oauth2"]["clientId"], made["rateLimit"]),
+            ({"metadata.store_id": ["7"]}, {"X-Shop": "***"}, "shop", 5),
+        )
+        self.assertEqual(self.call(self.endpoints.preview_update, made["id"], status="INACTIVE")["cancelled"], 0)
+        changed = self.endpoints.update(made["id"], oauth2=None, rate_limit=None, paused=True, ordered=True)
+        fields = ["status", "oauth2", "rateLimit", "paused", "ordered"]
+        self.assertEqual([changed[name] for name in fields], ["ACTIVE", None, None, True, True])
+        actions = [entry["action"] for entry in self.webhooks.iterate_audit(limit=1)]
+        self.assertEqual(actions[:2], ["endpoint.updated", "endpoint.created"])
+        [entry] = self.call(self.webhooks.audit, action="endpoint.updated")["data"]
+        self.assertIs(entry["changes"]["paused"]["new"], True)
+
+    def test_a_repeat_with_an_idempotency_key_gets_the_first_answer(self):
+        self.start()
+        first, again = (self.client.with_idempotency_key("order-1").sandbox.create_charge(amount=1) for _ in range(2))
+        self.assertEqual(first, again)
+        self.assertNotEqual(self.sandbox.create_charge(amount=1)["id"], first["id"])
+        self.assertRaises(ArautoConfigurationError, self.client.with_idempotency_key, "")
+
+    def test_recovery_and_replay_jobs(self):
+        self.start()
+        replays = self.webhooks.replays
+        run = self.call(self.sandbox.trigger_event, type="charge.paid", amount=700)
+        [entry] = self.call(self.sandbox.timeline, run["resourceId"])["data"]
+        self.assertEqual({event["reasonCode"] for event in entry["events"]}, {"no_endpoint"})
+        endpoint = self.subscribe(["charge.paid"])
+        job = self.call(self.endpoints.recover, endpoint["id"], since=datetime.now(UTC) - timedelta(hours=1))
+        self.assertEqual(self.receive(endpoint["secret"]).data["amount"], 700)
+        self.wait_for("DELIVERED", 1)
+        self.assertEqual(self.call(replays.get, job["id"])["kind"], "recover")
+        counted = self.call(replays.start, status="DELIVERED", match="exact", dry_run=True)
+        self.assertEqual((counted["id"], counted["total"]), (None, 1))
+        empty = self.call(replays.start, ended_by="exhaustion", idempotency_key="once")
+        self.assertEqual(self.call(replays.stop, empty["id"])["total"], 0)
+        self.assertCountEqual([each["id"] for each in self.call(replays.list)["data"]], [job["id"], empty["id"]])
+
     def test_paging(self):
         self.start()
         endpoint_id = self.subscribe(["charge.paid"])["id"]
@@ -139,8 +188,11 @@ class AgainstServer(unittest.TestCase):
         self.paid_charge()
         failed = {self.receive(endpoint["secret"]).id for _ in range(2)}
         self.wait_for("FAILED", 2)
+        self.wait_until(lambda: self.call(self.webhooks.overview, mode="test")["failing"], "a failing endpoint")
+        self.assertEqual(self.call(self.endpoints.preview_delete, endpoint["id"])["cancelled"], 2)
         first = self.call(self.deliveries.get, self.deliveries.list(status="FAILED")["data"][0]["id"])
         self.assertEqual([log["statusCode"] for log in first["logs"]], [500])
+        self.assertEqual(self.deliveries.get(first["id"], logs_before=1)["logs"], [])
         self.call(self.deliveries.replay, first["id"])
         self.assertEqual(self.receive(endpoint["secret"]).id, first["eventId"])
         self.assertEqual(self.call(self.deliveries.replay_bulk, endpoint_id=endpoint["id"])["replayed"], 1)
@@ -156,6 +208,7 @@ class AgainstServer(unittest.TestCase):
         feed = self.webhooks.iterate_feed(limit=2)
         self.assertEqual([event["type"] for event in feed], ["charge.created", "charge.paid", "charge.created"])
         self.assertEqual(len(self.call(self.webhooks.feed)["data"]), 3)
+        self.assertIn("9007199254740993", list(self.webhooks.iterate_feed(payload="text"))[-1]["payload"])
         # The server holds this answer for longer than the client's own timeout.
         impatient = ArautoClient(self.keys["test"], URL, timeout_seconds=1.5, max_retries=0)
         self.assertEqual(impatient.webhooks.feed(after=feed.cursor, wait=2)["data"], [])
@@ -169,6 +222,10 @@ class AgainstServer(unittest.TestCase):
         self.assertEqual(self.call(self.client.charges.get, charge["id"])["amount_refunded"], 50)
         payout = self.call(self.sandbox.create_payout, outcome="failed", failure_code="invalid_pix_key")
         self.assertEqual(self.call(self.client.payouts.get, payout["id"])["failure_code"], "invalid_pix_key")
+        self.assertEqual(self.call(self.sandbox.create_payout, outcome="returned")["status"], "returned")
+        self.assertEqual(self.sandbox.create_charge(amount=1, payment_method="boleto")["payment_method"], "boleto")
+        case = self.sandbox.dispute_charge(self.paid_charge()["id"])
+        self.assertEqual(self.call(self.sandbox.close_dispute, case["id"], outcome="lost")["money_outcome"], "lost")
 
     def test_disputes_and_scenarios(self):
         self.start()

@@ -30,6 +30,13 @@ class MockedServerCase(unittest.TestCase):
         return ArautoClient("ak_test_1", self.server.url, **options)
 
 
+class EndpointPages(MockedServerCase):
+    def test_the_list_has_every_page(self):
+        client = self.client(feed_page("next", "a"), answer(body={"data": [{"id": "b"}]}))
+        self.assertEqual(client.webhooks.endpoints.list(), {"data": [{"id": "a"}, {"id": "b"}]})
+        self.assertEqual([query_of(request) for request in self.server.requests], [{}, {"cursor": "next"}])
+
+
 class Retries(MockedServerCase):
     def test_a_read_outlasts_every_passing_fault(self):
         cut_short = answer(body=b'{"id"', headers={"Content-Length": "99"})

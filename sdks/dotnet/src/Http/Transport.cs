@@ -26,10 +26,12 @@ internal sealed class Transport
     private readonly ArautoClientOptions options;
     private readonly Uri apiRoot;
     private readonly string apiKey;
+    private readonly string? idempotencyKey;
 
-    public Transport(ArautoClientOptions options)
+    public Transport(ArautoClientOptions options, string? idempotencyKey)
     {
         this.options = options;
+        this.idempotencyKey = idempotencyKey;
         apiRoot = Urls.ApiRoot(options.BaseUrl);
         apiKey = options.ApiKey?.Trim() ?? "";
         if (apiKey.Length == 0 || apiKey.AsSpan().ContainsAnyExceptInRange('!', '~'))
@@ -75,6 +77,10 @@ internal sealed class Transport
         request.Headers.Authorization = new AuthenticationHeaderValue("Bearer", apiKey);
         request.Headers.Accept.ParseAdd("application/json");
         request.Headers.UserAgent.Add(UserAgent);
+        if (idempotencyKey is not null)
+        {
+            request.Headers.Add("Idempotency-Key", idempotencyKey);
+        }
         if (body is not null)
         {
             var json = JsonSerializer.Serialize(body, Json.Api);

@@ -7,6 +7,9 @@ public sealed record Account
     public required Brand Brand { get; init; }
     public required AccountAccess Access { get; init; }
     public required bool HttpsOnly { get; init; }
+
+    /// <summary>When the account's previous secret stops signing.</summary>
+    public DateTimeOffset? SecretGraceUntil { get; init; }
 }
 
 public sealed record AccountAccess
@@ -36,4 +39,7 @@ public sealed record Brand
 
     /// <summary>Each retired name with its replacement.</summary>
     public required IReadOnlyDictionary<string, string> RetiredEvents { get; init; }
+
+    /// <summary>Signed <c>sha256=</c>, so during a grace period only with the old secret.</summary>
+    public IReadOnlyList<string> SingleSignatureEvents { get; init; } = [];
 }

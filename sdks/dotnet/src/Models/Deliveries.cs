@@ -3,7 +3,8 @@ using System.Text.Json.Serialization;
 
 namespace Arauto;
 
-public abstract record DeliveryFilter
+/// <summary>Says which deliveries are meant.</summary>
+public abstract record DeliverySelection
 {
     /// <summary>One of <see cref="DeliveryStatus"/>.</summary>
     public string? Status { get; init; }
@@ -21,9 +22,18 @@ public abstract record DeliveryFilter
     [JsonPropertyName("q")]
     public string? Search { get; init; }
 
+    /// <summary><c>loose</c> also finds the last part of an id, and a CPF or CNPJ. Or <c>exact</c>.</summary>
+    public string? Match { get; init; }
+
+    /// <summary><c>exhaustion</c> takes only those that ran out of attempts.</summary>
+    public string? EndedBy { get; init; }
+
     public DateTimeOffset? Since { get; init; }
     public DateTimeOffset? Until { get; init; }
+}
 
+public abstract record DeliveryFilter : DeliverySelection
+{
     /// <summary>The size of one page.</summary>
     public int? Limit { get; init; }
 }
@@ -87,6 +97,9 @@ public sealed record DeliveryDetail : Delivery
     public string? PaymentMethod { get; init; }
     public required IReadOnlyList<DeliveryAttempt> Logs { get; init; }
     public required DeliveryTarget Endpoint { get; init; }
+
+    /// <summary>Set when older logs did not fit in the answer.</summary>
+    public int? NextLogsBefore { get; init; }
 }
 
 public sealed record DeliveryTarget
@@ -123,6 +136,9 @@ public sealed record DeliveryPage
     public required int Limit { get; init; }
     public required int Offset { get; init; }
     public required bool HasMore { get; init; }
+
+    /// <summary>Where the next page starts. A page of large items ends early.</summary>
+    public int? NextOffset { get; init; }
 
     /// <summary>The filters that were invalid, and so ignored.</summary>
     public IReadOnlyList<string> Warnings { get; init; } = [];

@@ -1,6 +1,8 @@
+using System.Text.Json.Serialization;
+
 namespace Arauto;
 
-public sealed record CreateEndpointRequest
+public sealed record CreateEndpointRequest : EndpointOptions
 {
     public required string Url { get; init; }
     public required IReadOnlyList<string> Events { get; init; }
@@ -14,7 +16,7 @@ public sealed record CreateEndpointRequest
 }
 
 /// <summary>Changes only what is set.</summary>
-public sealed record UpdateEndpointRequest
+public sealed record UpdateEndpointRequest : EndpointOptions
 {
     public string? Url { get; init; }
     public IReadOnlyList<string>? Events { get; init; }
@@ -27,6 +29,10 @@ public sealed record UpdateEndpointRequest
 
     public string? Mode { get; init; }
     public bool? AdoptFailing { get; init; }
+
+    /// <summary>The options to remove, each one of <see cref="EndpointOption"/>.</summary>
+    [JsonIgnore]
+    public IReadOnlyList<string> Clear { get; init; } = [];
 }
 
 public record WebhookEndpoint
@@ -40,6 +46,24 @@ public record WebhookEndpoint
     public required string Status { get; init; }
     public string? Description { get; init; }
     public required string Mode { get; init; }
+    public IReadOnlyDictionary<string, IReadOnlyList<string>>? Filter { get; init; }
+
+    /// <summary>Each value shows as ***.</summary>
+    public IReadOnlyDictionary<string, string>? Headers { get; init; }
+
+    [JsonPropertyName("oauth2")]
+    public EndpointOAuth2? OAuth2 { get; init; }
+
+    public EndpointTls? Tls { get; init; }
+    public int? RateLimit { get; init; }
+    public bool Paused { get; init; }
+    public bool Ordered { get; init; }
+
+    /// <summary>When the previous secret stops signing.</summary>
+    public DateTimeOffset? SecretGraceUntil { get; init; }
+
+    /// <summary>What was accepted, although Standard Webhooks rules it out.</summary>
+    public IReadOnlyList<string> Warnings { get; init; } = [];
 
     /// <summary>Queued deliveries are still following a change.</summary>
     public required bool Settling { get; init; }
@@ -61,6 +85,9 @@ public sealed record EndpointList
     public required IReadOnlyList<WebhookEndpoint> Data { get; init; }
     public required EndpointAccess Access { get; init; }
     public required bool HttpsOnly { get; init; }
+
+    [JsonInclude]
+    internal string? NextCursor { get; init; }
 }
 
 public sealed record EndpointAccess
@@ -113,4 +140,32 @@ public sealed record EndpointCheck
 
     /// <summary>What to fix. Null when it passed.</summary>
     public string? Advice { get; init; }
+
+    /// <summary>It failed because the answer was no real rejection, or a good delivery after it failed too.</summary>
+    public bool Inconclusive { get; init; }
+
+    public int? StatusCode { get; init; }
+    public string? ErrorCode { get; init; }
+}
+
+/// <summary>What a change would do to queued deliveries.</summary>
+public sealed record EndpointPreview
+{
+    /// <summary>Its failing deliveries that go to the new URL at once.</summary>
+    public required int Requeued { get; init; }
+
+    /// <summary>Its queued deliveries that move to other endpoints.</summary>
+    public required int Moved { get; init; }
+
+    /// <summary>Its queued deliveries that end with no successor.</summary>
+    public required int Cancelled { get; init; }
+
+    /// <summary>Other endpoints' failing deliveries that move to it.</summary>
+    public required int Adopted { get; init; }
+
+    /// <summary>The queue is long, and the counts are only of its start.</summary>
+    public required bool More { get; init; }
+
+    /// <summary>Another secret would sign for payments' own <c>webhook_url</c>.</summary>
+    public required bool ChangesWebhookUrlSecret { get; init; }
 }

@@ -14,6 +14,7 @@ public sealed record ChargeEventData
     public required string Currency { get; init; }
     public required string Status { get; init; }
     public string? PaymentMethod { get; init; }
+    public long? AmountPaid { get; init; }
     public long? AmountRefunded { get; init; }
     public Refund? Refund { get; init; }
     public IReadOnlyList<Refund>? Refunds { get; init; }
@@ -25,6 +26,9 @@ public sealed record ChargeEventData
     public string? EndToEndId { get; init; }
     public DateTimeOffset? ExpiresAt { get; init; }
     public DateTimeOffset? CreatedAt { get; init; }
+
+    /// <summary>Of a <c>charge.updated</c>. The highest stands.</summary>
+    public int? Revision { get; init; }
 }
 
 /// <summary>The data of <c>payout.*</c>. Moonip's dialect sends only the id, the status and the failure.</summary>

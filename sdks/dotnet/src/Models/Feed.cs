@@ -11,6 +11,9 @@ public sealed record FeedQuery
 
     /// <summary>Seconds to hold an empty answer, up to 30.</summary>
     public int? Wait { get; init; }
+
+    /// <summary><c>text</c> gives each payload as a JSON string with the very bytes that are sent.</summary>
+    public string? Payload { get; init; }
 }
 
 public sealed record FeedPage

@@ -11,6 +11,7 @@ public sealed record Charge
     public required string Currency { get; init; }
     public required string Status { get; init; }
     public required string PaymentMethod { get; init; }
+    public long AmountPaid { get; init; }
     public required long AmountRefunded { get; init; }
     public Customer? Customer { get; init; }
     public PixDetails? Pix { get; init; }
@@ -22,6 +23,7 @@ public sealed record Charge
     public string? EndToEndId { get; init; }
     public required DateTimeOffset CreatedAt { get; init; }
     public required IReadOnlyList<Refund> Refunds { get; init; }
+    public int? Revision { get; init; }
 }
 
 [SnakeCase]

@@ -28,6 +28,11 @@ public sealed record Overview
     public required IReadOnlyList<HourlyActivity> Series { get; init; }
 
     public required IReadOnlyList<EndpointActivity> Endpoints { get; init; }
+
+    /// <summary>The 10 endpoints or <c>webhook_url</c> origins with most failures in a row.</summary>
+    public IReadOnlyList<FailingTarget> Failing { get; init; } = [];
+
+    public int FailingCount { get; init; }
 }
 
 /// <summary>Counts attempts, not deliveries.</summary>
@@ -48,4 +53,16 @@ public sealed record EndpointActivity : AttemptActivity
     public required string Id { get; init; }
     public required DeliveryStats Stats { get; init; }
     public DateTimeOffset? FailingSince { get; init; }
+}
+
+public sealed record FailingTarget
+{
+    public string? EndpointId { get; init; }
+    public required string Url { get; init; }
+    public required DateTimeOffset FailingSince { get; init; }
+    public required long Failures { get; init; }
+    public required long AwaitingRetry { get; init; }
+    public string? DeliveryId { get; init; }
+    public int? LastStatusCode { get; init; }
+    public string? LastErrorCode { get; init; }
 }

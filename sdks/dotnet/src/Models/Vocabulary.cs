@@ -36,3 +36,13 @@ public static class MoneyOutcome
     public const string ClosedWithoutRefund = "closed_without_refund";
     public const string Lost = "lost";
 }
+
+/// <summary>What <see cref="UpdateEndpointRequest.Clear"/> can remove.</summary>
+public static class EndpointOption
+{
+    public const string Filter = "filter";
+    public const string Headers = "headers";
+    public const string OAuth2 = "oauth2";
+    public const string Tls = "tls";
+    public const string RateLimit = "rateLimit";
+}

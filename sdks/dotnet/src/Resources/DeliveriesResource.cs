@@ -43,6 +43,12 @@ public sealed class DeliveriesResource
     public Task<DeliveryDetail> GetAsync(string id, CancellationToken cancellationToken = default) =>
         transport.GetAsync<DeliveryDetail>($"{Root}/{Urls.Segment(id)}", null, cancellationToken);
 
+    /// <summary>The delivery with the logs that did not fit in an earlier answer.</summary>
+    /// <param name="logsBefore">That answer's <see cref="DeliveryDetail.NextLogsBefore"/>.</param>
+    [OverloadResolutionPriority(-1)]
+    public Task<DeliveryDetail> GetAsync(string id, int logsBefore, CancellationToken cancellationToken = default) =>
+        transport.GetAsync<DeliveryDetail>($"{Root}/{Urls.Segment(id)}", new { logsBefore }, cancellationToken);
+
     /// <summary>Queues a FAILED or CANCELLED delivery again.</summary>
     public Task<Delivery> ReplayAsync(string id, CancellationToken cancellationToken = default) =>
         transport.PostAsync<Delivery>($"{Root}/{Urls.Segment(id)}/replay", null, cancellationToken);

@@ -10,10 +10,10 @@ public sealed class FeedReader : IAsyncEnumerable<FeedEvent>
 
     private readonly WebhooksResource webhooks;
     private readonly bool follow;
-    private readonly int? limit;
+    private readonly FeedQuery first;
 
-    internal FeedReader(WebhooksResource webhooks, string? after, bool follow, int? limit) =>
-        (this.webhooks, Cursor, this.follow, this.limit) = (webhooks, after, follow, limit);
+    internal FeedReader(WebhooksResource webhooks, FeedQuery first, bool follow) =>
+        (this.webhooks, Cursor, this.follow, this.first) = (webhooks, first.After, follow, first);
 
     /// <summary>
     /// Where to resume. It passes a page only once the loop has finished with all its events, so resuming may repeat
@@ -27,7 +27,7 @@ public sealed class FeedReader : IAsyncEnumerable<FeedEvent>
         int? wait = null;
         while (true)
         {
-            var query = new FeedQuery { After = Cursor, Limit = limit, Wait = wait };
+            var query = first with { After = Cursor, Wait = wait };
             var page = await webhooks.FeedAsync(query, cancellationToken).ConfigureAwait(false);
             foreach (var item in page.Data)
             {

@@ -30,6 +30,10 @@ public sealed class SandboxResource
         string id, string? reason = null, string? outcome = null, CancellationToken cancellationToken = default) =>
         transport.PostAsync<MedCase>(PathOf(id, "dispute"), new { reason, outcome }, cancellationToken);
 
+    /// <param name="outcome">One of <see cref="MoneyOutcome"/>.</param>
+    public Task<MedCase> CloseDisputeAsync(string id, string outcome, CancellationToken cancellationToken = default) =>
+        transport.PostAsync<MedCase>($"sandbox/disputes/{Urls.Segment(id)}/close", new { outcome }, cancellationToken);
+
     /// <summary>Simulates a payout to its end.</summary>
     public Task<Payout> CreatePayoutAsync(
         SandboxPayoutRequest? request = null, CancellationToken cancellationToken = default) =>
@@ -42,6 +46,15 @@ public sealed class SandboxResource
     public Task<ScenarioRun> RunScenarioAsync(
         string name, long? amount = null, CancellationToken cancellationToken = default) =>
         transport.PostAsync<ScenarioRun>($"sandbox/scenarios/{Urls.Segment(name)}", new { amount }, cancellationToken);
+
+    /// <summary>Makes whatever payment it takes to send one event of the catalog.</summary>
+    public Task<SandboxEventRun> TriggerEventAsync(
+        string type, long? amount = null, CancellationToken cancellationToken = default) =>
+        transport.PostAsync<SandboxEventRun>("sandbox/events", new { type, amount }, cancellationToken);
+
+    /// <summary>A test payment's events and their deliveries, and why an event had none.</summary>
+    public Task<SandboxTimeline> TimelineAsync(string id, CancellationToken cancellationToken = default) =>
+        transport.GetAsync<SandboxTimeline>($"sandbox/payments/{Urls.Segment(id)}/timeline", null, cancellationToken);
 
     private static string PathOf(string id, string action) => $"sandbox/charges/{Urls.Segment(id)}/{action}";
 }

@@ -1,4 +1,5 @@
 using System.Collections.Specialized;
+using System.Runtime.CompilerServices;
 
 namespace Arauto;
 
@@ -17,11 +18,14 @@ public sealed class WebhooksResource
         clock = options.Clock;
         Endpoints = new EndpointsResource(transport);
         Deliveries = new DeliveriesResource(transport);
+        Replays = new ReplaysResource(transport);
     }
 
     public EndpointsResource Endpoints { get; }
 
     public DeliveriesResource Deliveries { get; }
+
+    public ReplaysResource Replays { get; }
 
     /// <summary><c>Webhook.Verify</c>, with this client's signature header and clock.</summary>
     public bool Verify<TValue>(
@@ -72,8 +76,10 @@ public sealed class WebhooksResource
     /// <param name="after">A saved <see cref="FeedReader.Cursor"/>, or <c>now</c>. By default, the start.</param>
     /// <param name="follow">At the end, wait for new events until cancelled.</param>
     /// <param name="limit">Events in each request.</param>
-    public FeedReader IterateFeed(string? after = null, bool follow = false, int? limit = null) =>
-        new(this, after, follow, limit);
+    /// <param name="payload">As <see cref="FeedQuery.Payload"/>.</param>
+    public FeedReader IterateFeed(
+        string? after = null, bool follow = false, int? limit = null, string? payload = null) =>
+        new(this, new FeedQuery { After = after, Limit = limit, Payload = payload }, follow);
 
     public Task<DeliveryStats> StatsAsync(CancellationToken cancellationToken = default) =>
         transport.GetAsync<DeliveryStats>("webhooks/stats", null, cancellationToken);
@@ -81,6 +87,12 @@ public sealed class WebhooksResource
     /// <summary>Attempts by hour and by endpoint, over 24 hours by default.</summary>
     public Task<Overview> OverviewAsync(int? hours = null, CancellationToken cancellationToken = default) =>
         transport.GetAsync<Overview>("webhooks/overview", new { hours }, cancellationToken);
+
+    /// <param name="mode">Whose attempts to count: one of <see cref="EndpointMode"/>.</param>
+    [OverloadResolutionPriority(-1)]
+    public Task<Overview> OverviewAsync(
+        int? hours = null, string? mode = null, CancellationToken cancellationToken = default) =>
+        transport.GetAsync<Overview>("webhooks/overview", new { hours, mode }, cancellationToken);
 
     public Task<IReadOnlyList<CatalogEntry>> EventCatalogAsync(CancellationToken cancellationToken = default) =>
         transport.GetAsync<IReadOnlyList<CatalogEntry>>("webhooks/event-catalog", null, cancellationToken);
@@ -90,4 +102,25 @@ public sealed class WebhooksResource
     public Task<RotatedSecret> RotateSecretAsync(
         int? graceSeconds = null, CancellationToken cancellationToken = default) =>
         transport.PostAsync<RotatedSecret>("webhooks/rotate-secret", new { graceSeconds }, cancellationToken);
+
+    /// <summary>A page of who changed what in this account, newest first.</summary>
+    public Task<AuditPage> AuditAsync(AuditQuery? query = null, CancellationToken cancellationToken = default) =>
+        transport.GetAsync<AuditPage>("webhooks/audit", query, cancellationToken);
+
+    /// <summary>Every entry of <see cref="AuditAsync"/>, page after page.</summary>
+    public async IAsyncEnumerable<AuditEntry> IterateAuditAsync(
+        AuditQuery? query = null, [EnumeratorCancellation] CancellationToken cancellationToken = default)
+    {
+        query ??= new AuditQuery();
+        do
+        {
+            var page = await AuditAsync(query, cancellationToken).ConfigureAwait(false);
+            foreach (var entry in page.Data)
+            {
+                yield return entry;
+            }
+            query = query with { Cursor = page.NextCursor };
+        }
+        while (query.Cursor is not null);
+    }
 }

@@ -1,6 +1,6 @@
 import { ArautoConfigurationError } from '../errors.js';
 
-const VERSION = '1.0.0';
+const VERSION = '2.0.0';
 const DAY_SECONDS = 86_400;
 
 export interface ConnectionOptions {
@@ -39,6 +39,17 @@ export function connectionOf(keyName: string, key: unknown, options: ConnectionO
     ...Object.fromEntries(new Headers(options.headers)),
   };
   return { baseUrl: readBaseUrl(options.baseUrl), timeoutSeconds, maxRetries, headers };
+}
+
+/** The same options, with an Idempotency-Key among their headers. */
+export function withIdempotencyKey<Options extends ConnectionOptions>(options: Options, key: string): Options {
+  // The server takes an empty key for none, and would run a repeat.
+  if (typeof key !== 'string' || !/^[!-~]{1,255}$/.test(key)) {
+    throw new ArautoConfigurationError('An idempotency key must be 1 to 255 ASCII characters, without spaces.');
+  }
+  const headers = new Headers(options.headers);
+  headers.set('idempotency-key', key);
+  return { ...options, headers: Object.fromEntries(headers) };
 }
 
 function readBaseUrl(text: string): string {

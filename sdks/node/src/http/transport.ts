@@ -11,6 +11,8 @@ interface CallOptions {
   extraSeconds?: number;
   /** Whether sending it twice does no harm. By default only a GET is: a lost answer does not mean that nothing happened. */
   repeatable?: boolean;
+  /** The answer is a CSV file, and is given as text. */
+  csv?: boolean;
   signal?: AbortSignal | undefined;
 }
 
@@ -23,19 +25,25 @@ export class Transport {
     this.#connection = connection;
   }
 
-  async call<Name extends keyof Operations>(
+  call<Name extends keyof Operations>(
     name: Name,
     input: Operations[Name]['takes'],
-    options: CallOptions = {},
-  ): Promise<Operations[Name]['gives']> {
+    options: { csv: true },
+  ): Promise<string>;
+  call<Name extends keyof Operations>(
+    name: Name,
+    input: Operations[Name]['takes'],
+    options?: CallOptions,
+  ): Promise<Operations[Name]['gives']>;
+  async call(name: keyof Operations, input: object, options: CallOptions = {}): Promise<unknown> {
     const [method, template] = ROUTES[name];
-    const { query = {}, body, ...ids }: { query?: object; body?: unknown } = input as object;
+    const { query = {}, body, ...ids }: { query?: object; body?: unknown } = input;
     const path = pathOf(template, ids) + searchOf(query);
     const text = body === undefined ? undefined : writeJson(body);
     const { repeatable = method === 'GET', signal } = options;
     for (let retries = 0; ; retries++) {
       try {
-        return (await this.#exchange(method, path, text, options)) as Operations[Name]['gives'];
+        return await this.#exchange(method, path, text, options);
       } catch (error) {
         const mayRetry = repeatable && retries < this.#connection.maxRetries;
         const delay = mayRetry ? retryDelaySeconds(error, retries) : undefined;
@@ -75,8 +83,9 @@ export class Transport {
       clearTimeout(timer);
       signal?.removeEventListener('abort', stop);
     }
+    if (options.csv && response.ok && response.headers.get('content-type')?.startsWith('text/csv')) return text;
     const answer = readJson(text);
-    if (response.ok && typeof answer === 'object' && answer !== null) return answer;
+    if (response.ok && !options.csv && typeof answer === 'object' && answer !== null) return answer;
     throw apiErrorOf(response, answer);
   }
 }

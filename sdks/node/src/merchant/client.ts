@@ -1,4 +1,4 @@
-import { type ConnectionOptions, connectionOf } from '../http/options.js';
+import { type ConnectionOptions, connectionOf, withIdempotencyKey } from '../http/options.js';
 import { Resource, Transport } from '../http/transport.js';
 import type { Account } from '../types.generated.js';
 import { Charges, MedCases, Payouts } from './payments.js';
@@ -19,10 +19,17 @@ export class ArautoClient extends Resource {
   readonly payouts = new Payouts(this.transport);
   readonly medCases = new MedCases(this.transport);
   readonly sandbox = new Sandbox(this.transport);
+  readonly #options: ArautoClientOptions;
 
   constructor(options: ArautoClientOptions) {
     super(new Transport(connectionOf('apiKey', options.apiKey, options)));
     this.webhooks = new Webhooks(this.transport, options.webhookSignatureHeader);
+    this.#options = { ...options };
+  }
+
+  /** A client for one POST. For 24 hours, a repeat with the same key changes nothing and gets the first answer. */
+  withIdempotencyKey(key: string): ArautoClient {
+    return new ArautoClient(withIdempotencyKey(this.#options, key));
   }
 
   /** Whose key this is, what it may do, and the account's brand. */

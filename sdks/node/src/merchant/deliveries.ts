@@ -3,7 +3,7 @@ import { Resource } from '../http/transport.js';
 import type * as api from '../types.generated.js';
 
 export class Deliveries extends Resource {
-  /** One page, newest first. An invalid filter is ignored, and named in `warnings`. */
+  /** One page, newest first. The next starts at `nextOffset`. An invalid filter is ignored, and named in `warnings`. */
   list(query: api.ListDeliveriesQuery = {}): Promise<api.DeliveryPage> {
     return this.transport.call('listDeliveries', { query });
   }
@@ -14,9 +14,9 @@ export class Deliveries extends Resource {
     return iteratePages(filters, (query) => this.transport.call('listEvents', { query }));
   }
 
-  /** A delivery with the log of its attempts. */
-  get(id: string): Promise<api.DeliveryDetail> {
-    return this.transport.call('getDelivery', { id });
+  /** A delivery with the log of its attempts. If older ones did not fit, pass its `nextLogsBefore` as `logsBefore`. */
+  get(id: string, query: api.GetDeliveryQuery = {}): Promise<api.DeliveryDetail> {
+    return this.transport.call('getDelivery', { id, query });
   }
 
   /** Queues a FAILED or CANCELLED delivery again. */

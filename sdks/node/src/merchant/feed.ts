@@ -11,12 +11,16 @@ export interface FeedOptions extends Omit<ReadFeedQuery, 'wait'> {
   signal?: AbortSignal | undefined;
 }
 
+/** What `payload: 'text'` gives: the very bytes that are sent. */
+export type TextFeedEvent = Omit<FeedEvent, 'payload'> & { payload: string };
+export type TextFeedPage = Omit<FeedPage, 'data'> & { data: TextFeedEvent[] };
+
 export function readFeed(transport: Transport, query: ReadFeedQuery, signal?: AbortSignal): Promise<FeedPage> {
   return transport.call('readFeed', { query }, { extraSeconds: query.wait ? MAX_WAIT_SECONDS : 0, signal });
 }
 
 /** The feed's events, oldest first. Looping over it again, after a break or an error, goes on from `cursor`. */
-export class FeedReader implements AsyncIterable<FeedEvent> {
+export class FeedReader<Event = FeedEvent> implements AsyncIterable<Event> {
   /** Save it after handling an event, and resume with `after`. That may repeat part of a page, but skips nothing. */
   cursor: string | undefined;
   readonly #transport: Transport;
@@ -28,7 +32,7 @@ export class FeedReader implements AsyncIterable<FeedEvent> {
     this.cursor = options.after;
   }
 
-  async *[Symbol.asyncIterator](): AsyncGenerator<FeedEvent, void> {
+  async *[Symbol.asyncIterator](): AsyncGenerator<Event, void> {
     const { follow, signal } = this.#options;
     try {
       // As a saved cursor, "now" would mean a later moment.
@@ -48,11 +52,11 @@ export class FeedReader implements AsyncIterable<FeedEvent> {
   }
 
   /** The loop's body sees the cursor that follows its event. If the body does not finish, the event comes again. */
-  *#handOver(event: FeedEvent, cursorAfter: string | undefined): Generator<FeedEvent, void> {
+  *#handOver(event: FeedEvent, cursorAfter: string | undefined): Generator<Event, void> {
     let settled = this.cursor;
     this.cursor = cursorAfter;
     try {
-      yield event;
+      yield event as Event;
       settled = cursorAfter;
     } finally {
       this.cursor = settled;
@@ -60,7 +64,7 @@ export class FeedReader implements AsyncIterable<FeedEvent> {
   }
 
   #read(wait?: number): Promise<FeedPage> {
-    const { limit, signal } = this.#options;
-    return readFeed(this.#transport, { after: this.cursor, limit, wait }, signal);
+    const { limit, payload, signal } = this.#options;
+    return readFeed(this.#transport, { after: this.cursor, limit, payload, wait }, signal);
   }
 }

@@ -29,6 +29,11 @@ export class Sandbox extends Resource {
     return this.transport.call('disputeTestCharge', { id, body });
   }
 
+  /** Closes a MED case that `disputeCharge` left open. */
+  closeDispute(medCaseId: string, body: api.SandboxDisputeClosing): Promise<api.MedCase> {
+    return this.transport.call('closeTestDispute', { id: medCaseId, body });
+  }
+
   /** Simulates a payout to its end, which is `paid` by default. */
   createPayout(body: api.SandboxPayout = {}): Promise<api.Payout> {
     return this.transport.call('simulatePayout', { body });
@@ -41,5 +46,15 @@ export class Sandbox extends Resource {
   /** Plays one of `scenarios()`, such as `late-payment`. */
   runScenario(name: string, body: api.ScenarioRequest = {}): Promise<api.ScenarioRun> {
     return this.transport.call('runScenario', { name, body });
+  }
+
+  /** Makes whatever payment it takes to send one event of the catalog. */
+  triggerEvent(body: api.SandboxEvent): Promise<api.SandboxEventRun> {
+    return this.transport.call('triggerTestEvent', { body });
+  }
+
+  /** A test payment's events and their deliveries, and why an event had none. */
+  timeline(id: string): Promise<api.SandboxTimeline> {
+    return this.transport.call('getTestTimeline', { id });
   }
 }

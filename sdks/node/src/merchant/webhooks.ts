@@ -1,3 +1,4 @@
+import { iteratePages } from '../http/pages.js';
 import { Resource, type Transport } from '../http/transport.js';
 import type * as api from '../types.generated.js';
 import { parse, type WebhookEvent } from '../verification/event.js';
@@ -5,11 +6,13 @@ import type { WebhookHeaders } from '../verification/headers.js';
 import { type RawBody, type VerifyOptions, verify, type WebhookSecrets } from '../verification/signature.js';
 import { Deliveries } from './deliveries.js';
 import { Endpoints } from './endpoints.js';
-import { type FeedOptions, FeedReader, readFeed } from './feed.js';
+import { type FeedOptions, FeedReader, readFeed, type TextFeedEvent, type TextFeedPage } from './feed.js';
+import { Replays } from './replays.js';
 
 export class Webhooks extends Resource {
   readonly endpoints = new Endpoints(this.transport);
   readonly deliveries = new Deliveries(this.transport);
+  readonly replays = new Replays(this.transport);
   readonly #signatureHeader: string | undefined;
 
   constructor(transport: Transport, signatureHeader: string | undefined) {
@@ -38,12 +41,16 @@ export class Webhooks extends Resource {
   }
 
   /** One page of all events, subscribed or not, oldest first. `wait` holds an empty answer up to 30 seconds. */
-  feed(query: api.ReadFeedQuery = {}): Promise<api.FeedPage> {
+  feed(query: api.ReadFeedQuery & { payload: 'text' }): Promise<TextFeedPage>;
+  feed(query?: api.ReadFeedQuery): Promise<api.FeedPage>;
+  feed(query: api.ReadFeedQuery = {}): Promise<api.FeedPage | TextFeedPage> {
     return readFeed(this.transport, query);
   }
 
   /** The events after a cursor, or after `'now'`, which is the moment when the loop starts. */
-  iterateFeed(options: FeedOptions = {}): FeedReader {
+  iterateFeed(options: FeedOptions & { payload: 'text' }): FeedReader<TextFeedEvent>;
+  iterateFeed(options?: FeedOptions): FeedReader;
+  iterateFeed(options: FeedOptions = {}): FeedReader<unknown> {
     return new FeedReader(this.transport, options);
   }
 
@@ -65,6 +72,16 @@ export class Webhooks extends Resource {
   /** Replaces the account's secret, which signs `webhook_url` deliveries while no endpoint takes live events. */
   rotateSecret(body: api.SecretRotation = {}): Promise<api.RotatedSecret> {
     return this.transport.call('rotateAccountSecret', { body });
+  }
+
+  /** One page of who changed what in this account, newest first. */
+  audit(query: api.ListAuditEntriesQuery = {}): Promise<api.AuditPage> {
+    return this.transport.call('listAuditEntries', { query });
+  }
+
+  /** The entries of every page of `audit`. */
+  iterateAudit(filters: api.ListAuditEntriesQuery = {}): AsyncGenerator<api.AuditEntry, void> {
+    return iteratePages(filters, (query) => this.audit(query));
   }
 
   #withDefaults(options: VerifyOptions | undefined): VerifyOptions {

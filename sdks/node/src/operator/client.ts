@@ -1,14 +1,20 @@
 import { ArautoConfigurationError } from '../errors.js';
-import { type ConnectionOptions, connectionOf } from '../http/options.js';
+import { type ConnectionOptions, connectionOf, withIdempotencyKey } from '../http/options.js';
+import { iteratePages } from '../http/pages.js';
 import { Resource, Transport } from '../http/transport.js';
 import { ArautoClient } from '../merchant/client.js';
 import type * as api from '../types.generated.js';
+import { Callbacks } from './callbacks.js';
+import { Deliveries } from './deliveries.js';
 import { Events } from './events.js';
+import { PixDesk } from './pix.js';
 import { Providers } from './providers.js';
+import { Replays } from './replays.js';
+import { StaffKeys } from './staff-keys.js';
 import { Tenants } from './tenants.js';
 
 export interface ArautoOperatorClientOptions extends ConnectionOptions {
-  /** One of the server's `ARAUTO_ADMIN_KEY`. An unset variable may be passed, and is reported. */
+  /** A staff key, or one of the server's `ARAUTO_ADMIN_KEY`. An unset variable may be passed, and is reported. */
   adminKey: string | undefined;
 }
 
@@ -23,6 +29,11 @@ export class ArautoOperatorClient extends Resource {
   readonly events = new Events(this.transport);
   readonly tenants = new Tenants(this.transport);
   readonly providers = new Providers(this.transport);
+  readonly callbacks = new Callbacks(this.transport);
+  readonly pix = new PixDesk(this.transport);
+  readonly deliveries = new Deliveries(this.transport);
+  readonly replays = new Replays(this.transport);
+  readonly staffKeys = new StaffKeys(this.transport);
   readonly #options: ArautoOperatorClientOptions;
 
   constructor(options: ArautoOperatorClientOptions) {
@@ -44,6 +55,41 @@ export class ArautoOperatorClient extends Resource {
     return new ArautoClient({ ...this.#options, apiKey: this.#options.adminKey, headers });
   }
 
+  /** A client for one POST. For 24 hours, a repeat with the same key changes nothing and gets the first answer. */
+  withIdempotencyKey(key: string): ArautoOperatorClient {
+    return new ArautoOperatorClient(withIdempotencyKey(this.#options, key));
+  }
+
+  /** The name and role of this key. */
+  me(): Promise<api.Me> {
+    return this.transport.call('getMe', {});
+  }
+
+  /** One page of the payments of any tenant that `q` names, and of the Pix that belong to no charge. */
+  search(query: api.SearchQuery): Promise<api.SearchResult> {
+    return this.transport.call('search', { query });
+  }
+
+  /** One page of who changed what, newest first. */
+  audit(query: api.ListAllAuditEntriesQuery = {}): Promise<api.AuditPage> {
+    return this.transport.call('listAllAuditEntries', { query });
+  }
+
+  /** The entries of every page of `audit`. */
+  iterateAudit(filters: api.ListAllAuditEntriesQuery = {}): AsyncGenerator<api.AuditEntry, void> {
+    return iteratePages(filters, (query) => this.audit(query));
+  }
+
+  /** One page of what is stored about a person. */
+  export(body: api.ExportRequest): Promise<api.ExportPage> {
+    return this.transport.call('exportPersonalData', { body });
+  }
+
+  /** The items of every page of `export`. */
+  iterateExport(request: api.ExportRequest): AsyncGenerator<api.ExportItem, void> {
+    return iteratePages(request, (body) => this.export(body));
+  }
+
   /** Removes a person's data, or that of some payments, from every copy. */
   erase(body: api.Erasure): Promise<api.ErasureResult> {
     return this.transport.call('erasePersonalData', { body });
@@ -54,7 +100,7 @@ export class ArautoOperatorClient extends Resource {
   }
 
   /** The queue, the tenants with most queued, and the endpoints that are failing. */
-  overview(): Promise<api.OperatorOverview> {
-    return this.transport.call('getOperatorOverview', {});
+  overview(query: api.GetOperatorOverviewQuery = {}): Promise<api.OperatorOverview> {
+    return this.transport.call('getOperatorOverview', { query });
   }
 }

@@ -14,7 +14,7 @@ export type TypedReport<Type extends string> = Omit<api.Report, 'type' | 'data'>
 };
 
 const PAYMENT_TYPE =
-  /^(charge\.(created|paid|failed|cancelled|expired|refunded)|payout\.(created|approved|paid|failed|cancelled|partially_completed)|med_case\.(created|updated))$/i;
+  /^(charge\.(created|updated|paid|failed|cancelled|expired|refunded)|payout\.(created|approved|paid|failed|cancelled|returned|partially_completed)|med_case\.(created|updated))$/i;
 
 /** The server knows a payment report when it sees it again, and any other by its key. */
 const isRepeatable = ({ type, idempotencyKey }: api.Report): boolean =>

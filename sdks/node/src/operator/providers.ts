@@ -13,6 +13,16 @@ export class Providers extends Resource {
     return this.transport.call('listProviders', {});
   }
 
+  /** Changes only what is given. */
+  update(id: string, body: api.ProviderUpdate): Promise<api.Provider> {
+    return this.transport.call('updateProvider', { id, body });
+  }
+
+  /** Gives it a new `url`. The old one works for `graceSeconds`. */
+  rotateUrl(id: string, body: api.UrlRotation = {}): Promise<api.CreatedProvider> {
+    return this.transport.call('rotateProviderUrl', { id, body });
+  }
+
   revoke(id: string): Promise<api.Deleted> {
     return this.transport.call('revokeProvider', { id });
   }

@@ -63,8 +63,22 @@ export class Tenants extends Resource {
     return this.transport.call('importEndpoint', { id, body });
   }
 
-  /** What happened to the payment that `q` names, and why an event had no delivery. */
+  /** Imports an endpoint under this id, or brings the one that has it up to date. */
+  putEndpoint(
+    id: string,
+    endpointId: string,
+    body: api.EndpointImport,
+  ): Promise<Imported<api.CreatedEndpoint, api.Endpoint>> {
+    return this.transport.call('putEndpoint', { id, endpointId, body });
+  }
+
+  /** One page of what happened to the payment that `q` names, and why an event had no delivery. */
   timeline(id: string, query: api.GetTimelineQuery): Promise<api.Timeline> {
     return this.transport.call('getTimeline', { id, query });
+  }
+
+  /** The entries of every page of `timeline`. A payment with many events may take several. */
+  iterateTimeline(id: string, filters: api.GetTimelineQuery): AsyncGenerator<api.TimelineEntry, void> {
+    return iteratePages(filters, (query) => this.timeline(id, query));
   }
 }

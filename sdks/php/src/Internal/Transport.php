@@ -22,6 +22,7 @@ final class Transport
     private readonly \SensitiveParameterValue $apiKey;
     private readonly string $baseUrl;
     private readonly \CurlHandle $curl;
+    private ?string $idempotencyKey = null;
 
     /** @param (\Closure(float): void)|null $sleep Waits so many seconds. */
     public function __construct(
@@ -45,6 +46,18 @@ final class Transport
         $this->apiKey = new \SensitiveParameterValue(trim($apiKey));
         $this->baseUrl = rtrim(trim($baseUrl), '/');
         $this->curl = curl_init();
+    }
+
+    public function withIdempotencyKey(string $key): self
+    {
+        // The server takes an empty key for none, and would run a repeat.
+        if (preg_match('/^[!-~]{1,255}$/D', $key) !== 1) {
+            throw new ConfigurationException('An idempotency key must be 1 to 255 ASCII characters, without spaces.');
+        }
+        $keyed = clone $this;
+        $keyed->idempotencyKey = $key;
+
+        return $keyed;
     }
 
     /** Escapes an id for a path. */
@@ -116,8 +129,9 @@ final class Transport
                 "Authorization: Bearer {$this->apiKey->getValue()}",
                 'Accept: application/json',
                 ...($body === null ? [] : ['Content-Type: application/json']),
+                ...($this->idempotencyKey === null ? [] : ["Idempotency-Key: $this->idempotencyKey"]),
             ],
-            CURLOPT_USERAGENT => 'Arauto-PHP/1.0',
+            CURLOPT_USERAGENT => 'Arauto-PHP/2.0',
             CURLOPT_RETURNTRANSFER => true,
             CURLOPT_TIMEOUT_MS => (int) ceil(($this->timeoutSeconds + $extraSeconds) * 1000),
             // When a reused connection dies, curl sends the request again by itself, even a POST.

@@ -26,7 +26,7 @@ final class Deliveries
     }
 
     /**
-     * One page, newest first.
+     * One page, newest first. The next starts at `nextOffset`.
      *
      * @param DeliveryQuery $query
      * @return DeliveryPage
@@ -48,10 +48,13 @@ final class Deliveries
         return Pages::rows($this->transport, '/webhooks/events', $query);
     }
 
-    /** @return DeliveryDetail */
-    public function get(string $id): array
+    /**
+     * @param array{logsBefore?: int} $query An earlier answer's `nextLogsBefore`, for the logs that did not fit.
+     * @return DeliveryDetail
+     */
+    public function get(string $id, array $query = []): array
     {
-        return $this->transport->get('/webhooks/deliveries/' . Transport::segment($id));
+        return $this->transport->get('/webhooks/deliveries/' . Transport::segment($id), $query);
     }
 
     /**

@@ -15,7 +15,11 @@ use Arauto\Types;
  * @phpstan-import-type Endpoint from Types
  * @phpstan-import-type EndpointCreate from Types
  * @phpstan-import-type EndpointList from Types
+ * @phpstan-import-type EndpointPreview from Types
  * @phpstan-import-type EndpointUpdate from Types
+ * @phpstan-import-type Recovery from Types
+ * @phpstan-import-type ReplayDryRun from Types
+ * @phpstan-import-type ReplayJob from Types
  * @phpstan-import-type RotatedSecret from Types
  * @phpstan-import-type TestResult from Types
  */
@@ -38,13 +42,24 @@ final class Endpoints
      */
     public function create(array $settings): array
     {
-        return $this->transport->write('POST', '/webhooks/endpoints', self::withEventList($settings));
+        return $this->transport->write('POST', '/webhooks/endpoints', self::inJsonShape($settings));
     }
 
-    /** @return EndpointList */
+    /**
+     * All of them, even if the server needs several pages.
+     *
+     * @return EndpointList
+     */
     public function list(): array
     {
-        return $this->transport->get('/webhooks/endpoints');
+        $whole = $page = $this->transport->get('/webhooks/endpoints');
+        while (isset($page['nextCursor'])) {
+            $page = $this->transport->get('/webhooks/endpoints', ['cursor' => $page['nextCursor']]);
+            array_push($whole['data'], ...$page['data']);
+        }
+        unset($whole['nextCursor']);
+
+        return $whole;
     }
 
     /** @return Endpoint */
@@ -54,12 +69,12 @@ final class Endpoints
     }
 
     /**
-     * @param EndpointUpdate $changes
+     * @param EndpointUpdate $changes Null clears an option.
      * @return Endpoint
      */
     public function update(string $id, array $changes): array
     {
-        return $this->transport->write('PATCH', self::path($id), self::withEventList($changes));
+        return $this->transport->write('PATCH', self::path($id), self::inJsonShape($changes));
     }
 
     /** @return array{id: string, deleted: bool, settling?: bool} */
@@ -98,21 +113,68 @@ final class Endpoints
         return $this->transport->write('POST', self::path($id) . '/check', [], self::CHECK_SECONDS);
     }
 
+    /**
+     * What create() would do to queued deliveries. It changes nothing.
+     *
+     * @param EndpointCreate $settings
+     * @return EndpointPreview
+     */
+    public function previewCreate(array $settings): array
+    {
+        return $this->transport->write('POST', '/webhooks/endpoints/preview', self::inJsonShape($settings));
+    }
+
+    /**
+     * @param EndpointUpdate $changes
+     * @return EndpointPreview
+     */
+    public function previewUpdate(string $id, array $changes): array
+    {
+        return $this->transport->write('POST', self::path($id) . '/preview', self::inJsonShape($changes));
+    }
+
+    /** @return EndpointPreview */
+    public function previewDelete(string $id): array
+    {
+        return $this->transport->write('POST', self::path($id) . '/preview', ['delete' => true]);
+    }
+
+    /**
+     * Starts a job that sends it the events it never had a delivery for. Follow it with `webhooks->replays`.
+     *
+     * @param Recovery $options
+     * @return ReplayJob|ReplayDryRun
+     */
+    public function recover(string $id, array $options): array
+    {
+        return $this->transport->write('POST', self::path($id) . '/recover', $options);
+    }
+
     private static function path(string $id): string
     {
         return '/webhooks/endpoints/' . Transport::segment($id);
     }
 
     /**
-     * array_filter() and array_diff() leave gaps in a list's keys, which would make it a JSON object.
+     * PHP has one array for JSON's lists and objects. The gaps that array_filter() leaves in a list's keys would
+     * make it an object, and an empty map would go out as a list.
      *
      * @param array<string, mixed> $settings
      * @return array<string, mixed>
      */
-    private static function withEventList(array $settings): array
+    private static function inJsonShape(array $settings): array
     {
         if (is_array($settings['events'] ?? null)) {
             $settings['events'] = array_values($settings['events']);
+        }
+        foreach (['filter', 'headers', 'tls'] as $option) {
+            if (($settings[$option] ?? null) === []) {
+                $settings[$option] = null;
+            }
+        }
+        if (is_array($settings['filter'] ?? null)) {
+            $asList = static fn (mixed $values): mixed => is_array($values) ? array_values($values) : $values;
+            $settings['filter'] = array_map($asList, $settings['filter']);
         }
 
         return $settings;

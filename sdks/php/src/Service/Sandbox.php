@@ -14,7 +14,9 @@ use Arauto\Types;
  * @phpstan-import-type MedCase from Types
  * @phpstan-import-type Payout from Types
  * @phpstan-import-type SandboxCharge from Types
+ * @phpstan-import-type SandboxEventRun from Types
  * @phpstan-import-type SandboxPayout from Types
+ * @phpstan-import-type SandboxTimelineEntry from Types
  * @phpstan-import-type ScenarioRun from Types
  */
 final class Sandbox
@@ -77,6 +79,17 @@ final class Sandbox
     }
 
     /**
+     * Closes a MED case that disputeCharge() left open.
+     *
+     * @param array{outcome: string} $closing
+     * @return MedCase
+     */
+    public function closeDispute(string $id, array $closing): array
+    {
+        return $this->transport->write('POST', '/sandbox/disputes/' . Transport::segment($id) . '/close', $closing);
+    }
+
+    /**
      * Simulates a payout to its end.
      *
      * @param SandboxPayout $payout
@@ -100,6 +113,27 @@ final class Sandbox
     public function runScenario(string $name, array $options = []): array
     {
         return $this->transport->write('POST', '/sandbox/scenarios/' . Transport::segment($name), $options);
+    }
+
+    /**
+     * Makes whatever payment it takes to send one event of the catalog.
+     *
+     * @param array{type: string, amount?: int} $event
+     * @return SandboxEventRun
+     */
+    public function triggerEvent(array $event): array
+    {
+        return $this->transport->write('POST', '/sandbox/events', $event);
+    }
+
+    /**
+     * A test payment's events and their deliveries, and why an event had none.
+     *
+     * @return array{data: list<SandboxTimelineEntry>}
+     */
+    public function timeline(string $id): array
+    {
+        return $this->transport->get('/sandbox/payments/' . Transport::segment($id) . '/timeline');
     }
 
     /**

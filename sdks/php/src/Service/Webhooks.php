@@ -14,6 +14,9 @@ use Arauto\WebhookEvent;
 /**
  * Everything under /v1/webhooks, and verification.
  *
+ * @phpstan-import-type AuditEntry from Types
+ * @phpstan-import-type AuditPage from Types
+ * @phpstan-import-type AuditQuery from Types
  * @phpstan-import-type CatalogEntry from Types
  * @phpstan-import-type Delivery from Types
  * @phpstan-import-type EventPage from Types
@@ -28,12 +31,14 @@ final class Webhooks
 {
     public readonly Endpoints $endpoints;
     public readonly Deliveries $deliveries;
+    public readonly Replays $replays;
 
     /** @internal */
     public function __construct(private readonly Transport $transport, private readonly ?string $signatureHeader)
     {
         $this->endpoints = new Endpoints($transport);
         $this->deliveries = new Deliveries($transport);
+        $this->replays = new Replays($transport);
     }
 
     /**
@@ -123,7 +128,7 @@ final class Webhooks
     /**
      * Attempts by hour and by endpoint.
      *
-     * @param array{hours?: int} $query
+     * @param array{hours?: int, mode?: 'all'|'live'|'test'} $query
      * @return Overview
      */
     public function overview(array $query = []): array
@@ -146,5 +151,25 @@ final class Webhooks
     public function rotateSecret(array $options = []): array
     {
         return $this->transport->write('POST', '/webhooks/rotate-secret', $options);
+    }
+
+    /**
+     * One page of who changed what in this account, newest first.
+     *
+     * @param AuditQuery $query
+     * @return AuditPage
+     */
+    public function audit(array $query = []): array
+    {
+        return $this->transport->get('/webhooks/audit', $query);
+    }
+
+    /**
+     * @param AuditQuery $query
+     * @return \Generator<int, AuditEntry>
+     */
+    public function iterateAudit(array $query = []): \Generator
+    {
+        return Pages::rows($this->transport, '/webhooks/audit', $query);
     }
 }

@@ -12,7 +12,7 @@ class Deliveries:
         self._transport = transport
 
     def list(self, *, offset: int | None = None, **filters: Unpack[DeliveryFilters]) -> DeliveryPage:
-        """One page, newest first. An invalid filter is ignored, and named in `warnings`."""
+        """One page, newest first, up to `nextOffset`. An invalid filter is ignored, and named in `warnings`."""
         query = {**wire_names(filters, DeliveryFilters), "offset": offset}
         return cast(DeliveryPage, self._transport.get("/webhooks/deliveries", query))
 
@@ -21,9 +21,10 @@ class Deliveries:
         # The same rows by cursor: offsets are capped, and shift as deliveries arrive or are replayed.
         return iterate_pages(self._transport, "/webhooks/events", wire_names(filters, DeliveryFilters))
 
-    def get(self, delivery_id: str) -> DeliveryDetail:
-        """A delivery with the log of its attempts."""
-        return cast(DeliveryDetail, self._transport.get(f"/webhooks/deliveries/{segment(delivery_id)}"))
+    def get(self, delivery_id: str, *, logs_before: int | None = None) -> DeliveryDetail:
+        """A delivery with the log of its attempts. If older ones did not fit, pass its `nextLogsBefore`."""
+        path = f"/webhooks/deliveries/{segment(delivery_id)}"
+        return cast(DeliveryDetail, self._transport.get(path, {"logsBefore": logs_before}))
 
     def replay(self, delivery_id: str) -> Delivery:
         """Queue a FAILED or CANCELLED delivery again."""

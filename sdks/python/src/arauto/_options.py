@@ -6,17 +6,30 @@ from datetime import date
 from typing import Literal, TypedDict
 
 from ._errors import ArautoConfigurationError
-from .types import DeliveryStatus, EndpointMode
+from .types import DeliveryStatus, EndpointMode, OAuth2, Tls
 
 
-class DeliveryFilters(TypedDict, total=False):
+class ReplayFilters(TypedDict, total=False):
     status: DeliveryStatus | None
+    ended_by: Literal["exhaustion"] | None
     event_type: str | None
     endpoint_id: str | None
     event_id: str | None
     resource_id: str | None
     external_id: str | None
     q: str | None
+    match: Literal["exact", "loose"] | None
+    since: date | str | None
+    until: date | str | None
+
+
+class DeliveryFilters(ReplayFilters, total=False):
+    limit: int | None
+
+
+class AuditFilters(TypedDict, total=False):
+    action: str | None
+    actor: str | None
     since: date | str | None
     until: date | str | None
     limit: int | None
@@ -30,11 +43,26 @@ class MedCaseFilters(TypedDict, total=False):
     limit: int | None
 
 
-class EndpointChanges(TypedDict, total=False):
+class EndpointOptions(TypedDict, total=False):
+    description: str | None
+    filter: Mapping[str, Sequence[str | int | bool]] | None
+    headers: Mapping[str, str] | None
+    oauth2: OAuth2 | None
+    tls: Tls | None
+    rate_limit: int | None
+    paused: bool | None
+    ordered: bool | None
+
+
+class NewEndpointOptions(EndpointOptions, total=False):
+    mode: EndpointMode | None
+    adopt_failing: bool | None
+
+
+class EndpointChanges(EndpointOptions, total=False):
     url: str
     events: Sequence[str]
     status: Literal["ACTIVE", "INACTIVE"]
-    description: str | None
     mode: EndpointMode
     adopt_failing: bool
 

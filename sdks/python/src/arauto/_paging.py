@@ -3,7 +3,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 
 from ._transport import Answer, Transport
-from .types import FeedEvent, FeedPage
+from .types import FeedEvent, FeedPage, PayloadForm
 
 _LONG_POLL_SECONDS = 25
 
@@ -21,8 +21,10 @@ def iterate_pages(transport: Transport, path: str, query: Mapping[str, object]) 
             return
 
 
-def read_feed(transport: Transport, after: str | None, limit: int | None, wait: int | None) -> FeedPage:
-    query = {"after": after, "limit": limit, "wait": wait}
+def read_feed(
+    transport: Transport, after: str | None, limit: int | None, wait: int | None, payload: PayloadForm | None
+) -> FeedPage:
+    query = {"after": after, "limit": limit, "wait": wait, "payload": payload}
     page: FeedPage = transport.get("/webhooks/feed", query, extra_seconds=max(wait or 0, 0))
     return page
 
@@ -33,10 +35,18 @@ class FeedIterator(Iterator[FeedEvent]):
     cursor: str | None
     """Save it after handling an event, and resume with `after`. That may repeat part of a page, but skips nothing."""
 
-    def __init__(self, transport: Transport, after: str | None, limit: int | None, follow: bool) -> None:
+    def __init__(
+        self,
+        transport: Transport,
+        after: str | None,
+        limit: int | None,
+        follow: bool,
+        payload: PayloadForm | None = None,
+    ) -> None:
         self._transport = transport
         self._limit = limit
         self._follow = follow
+        self._payload = payload
         self._unread: deque[FeedEvent] = deque()
         self.cursor = self._page_end = after
         # "now" is pinned at once: as a saved cursor, or read lazily, it would mean a later moment.
@@ -54,7 +64,7 @@ class FeedIterator(Iterator[FeedEvent]):
         return event
 
     def _read_page(self, wait: int | None) -> None:
-        page = read_feed(self._transport, self._page_end, self._limit, wait)
+        page = read_feed(self._transport, self._page_end, self._limit, wait, self._payload)
         self._unread.extend(page["data"])
         self._page_end = page["nextCursor"]
         if not self._unread:

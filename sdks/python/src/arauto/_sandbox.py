@@ -3,7 +3,17 @@ from datetime import datetime
 from typing import Literal, cast
 
 from ._transport import Answer, Transport, segment, without_none
-from .types import Charge, Customer, MedCase, MoneyOutcome, Payout, ScenarioList, ScenarioRun
+from .types import (
+    Charge,
+    Customer,
+    MedCase,
+    MoneyOutcome,
+    Payout,
+    SandboxEventRun,
+    SandboxTimeline,
+    ScenarioList,
+    ScenarioRun,
+)
 
 
 class Sandbox:
@@ -17,6 +27,7 @@ class Sandbox:
         *,
         amount: int,
         currency: str | None = None,
+        payment_method: str | None = None,
         customer: Customer | None = None,
         metadata: Mapping[str, object] | None = None,
         external_id: str | None = None,
@@ -27,6 +38,7 @@ class Sandbox:
         body = without_none(
             amount=amount,
             currency=currency,
+            payment_method=payment_method,
             customer=customer,
             metadata=metadata,
             external_id=external_id,
@@ -55,11 +67,16 @@ class Sandbox:
         """Open a MED case. With `outcome`, also close it."""
         return cast(MedCase, self._act_on(charge_id, "dispute", reason=reason, outcome=outcome))
 
+    def close_dispute(self, med_case_id: str, *, outcome: MoneyOutcome) -> MedCase:
+        """Close a MED case that `dispute_charge` left open."""
+        path = f"/sandbox/disputes/{segment(med_case_id)}/close"
+        return cast(MedCase, self._transport.send("POST", path, {"outcome": outcome}))
+
     def create_payout(
         self,
         *,
         amount: int | None = None,
-        outcome: Literal["paid", "failed", "cancelled"] | None = None,
+        outcome: Literal["paid", "failed", "cancelled", "returned"] | None = None,
         currency: str | None = None,
         external_id: str | None = None,
         utm: str | None = None,
@@ -83,6 +100,15 @@ class Sandbox:
         """Play one of `scenarios()`, such as `late-payment`."""
         path = f"/sandbox/scenarios/{segment(name)}"
         return cast(ScenarioRun, self._transport.send("POST", path, without_none(amount=amount)))
+
+    def trigger_event(self, *, type: str, amount: int | None = None) -> SandboxEventRun:
+        """Make whatever payment it takes to send one event of the catalog."""
+        body = without_none(type=type, amount=amount)
+        return cast(SandboxEventRun, self._transport.send("POST", "/sandbox/events", body))
+
+    def timeline(self, payment_id: str) -> SandboxTimeline:
+        """A test payment's events and their deliveries, and why an event had none."""
+        return cast(SandboxTimeline, self._transport.get(f"/sandbox/payments/{segment(payment_id)}/timeline"))
 
     def _act_on(self, charge_id: str, action: str, **fields: object) -> Answer:
         return self._transport.send("POST", f"/sandbox/charges/{segment(charge_id)}/{action}", without_none(**fields))

@@ -1,3 +1,4 @@
+import copy
 import math
 import random
 import re
@@ -56,6 +57,14 @@ class Transport:
         if self._base_url.startswith("https:"):
             self._opener.add_handler(HTTPSHandler(context=ssl_context or ssl.create_default_context()))
         self._opener.add_handler(HTTPHandler())
+
+    def with_idempotency_key(self, key: str) -> "Transport":
+        # The server takes an empty key for none, and would run a repeat.
+        if not isinstance(key, str) or not re.fullmatch(r"[!-~]{1,255}", key):
+            raise ArautoConfigurationError("An idempotency key must be 1 to 255 ASCII characters, without spaces.")
+        keyed = copy.copy(self)
+        keyed._headers = {**self._headers, "Idempotency-Key": key}
+        return keyed
 
     def get(self, path: str, query: Mapping[str, object] | None = None, *, extra_seconds: float = 0) -> Answer:
         """A safe call, so it is tried again. `extra_seconds` is how long the server may rightly hold its answer."""

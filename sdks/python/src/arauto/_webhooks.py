@@ -5,11 +5,24 @@ from ._deliveries import Deliveries
 from ._endpoints import Endpoints
 from ._event import WebhookEvent, parse
 from ._headers import Headers
-from ._options import DeliveryFilters, wire_names
-from ._paging import FeedIterator, read_feed
+from ._options import AuditFilters, DeliveryFilters, wire_names
+from ._paging import FeedIterator, iterate_pages, read_feed
+from ._replays import Replays
 from ._signature import DEFAULT_TOLERANCE_SECONDS, RawBody, Secrets, verify
 from ._transport import Transport, without_none
-from .types import CatalogEntry, Delivery, EventPage, FeedPage, Overview, RotatedSecret, Stats
+from .types import (
+    AuditEntry,
+    AuditPage,
+    CatalogEntry,
+    Delivery,
+    EndpointMode,
+    EventPage,
+    FeedPage,
+    Overview,
+    PayloadForm,
+    RotatedSecret,
+    Stats,
+)
 
 
 class Webhooks:
@@ -18,6 +31,7 @@ class Webhooks:
         self._signature_header = signature_header
         self.endpoints = Endpoints(transport)
         self.deliveries = Deliveries(transport)
+        self.replays = Replays(transport)
 
     def verify(
         self,
@@ -56,21 +70,35 @@ class Webhooks:
         """The rows of every page of `events`."""
         return self.deliveries.iterate(**filters)
 
-    def feed(self, *, after: str | None = None, limit: int | None = None, wait: int | None = None) -> FeedPage:
+    def feed(
+        self,
+        *,
+        after: str | None = None,
+        limit: int | None = None,
+        wait: int | None = None,
+        payload: PayloadForm | None = None,
+    ) -> FeedPage:
         """One page of all events, subscribed or not, oldest first. `wait` holds an empty answer up to 30 seconds."""
-        return read_feed(self._transport, after, limit, wait)
+        return read_feed(self._transport, after, limit, wait, payload)
 
-    def iterate_feed(self, *, after: str | None = None, limit: int | None = None, follow: bool = False) -> FeedIterator:
+    def iterate_feed(
+        self,
+        *,
+        after: str | None = None,
+        limit: int | None = None,
+        follow: bool = False,
+        payload: PayloadForm | None = None,
+    ) -> FeedIterator:
         """The events after a cursor, or after "now". With `follow` it waits for new ones instead of ending."""
-        return FeedIterator(self._transport, after, limit, follow)
+        return FeedIterator(self._transport, after, limit, follow, payload)
 
     def stats(self) -> Stats:
         """How many retained deliveries have each status."""
         return cast(Stats, self._transport.get("/webhooks/stats"))
 
-    def overview(self, *, hours: int | None = None) -> Overview:
+    def overview(self, *, hours: int | None = None, mode: EndpointMode | None = None) -> Overview:
         """Attempts by hour and by endpoint, over the last 24 hours by default."""
-        return cast(Overview, self._transport.get("/webhooks/overview", {"hours": hours}))
+        return cast(Overview, self._transport.get("/webhooks/overview", {"hours": hours, "mode": mode}))
 
     def event_catalog(self) -> list[CatalogEntry]:
         """The event names of this account's dialect, each with an example body."""
@@ -80,3 +108,12 @@ class Webhooks:
         """Replace the account's secret, which signs `webhook_url` deliveries while no endpoint takes live events."""
         body = without_none(graceSeconds=grace_seconds)
         return cast(RotatedSecret, self._transport.send("POST", "/webhooks/rotate-secret", body))
+
+    def audit(self, *, cursor: str | None = None, **filters: Unpack[AuditFilters]) -> AuditPage:
+        """One page of who changed what in this account, newest first."""
+        query = {**wire_names(filters, AuditFilters), "cursor": cursor}
+        return cast(AuditPage, self._transport.get("/webhooks/audit", query))
+
+    def iterate_audit(self, **filters: Unpack[AuditFilters]) -> Iterator[AuditEntry]:
+        """The entries of every page of `audit`."""
+        return iterate_pages(self._transport, "/webhooks/audit", wire_names(filters, AuditFilters))

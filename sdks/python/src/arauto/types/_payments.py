@@ -32,6 +32,7 @@ class Charge(TypedDict):
     currency: str
     status: Literal["pending", "paid", "failed", "cancelled", "expired", "refunded", "disputed"]
     payment_method: str
+    amount_paid: int
     amount_refunded: int
     customer: NotRequired[Customer]
     pix: NotRequired[PixDetails]
@@ -42,6 +43,7 @@ class Charge(TypedDict):
     expected_payer_document: NotRequired[str]
     end_to_end_id: str | None
     created_at: str
+    revision: NotRequired[int]
     refunds: list[Refund]
 
 
@@ -50,7 +52,7 @@ class Payout(TypedDict):
     object: Literal["payout"]
     amount: int
     currency: str
-    status: Literal["pending", "processing", "partially_completed", "paid", "failed", "cancelled"]
+    status: Literal["pending", "processing", "partially_completed", "paid", "failed", "cancelled", "returned"]
     external_id: str | None
     utm: str | None
     failure_code: str | None
@@ -104,5 +106,11 @@ class PublishedEvent(TypedDict):
 
 class ScenarioRun(TypedDict):
     scenario: str
+    resourceId: str
+    events: list[PublishedEvent]
+
+
+class SandboxEventRun(TypedDict):
+    type: str
     resourceId: str
     events: list[PublishedEvent]

@@ -1,6 +1,6 @@
 from typing import Literal, NotRequired, TypeAlias, TypedDict
 
-from ._common import JsonObject
+from ._common import Payload
 
 DeliveryStatus: TypeAlias = Literal["PENDING", "PROCESSING", "DELIVERED", "FAILED", "CANCELLED"]
 EndpointMode: TypeAlias = Literal["all", "live", "test"]
@@ -12,6 +12,19 @@ class DeletedEndpoint(TypedDict):
     settling: NotRequired[bool]
 
 
+class OAuth2(TypedDict):
+    tokenUrl: str
+    clientId: str
+    clientSecret: str
+    scope: NotRequired[str]
+
+
+class Tls(TypedDict, total=False):
+    certificate: str
+    key: str
+    ca: str
+
+
 class Endpoint(TypedDict):
     id: str
     url: str
@@ -19,7 +32,16 @@ class Endpoint(TypedDict):
     status: Literal["ACTIVE", "INACTIVE"]
     description: str | None
     mode: EndpointMode
+    filter: dict[str, list[str]] | None
+    headers: dict[str, str] | None
+    oauth2: OAuth2 | None
+    tls: Tls | None
+    rateLimit: int | None
+    paused: bool
+    ordered: bool
+    secretGraceUntil: str | None
     settling: bool
+    warnings: NotRequired[list[str]]
     createdAt: str
     updatedAt: str
 
@@ -38,6 +60,15 @@ class EndpointList(TypedDict):
     httpsOnly: bool
 
 
+class EndpointPreview(TypedDict):
+    requeued: int
+    moved: int
+    cancelled: int
+    adopted: int
+    more: bool
+    changesWebhookUrlSecret: bool
+
+
 class RotatedSecret(TypedDict):
     id: str
     secret: str
@@ -54,10 +85,13 @@ class TestResult(TypedDict):
 
 class Check(TypedDict):
     code: str
-    scheme: Literal["timestamped", "legacy", "standard"]
+    scheme: Literal["timestamped", "legacy", "standard", "custom"]
     name: str
     passed: bool
     advice: str | None
+    statusCode: int | None
+    errorCode: str | None
+    inconclusive: bool
 
 
 class CheckResult(TypedDict):
@@ -68,7 +102,7 @@ class CheckResult(TypedDict):
 class CatalogEntry(TypedDict):
     name: str
     description: str
-    example: JsonObject
+    example: Payload
 
 
 class Brand(TypedDict):
@@ -79,6 +113,7 @@ class Brand(TypedDict):
     logo: str | None
     signatureHeader: str
     testHeader: str
+    singleSignatureEvents: list[str]
     timeoutSeconds: float
     retryDelaysSeconds: list[float]
     moveDeliveries: bool
@@ -95,6 +130,7 @@ class Account(TypedDict):
     id: str
     name: str
     brand: Brand
+    secretGraceUntil: str | None
     access: AccountAccess
     httpsOnly: bool
 
@@ -120,7 +156,7 @@ class Delivery(TypedDict):
     cancelReason: str | None
     supersededById: str | None
     createdAt: str
-    payload: JsonObject
+    payload: Payload
 
 
 class Attempt(TypedDict):
@@ -147,6 +183,7 @@ class DeliveryDetail(Delivery):
     lastResponseBody: str | None
     paymentMethod: str | None
     logs: list[Attempt]
+    nextLogsBefore: int | None
     endpoint: DeliveryEndpoint
 
 
@@ -155,6 +192,7 @@ class DeliveryPage(TypedDict):
     limit: int
     offset: int
     hasMore: bool
+    nextOffset: int | None
     warnings: NotRequired[list[str]]
 
 
@@ -175,7 +213,7 @@ class FeedEvent(TypedDict):
     type: str
     test: bool
     createdAt: str
-    payload: JsonObject
+    payload: Payload
 
 
 class FeedPage(TypedDict):
@@ -208,6 +246,19 @@ class EndpointActivity(Activity):
     failingSince: str | None
 
 
+class FailingTarget(TypedDict):
+    endpointId: str | None
+    url: str
+    failingSince: str
+    failures: int
+    awaitingRetry: int
+    deliveryId: str | None
+    lastStatusCode: int | None
+    lastErrorCode: str | None
+
+
 class Overview(TypedDict):
     series: list[HourlyActivity]
     endpoints: list[EndpointActivity]
+    failing: list[FailingTarget]
+    failingCount: int
