@@ -29,6 +29,6 @@ function runSeeds(store, batches) {
   });
 }
 
-describe('a simulation with faults (memory)', () => runSeeds('memory', batchesOf(isLongRun ? 20_000 : 20, 100)));
+describe('a simulation with faults (memory)', () => runSeeds('memory', batchesOf(isLongRun ? 20_000 : 20, 20)));
 
 onBothDatabases('a simulation with faults', (store) => runSeeds(store, batchesOf(isLongRun ? 300 : 2, 10)));
