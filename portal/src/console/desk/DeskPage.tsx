@@ -113,7 +113,7 @@ function CountTiles({ scope, status }: { scope: Query; status: string }): ReactN
         [
           'settled',
           <>
-            {t('Settled')} <strong>{t('See all')}</strong>
+            {t('Settled')} <strong>{t('See all|Pix')}</strong>
           </>,
         ],
       ]}
