@@ -74,6 +74,21 @@ onBothDatabases('a page', (database) => {
     expect(pages.flatMap(({ data }) => data.map(({ id }) => id))).toEqual(ids);
   });
 
+  it('of the audit trail ends at its size, for the operator and for the merchant', async () => {
+    const { id, live, addEndpoint } = await arauto.createTenant();
+    const ids = [];
+    for (let n = 0; n < 50; n++)
+      ids.unshift((await addEndpoint(`http://127.0.0.1:1/${n}/${'x'.repeat(2000)}`, ['charge.paid'])).id);
+    for (const [client, path] of [
+      [live, '/v1/webhooks/audit?limit=100'],
+      [arauto.admin, `/admin/v1/audit?limit=100&action=endpoint.created&tenant=${id}`],
+    ]) {
+      const pages = await pagesOf(client, path, byCursor);
+      expect(pages).toHaveLength(2);
+      expect(pages.flatMap(({ data }) => data.map(({ target }) => target))).toEqual(ids);
+    }
+  });
+
   it('of MED cases ends at its size', async () => {
     const { live, publish } = await arauto.createTenant();
     for (const id of ['m1', 'm2', 'm3'])
@@ -85,6 +100,18 @@ onBothDatabases('a page', (database) => {
       });
     const pages = await pagesOf(live, '/v1/med/cases?limit=100', byCursor);
     expect(pages.map(({ data }) => data.map(({ id }) => id))).toEqual([['m3', 'm2'], ['m1']]);
+  });
+});
+
+onBothDatabases('a page of tenants', (database) => {
+  const arauto = suiteServer({ database, config: { limits: { pageBytes: 2000 } } });
+
+  it('ends at its size', async () => {
+    const ids = [];
+    for (let n = 0; n < 8; n++) ids.push((await arauto.createTenant({ name: `Shop ${'x'.repeat(100)}` })).id);
+    const pages = await pagesOf(arauto.admin, '/admin/v1/tenants?q=shop', byCursor);
+    expect(pages.length).toBeGreaterThan(1);
+    expect(pages.flatMap(({ data }) => data.map(({ id }) => id))).toEqual(ids);
   });
 });
 

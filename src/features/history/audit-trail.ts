@@ -2,6 +2,7 @@ import type { Context } from '../../context.js';
 import { MERCHANT_AUDIT_ACTIONS } from '../../core/audit.js';
 import type { Caller } from '../../core/caller.js';
 import { invalid } from '../../core/errors.js';
+import { fillPage, PageBudget } from '../../core/page.js';
 import { isoTime } from '../../core/time.js';
 import { type AuditFilter, auditPositionOf, listAuditEntries } from '../../store/audit.js';
 import type { Period } from './filter.js';
@@ -15,7 +16,7 @@ type Scope = Pick<AuditFilter, 'tenant' | 'actions' | 'onlyTests'>;
 
 /** Newest first. Entries are never deleted, so a cursor is the id of the last one read. */
 export async function pageOfAudit(
-  { store }: Pick<Context, 'store'>,
+  { store, config }: Pick<Context, 'store' | 'config'>,
   scope: Scope,
   { action, actor, since, until, limit = 50, cursor }: AuditQuery,
 ) {
@@ -30,8 +31,10 @@ export async function pageOfAudit(
     before,
     limit: limit + 1,
   });
-  const data = found.slice(0, limit).map((entry) => ({ ...entry, at: isoTime(entry.at) }));
-  return { data, nextCursor: (found.length > limit && data.at(-1)?.id) || null };
+  const { items: data } = await fillPage(new PageBudget(config.limits.pageBytes), found.slice(0, limit), (entries) =>
+    entries.map((entry) => ({ ...entry, at: isoTime(entry.at) })),
+  );
+  return { data, nextCursor: (found.length > data.length && data.at(-1)?.id) || null };
 }
 
 export const merchantAuditScope = ({ tenant, onlyTests }: Caller): Scope => ({

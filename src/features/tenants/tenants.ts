@@ -7,6 +7,7 @@ import { present } from '../../core/collections.js';
 import { pageOf, requireCursor } from '../../core/cursor.js';
 import { conflict, invalid, notFound, requirePathSegment } from '../../core/errors.js';
 import { randomHex } from '../../core/ids.js';
+import { fillPage, PageBudget } from '../../core/page.js';
 import { folded } from '../../core/text.js';
 import { isoTime } from '../../core/time.js';
 import { OPERATOR_TENANT } from '../../core/vocabulary.js';
@@ -109,7 +110,7 @@ export const readTenant = async ({ store }: Pick<Context, 'store'>, key: number)
   toView(await rowOf(store.reader, key));
 
 export async function pageOfTenants(
-  { store }: Pick<Context, 'store'>,
+  { store, config }: Pick<Context, 'store' | 'config'>,
   { q, cursor, limit = 100 }: { q?: string; cursor?: string; limit?: number },
 ) {
   const wanted = folded(q ?? '');
@@ -120,16 +121,12 @@ export async function pageOfTenants(
     found.push(...names.filter(({ id, name }) => folded(id).includes(wanted) || folded(name).includes(wanted)));
     after = names[NAMES_PER_READ - 1]?.key;
   }
-  const { rows, nextCursor } = pageOf(found, limit);
-  return {
-    data: (
-      await tenantsByKey(
-        store.reader,
-        rows.map(({ key }) => key),
-      )
-    ).map(toView),
-    nextCursor,
-  };
+  const rows = await tenantsByKey(
+    store.reader,
+    found.slice(0, limit).map(({ key }) => key),
+  );
+  const { items, count } = await fillPage(new PageBudget(config.limits.pageBytes), rows, (some) => some.map(toView));
+  return { data: items, nextCursor: pageOf(found, count).nextCursor };
 }
 
 export function changeTenant(
