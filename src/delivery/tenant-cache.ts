@@ -92,6 +92,12 @@ export class TenantCache {
     return requireTenant(await this.at(this.reader, await tenantStates(this.reader, [key])), key);
   }
 
+  /** Reads many tenants at once, and gives a function that looks one of them up. */
+  async several(keys: number[]): Promise<(key: number) => Tenant> {
+    const found = await this.at(this.reader, await tenantStates(this.reader, unique(keys)));
+    return (key) => requireTenant(found, key);
+  }
+
   /** Locks the tenant, and gives its settings as the transaction sees them. */
   async locked(transaction: Transaction, key: number): Promise<Tenant> {
     await transaction.lockTenants([key]);

@@ -1,8 +1,10 @@
+import { groupBy } from '../core/collections.js';
 import { passedOnData } from '../dialects/scrub.js';
 import { chargeTerm, idText } from '../payments/search-terms.js';
 import type { Reader } from '../store/driver.js';
 import { eventsInBatches, type StoredEvent } from '../store/events.js';
-import { type Resource, type RowRef, termTargets } from '../store/resources.js';
+import { eachRowOnce, type Resource, type RowRef } from '../store/resources.js';
+import { targetsOfTerms } from '../store/timeline.js';
 
 // Finds passed-on events by the ids in their data. They have no state, so their search terms point at the events themselves.
 
@@ -34,12 +36,14 @@ export async function passedOnAmong(reader: Reader, refs: RowRef[]): Promise<Pas
   return found.sort((a, b) => a.key - b.key);
 }
 
-/** The events whose `data.charge_id` names this payment, also those that came before it. */
-export async function passedOnOfCharge(reader: Reader, { tenant, test, payment }: Resource): Promise<PassedOnEvent[]> {
-  if (payment.kind !== 'charge') return [];
-  const found = await passedOnAmong(
-    reader,
-    await termTargets(reader, tenant, chargeTerm(payment.state.id), MAX_MATCHES),
+/** For each of the payments that is a charge: the events whose `data.charge_id` names it, also those that came before it. */
+export async function passedOnOfCharges(reader: Reader, payments: Resource[]): Promise<Map<Resource, PassedOnEvent[]>> {
+  const charges = payments.filter(({ payment }) => payment.kind === 'charge');
+  const terms = charges.map(({ tenant, payment }) => ({ tenant, term: chargeTerm(payment.state.id) }));
+  // A test charge and a live one can have the same id, and so the same targets.
+  const targets = eachRowOnce(await targetsOfTerms(reader, terms, MAX_MATCHES));
+  const found = groupBy(await passedOnAmong(reader, targets), (each) => `${each.tenant} ${each.test} ${each.chargeId}`);
+  return new Map(
+    charges.map((each) => [each, found.get(`${each.tenant} ${each.test} ${each.payment.state.id}`) ?? []]),
   );
-  return found.filter((event) => event.test === test && event.chargeId === payment.state.id);
 }

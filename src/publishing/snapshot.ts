@@ -16,7 +16,7 @@ import {
   scopedName,
 } from './commands.js';
 import { type LedgerSnapshot, lockLedger, type Resources } from './ledger-snapshot.js';
-import { passedOnOfCharge } from './passed-on.js';
+import { passedOnOfCharges } from './passed-on.js';
 import type { Report } from './report.js';
 
 /** All stored state that a group of commands can touch. The plan keeps it up to date as it goes. */
@@ -51,8 +51,9 @@ async function earlierEventsOf(
 ): Promise<PublishSnapshot['earlierEvents']> {
   const withUrl = new Set(reports.flatMap(({ content: { data } }) => ('webhook_url' in data ? [data.id] : [])));
   const learning = resources.filter(({ payment }) => withUrl.has(payment.state.id) && !summaryOf(payment).webhookUrl);
+  const passedOnOf = await passedOnOfCharges(transaction, learning);
   const earlier = async (resource: Resource): Promise<[string, StoredEvent[]]> => {
-    const refs = [...eventRefsOf(resource), ...(await passedOnOfCharge(transaction, resource))];
+    const refs = [...eventRefsOf(resource), ...(passedOnOf.get(resource) ?? [])];
     return [nameOfResource(resource), await eventsByKey(transaction, refs)];
   };
   return new Map(await Promise.all(learning.map(earlier)));

@@ -49,6 +49,13 @@ export interface RowRef {
   key: number;
 }
 
+/** A key is unique only within its tenant. */
+export const nameOfRow = ({ tenant, key }: RowRef): string => `${tenant}:${key}`;
+
+export const eachRowOnce = <Row extends RowRef>(rows: Row[]): Row[] => [
+  ...new Map(rows.map((row) => [nameOfRow(row), row])).values(),
+];
+
 export const ROW_REF = { tenant: integer(), key: integer() };
 
 const READ = ['tenant', 'key', 'test', 'kind', 'expiresAt', 'record'] as const;
@@ -229,8 +236,13 @@ export async function withPersonalDataBefore(reader: Reader, refs: RowRef[], bef
   return (await reader.each(WITH_OLD_PERSONAL_DATA, rows)).map(decode);
 }
 
-export const eventRefsOf = ({ tenant, events }: Resource): RowRef[] =>
-  Object.values(events).flatMap(({ key }) => (key === undefined ? [] : [{ tenant, key }]));
+export const eventRefsOf = ({
+  tenant,
+  events,
+}: {
+  tenant: number;
+  events: Resource['events'] | AnnouncedEvent[];
+}): RowRef[] => Object.values(events).flatMap(({ key }) => (key === undefined ? [] : [{ tenant, key }]));
 
 /** Only live charges are matched to a Pix. */
 export const liveTxidsOf = ({ test, payment }: Resource): string[] =>

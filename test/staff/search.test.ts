@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { idsOf, refused, withArauto } from '../merchant/shop.js';
 import { ok } from '../support/arauto.js';
 import { addProvider, newId, timelineOf } from '../support/payments.js';
@@ -63,6 +63,42 @@ withArauto('searches', (arauto) => {
     await shop.publish('med_case.created', { id: 'med_1', amount: 1000, charge_id: 'ch_disputed' });
     await shop.pay({ id: 'ch_disputed', external_id: 'order-6161' });
     expect(await found('6161')).toEqual([`${shop.id} ch_disputed`, `${shop.id} med_1`]);
+  });
+
+  it('reads a hundred matches in a few queries, and gives each its own deliveries', async () => {
+    const shops = [await arauto.shop(), await arauto.shop()];
+    const endpoints = new Map([
+      [shops[0].id, 1],
+      [shops[1].id, 2],
+    ]);
+    for (const shop of [...shops, shops[1]]) await shop.listen();
+    const metadata = { campaign: 'black-friday' };
+    await Promise.all(
+      shops.flatMap((shop) => Array.from({ length: 50 }, (_, n) => shop.pay({ id: `ch_bf${n}`, metadata }))),
+    );
+    await arauto.idle();
+    const { reader } = arauto.server.context.store;
+    const spies = [vi.spyOn(reader, 'all'), vi.spyOn(reader, 'each')];
+    const { data } = await search('black-friday');
+    const queries = spies.flatMap((spy) => spy.mock.calls).filter(([, rows]) => rows?.length !== 0);
+    vi.restoreAllMocks();
+    expect(queries.length).toBeLessThan(40);
+    expect(data).toHaveLength(100);
+    for (const { tenant, id, events } of data)
+      expect(events.flatMap(({ deliveries }) => deliveries.map(({ resourceId }) => resourceId))).toEqual(
+        Array(endpoints.get(tenant)).fill(id),
+      );
+  });
+
+  it('shows every delivery of an event that has many, oldest first', async () => {
+    const shop = await arauto.shop();
+    const endpoints = [];
+    for (let n = 0; n < 13; n++) endpoints.push(await shop.listen());
+    await shop.pay({ id: 'ch_fanned' });
+    const [{ events }] = (await search('ch_fanned')).data;
+    expect(events.flatMap(({ deliveries }) => deliveries.map(({ endpointId }) => endpointId))).toEqual(
+      idsOf(endpoints),
+    );
   });
 
   it('lists the Pix that match no charge apart, by their ids or their payer', async () => {

@@ -1,6 +1,6 @@
 import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
-import { present, unique } from '../../core/collections.js';
+import { present } from '../../core/collections.js';
 import { pageOf } from '../../core/cursor.js';
 import { notFound, pastLimit } from '../../core/errors.js';
 import { keyOfDeliveryId, timeOfKey } from '../../core/ids.js';
@@ -15,7 +15,7 @@ import { publicStatus } from '../../store/deliveries.js';
 import { type ListedDelivery, listedDeliveries } from '../../store/delivery-listing.js';
 import type { Reader } from '../../store/driver.js';
 import { bodyUnderName } from '../../store/events.js';
-import { type RowRef, resourcesByKey } from '../../store/resources.js';
+import { eachRowOnce, nameOfRow, type RowRef, resourcesByKey } from '../../store/resources.js';
 import { type AcrossFilter, newestOfAllTenants } from './across-tenants.js';
 import { type AskedFilter, matchingDeliveries, resolveFilter, visibleLanes } from './filter.js';
 
@@ -46,27 +46,29 @@ export function deliveryView(brand: Brand, delivery: ListedDelivery, payment: Pa
   };
 }
 
-async function paymentsOf(
-  reader: Reader,
-  tenant: number,
-  deliveries: ListedDelivery[],
-): Promise<Map<number | null, Payment>> {
-  const refs = unique(deliveries.flatMap(({ resource }) => resource ?? [])).map((key) => ({ tenant, key }));
-  return new Map((await resourcesByKey(reader, refs)).map(({ key, payment }) => [key, payment]));
+export type DeliveryView = ReturnType<typeof deliveryView>;
+export type BrandOf = (tenant: number) => Brand;
+
+/** Reads the deliveries' payments, and gives a function that looks up one delivery's. */
+async function paymentsOf(reader: Reader, deliveries: ListedDelivery[]) {
+  const refs = deliveries.flatMap(({ tenant, resource: key }) => (key === null ? [] : { tenant, key }));
+  const found = new Map((await resourcesByKey(reader, eachRowOnce(refs))).map((each) => [nameOfRow(each), each]));
+  return ({ tenant, resource: key }: ListedDelivery): Payment | undefined =>
+    key === null ? undefined : found.get(nameOfRow({ tenant, key }))?.payment;
 }
 
 /** One view for each ref, or nothing for a delivery that retention has just deleted. */
-export async function deliveryViews(reader: Reader, brand: Brand, refs: RowRef[]) {
+export async function deliveryViews(reader: Reader, brandOf: BrandOf, refs: RowRef[]) {
   const deliveries = await listedDeliveries(reader, refs);
-  const payments = await paymentsOf(reader, refs[0]?.tenant ?? 0, deliveries);
-  return refs.map(({ key }) => {
-    const delivery = deliveries.find((each) => each.key === key);
-    return delivery && deliveryView(brand, delivery, payments.get(delivery.resource));
+  const paymentOf = await paymentsOf(reader, deliveries);
+  return refs.map(({ tenant, key }) => {
+    const delivery = deliveries.find((each) => each.key === key && each.tenant === tenant);
+    return delivery && deliveryView(brandOf(tenant), delivery, paymentOf(delivery));
   });
 }
 
 const viewsThatFit = ({ store, config }: Pick<Context, 'store' | 'config'>, brand: Brand, refs: RowRef[]) =>
-  fillPage(new PageBudget(config.limits.pageBytes), refs, (step) => deliveryViews(store.reader, brand, step));
+  fillPage(new PageBudget(config.limits.pageBytes), refs, (step) => deliveryViews(store.reader, () => brand, step));
 
 export async function visibleDelivery(reader: Reader, caller: Caller, typed: string): Promise<ListedDelivery> {
   const id = typed.toLowerCase();
@@ -115,17 +117,17 @@ export async function pageByOffset(context: Context, caller: Caller, asked: Aske
     resolveFilter(context, caller, asked),
   ]);
   const find = (limit: number) => matchingDeliveries(reader, { ...filter, limit });
-  return offsetPage(context, asked, find, (refs) => deliveryViews(reader, brand, refs));
+  return offsetPage(context, asked, find, (refs) => deliveryViews(reader, () => brand, refs));
 }
 
 export function pageOfAllTenants(context: Context, asked: AcrossFilter & OffsetPage) {
-  const viewOf = async (ref: RowRef) => {
-    const { id, brand } = await context.tenantCache.current(ref.tenant);
-    const [view] = await deliveryViews(context.store.reader, brand, [ref]);
-    return view && { tenant: id, ...view };
+  const viewsOf = async (refs: RowRef[]) => {
+    const tenantOf = await context.tenantCache.several(refs.map(({ tenant }) => tenant));
+    const views = await deliveryViews(context.store.reader, (tenant) => tenantOf(tenant).brand, refs);
+    return refs.map(({ tenant }, at) => views[at] && { tenant: tenantOf(tenant).id, ...views[at] });
   };
   const find = (limit: number) => newestOfAllTenants(context, asked, limit);
-  return offsetPage(context, asked, find, (refs) => Promise.all(refs.map(viewOf)));
+  return offsetPage(context, asked, find, viewsOf);
 }
 
 export async function pageByCursor(
@@ -171,12 +173,12 @@ export async function readDelivery(
   logsBefore = Infinity,
 ) {
   const delivery = await visibleDelivery(reader, caller, id);
-  const [{ brand }, payments, [last]] = await Promise.all([
+  const [{ brand }, paymentOf, [last]] = await Promise.all([
     tenantCache.current(caller.tenant),
-    paymentsOf(reader, caller.tenant, [delivery]),
+    paymentsOf(reader, [delivery]),
     attemptsOf(reader, delivery, [delivery.logged]),
   ]);
-  const payment = payments.get(delivery.resource);
+  const payment = paymentOf(delivery);
   const view = deliveryView(brand, delivery, payment);
   const detail = {
     ...view,
@@ -197,5 +199,5 @@ export async function readDelivery(
 }
 
 export async function readDeliveryView(reader: Reader, brand: Brand, ref: RowRef) {
-  return present((await deliveryViews(reader, brand, [ref]))[0], 'The delivery');
+  return present((await deliveryViews(reader, () => brand, [ref]))[0], 'The delivery');
 }

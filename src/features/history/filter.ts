@@ -4,7 +4,7 @@ import { firstKeyAt, keyOfDeliveryId } from '../../core/ids.js';
 import type { DeliveryStatus } from '../../core/vocabulary.js';
 import { spelled } from '../../dialects/catalog.js';
 import { summaryOf } from '../../payments/kinds.js';
-import { passedOnOfCharge } from '../../publishing/passed-on.js';
+import { passedOnOfCharges } from '../../publishing/passed-on.js';
 import { countsByLane } from '../../store/counters.js';
 import { COUNTER_OF } from '../../store/deliveries.js';
 import { type DeliveryFilter, findDeliveryKeys } from '../../store/delivery-listing.js';
@@ -46,9 +46,7 @@ export const visibleLanes = async (reader: Reader, caller: Viewer): Promise<numb
 
 /** The payments' own events, and the passed-on ones that name one of them. */
 async function eventsOfPayments(reader: Reader, payments: Resource[]): Promise<RowRef[]> {
-  const refs = payments.flatMap(eventRefsOf);
-  for (const payment of payments) refs.push(...(await passedOnOfCharge(reader, payment)));
-  return refs;
+  return [payments.flatMap(eventRefsOf), ...(await passedOnOfCharges(reader, payments)).values()].flat();
 }
 
 /** The keys of the events that pass every filter on events, or undefined if there is no such filter. */

@@ -1,27 +1,11 @@
 import type { Context } from '../../context.js';
-import { groupBy } from '../../core/collections.js';
 import { encodeCursor, requireCursor } from '../../core/cursor.js';
 import { invalid } from '../../core/errors.js';
-import { RawJson, toJson } from '../../core/json.js';
 import { fillPage, PageBudget } from '../../core/page.js';
-import type { Tenant } from '../../delivery/tenant-cache.js';
-import { passedOnData } from '../../dialects/scrub.js';
-import { ignoredCodeOf } from '../../publishing/ignored-codes.js';
-import { type PassedOnEvent, passedOnOfCharge } from '../../publishing/passed-on.js';
-import { paymentView } from '../../publishing/payment-reads.js';
 import { pixView } from '../../publishing/pix-view.js';
-import type { Reader } from '../../store/driver.js';
-import { eventsByKey } from '../../store/events.js';
-import { pixOfCharges, type StoredPix } from '../../store/pix.js';
-import {
-  type AnnouncedEvent,
-  findResources,
-  medCasesOfCharges,
-  type Resource,
-  type RowRef,
-} from '../../store/resources.js';
-import { findMatches, matchingPix } from './matching.js';
-import { addDeliveries, type DeliveryPlace, eventsOf } from './timeline-events.js';
+import { matchingPix } from './matching.js';
+import { type DeliveryPlace, TimelineEvents } from './timeline-events.js';
+import { describerOf, type Subject, subjectsMatching } from './timeline-subjects.js';
 
 type Parts = Pick<Context, 'store' | 'tenantCache' | 'config'>;
 
@@ -31,13 +15,9 @@ interface Place extends DeliveryPlace {
   resource: number;
 }
 
-/** A static code can have any number of Pix. The desk lists them all. */
-const MAX_PIX = 100;
 const FIRST_DELIVERY: DeliveryPlace = { event: 0, delivery: 0 };
-
-/** A MED case has its charge's metadata, so one search can find both. The case is then listed after the charge. */
-const chargesFirst = (resources: Resource[]): Resource[] =>
-  resources.toSorted((a, b) => Number(a.payment.kind === 'med_case') - Number(b.payment.kind === 'med_case'));
+/** More would save few queries, and read too much that a page of large entries has no room for. */
+const ENTRIES_PER_READ = 25;
 
 const cursorOf = ({ tenant, resource, event, delivery }: Place): string =>
   [tenant, resource, event, delivery].map(encodeCursor).join('.');
@@ -47,75 +27,24 @@ function placeOf(cursor: string): Place {
   return { tenant, resource, event, delivery };
 }
 
-/** What one entry of the timeline is about, with its events, oldest first. */
-interface Subject extends RowRef {
-  events: AnnouncedEvent[];
-  describe(tenant: Tenant): Promise<Awaited<ReturnType<typeof describePayment | typeof describePassedOn>>>;
-}
-
-async function describePayment(reader: Reader, tenant: Tenant, resource: Resource, medCases: Resource[]) {
-  const { payment, test, ignored = {}, refused = [] } = resource;
-  const pix = await pixOfCharges(reader, [resource], MAX_PIX);
-  return {
-    kind: payment.kind,
-    id: payment.state.id,
-    test,
-    state: new RawJson(toJson(paymentView(payment, medCases))),
-    pix: pix.map((each) => pixView(each, tenant.id)),
-    refused,
-    ignored: Object.entries(ignored).map(([type, reason]) => ({ type, code: ignoredCodeOf(reason), reason })),
-  };
-}
-
-async function describePassedOn(reader: Reader, latest: PassedOnEvent) {
-  const [event] = await eventsByKey(reader, [latest]);
-  const state = new RawJson(toJson((event && passedOnData(event)) ?? {}));
-  return {
-    kind: 'event' as const,
-    id: latest.dataId ?? latest.id,
-    test: latest.test,
-    state,
-    pix: [],
-    refused: [],
-    ignored: [],
-  };
-}
-
-/** A held Pix is not the charge's `end_to_end_id`, but it is what the payer's receipt shows. */
-const chargesOfPix = (reader: Reader, pix: StoredPix[]): Promise<Resource[]> =>
-  findResources(
-    reader,
-    pix.flatMap(({ tenant, chargeId: id }) =>
-      tenant !== null && id ? { tenant, test: false, kind: 'charge', id } : [],
-    ),
-  );
-
-const nameOf = ({ tenant, key }: RowRef): string => `${tenant}:${key}`;
-
-/** The payments that match, each once and each charge followed by its MED cases. Then the other passed-on events that match. */
-async function* subjectsMatching(
-  reader: Reader,
-  tenant: number | undefined,
-  q: string,
-  pix: StoredPix[],
-): AsyncGenerator<Subject> {
-  const [matches, ofPix] = await Promise.all([findMatches(reader, tenant, q), chargesOfPix(reader, pix)]);
-  const seen = new Set<string>();
-  const isNew = (row: RowRef) => !seen.has(nameOf(row));
-  for (const match of chargesFirst([...matches.payments, ...ofPix])) {
-    if (!isNew(match)) continue;
-    const medCases = await medCasesOfCharges(reader, [match]);
-    for (const resource of [match, ...medCases].filter(isNew)) {
-      const passedOn = await passedOnOfCharge(reader, resource);
-      for (const row of [resource, ...passedOn]) seen.add(nameOf(row));
-      const events = [...Object.values(resource.events), ...passedOn].sort((a, b) => (a.key ?? 0) - (b.key ?? 0));
-      yield { ...resource, events, describe: (owner) => describePayment(reader, owner, resource, medCases) };
+/** Each subject's entry, as yet without its deliveries, and a function that adds those. */
+async function* entriesOf({ store: { reader }, tenantCache }: Parts, subjects: Subject[]) {
+  const tenantOf = await tenantCache.several(subjects.map(({ tenant }) => tenant));
+  for (let from = 0; from < subjects.length; from += ENTRIES_PER_READ) {
+    const some = subjects.slice(from, from + ENTRIES_PER_READ);
+    const [describe, allEvents] = await Promise.all([
+      describerOf(reader, some),
+      TimelineEvents.load(reader, (tenant) => tenantOf(tenant).brand, some),
+    ]);
+    for (const subject of some) {
+      const tenant = tenantOf(subject.tenant).id;
+      const events = await allEvents.of(subject);
+      yield {
+        at: { tenant: subject.tenant, resource: subject.key },
+        entry: { tenant, ...describe(subject, tenant), events: events.map(({ view }) => view) },
+        addDeliveries: (budget: PageBudget, place: DeliveryPlace) => allEvents.addDeliveries(events, budget, place),
+      };
     }
-  }
-  const others = matches.passedOn.filter(isNew);
-  for (const events of groupBy(others, (each) => `${each.tenant} ${each.test} ${each.dataId ?? each.id}`).values()) {
-    const [first, latest] = [events[0], events.at(-1)] as [PassedOnEvent, PassedOnEvent];
-    yield { ...first, events, describe: () => describePassedOn(reader, latest) };
   }
 }
 
@@ -123,37 +52,25 @@ async function* subjectsMatching(
  * All that happened to the payments that match. A payment that does not fit starts the next page. One that fills a page
  * by itself comes again on the next, with the deliveries that were left out.
  */
-async function pageOfSubjects(
-  { store: { reader }, tenantCache }: Parts,
-  subjects: AsyncIterable<Subject>,
-  budget: PageBudget,
-  cursor: string | undefined,
-) {
+async function pageOfSubjects(parts: Parts, subjects: Subject[], budget: PageBudget, cursor: string | undefined) {
   const start = cursor ? placeOf(cursor) : undefined;
+  const first = start ? subjects.findIndex(({ tenant, key }) => tenant === start.tenant && key === start.resource) : 0;
+  if (first < 0) throw invalid('cursor', 'is at a payment that no longer matches: search again without it');
   const data = [];
-  for await (const subject of subjects) {
-    const at = { tenant: subject.tenant, resource: subject.key };
+  for await (const { at, entry, addDeliveries } of entriesOf(parts, subjects.slice(first))) {
     const isFirst = data.length === 0;
-    if (isFirst && start && (start.tenant !== at.tenant || start.resource !== at.resource)) continue;
-    const [tenant, events] = await Promise.all([
-      tenantCache.current(subject.tenant),
-      eventsOf(reader, subject, subject.events),
-    ]);
-    const entry = { tenant: tenant.id, ...(await subject.describe(tenant)), events: events.map(({ view }) => view) };
     budget.reserve(entry);
-    const next = await addDeliveries(reader, tenant.brand, events, budget, (isFirst && start) || FIRST_DELIVERY);
+    const next = await addDeliveries(budget, (isFirst && start) || FIRST_DELIVERY);
     if (!isFirst && (next || budget.isOver)) return { data, nextCursor: cursorOf({ ...at, ...FIRST_DELIVERY }) };
     data.push(entry);
     if (next) return { data, nextCursor: cursorOf({ ...at, ...next }) };
   }
-  if (start && data.length === 0)
-    throw invalid('cursor', 'is at a payment that no longer matches: search again without it');
   return { data, nextCursor: null };
 }
 
 export async function timeline(parts: Parts, tenant: number, q: string, cursor?: string) {
   const { reader } = parts.store;
-  const subjects = subjectsMatching(reader, tenant, q, await matchingPix(reader, tenant, q));
+  const subjects = await subjectsMatching(reader, tenant, q, await matchingPix(reader, tenant, q));
   return pageOfSubjects(parts, subjects, new PageBudget(parts.config.limits.pageBytes), cursor);
 }
 
@@ -164,5 +81,6 @@ export async function searchAllTenants(parts: Parts, q: string, cursor?: string)
   const budget = new PageBudget(parts.config.limits.pageBytes);
   const unlinked = cursor ? [] : found.filter(({ tenant }) => tenant === null);
   const { items: pix } = await fillPage(budget, unlinked, (some) => some.map((each) => pixView(each, undefined)));
-  return { ...(await pageOfSubjects(parts, subjectsMatching(reader, undefined, q, found), budget, cursor)), pix };
+  const subjects = await subjectsMatching(reader, undefined, q, found);
+  return { ...(await pageOfSubjects(parts, subjects, budget, cursor)), pix };
 }
