@@ -6,7 +6,7 @@ import type { Tracing } from '../core/tracing.js';
 import { openUrl } from '../core/url-password.js';
 import { signMessage } from '../dialects/brand.js';
 import { loggedHeaders } from '../dialects/signing.js';
-import type { Answer, Post, Sender } from '../outbound/sender.js';
+import { type Answer, type Post, type Sender, secretsInHeader, withoutSecrets } from '../outbound/sender.js';
 import { parseTarget, type Target } from '../outbound/target.js';
 import type { Delivery } from '../store/deliveries.js';
 import { traceparentOfEvent } from '../store/events.js';
@@ -119,8 +119,10 @@ export async function attempt(context: AttemptParts, claim: Claim, awaitTurn?: P
   if (answer.failure?.code === 'SENDER_FAULT') throw answer.failure;
   observe(context, claim, answer);
   if (context.tracing) await trace(context, claim, answer, startedAt);
+  const tokens = tenant.brand.signing.tokenHeaders.flatMap((name) => secretsInHeader(headers[name] ?? ''));
   return {
-    answer,
+    // A framework's debug page shows the request's headers, and its settings with the signing secret.
+    answer: withoutSecrets(answer, [secret, oldSecret ?? '', ...tokens]),
     startedAt,
     url: target.displayUrl,
     headers: loggedHeaders(tenant.brand.signing, headers, { secret, oldSecret }),

@@ -15,7 +15,7 @@ import { healthRoutes } from './health.js';
 import { takesIdempotencyKey, withIdempotencyKey } from './idempotency.js';
 import { discardBody } from './incoming.js';
 import { inputReader } from './input.js';
-import { withMaskedUrls } from './masking.js';
+import { toMaskedJson } from './masking.js';
 import { servePages } from './pages.js';
 import { oneAtATime } from './pipelining.js';
 import { refuse, refuseConnection } from './refusals.js';
@@ -70,7 +70,7 @@ function addRoute(app: FastifyInstance, context: Context, route: Route, shares: 
     }
     if (route.contentType) return answer;
     const onlyReads = access === 'admin' ? operator.role !== 'owner' : access !== 'open' && !caller.canManage;
-    return toJson(onlyReads && !route.sizeLimit ? withMaskedUrls(answer) : answer);
+    return onlyReads && !route.sizeLimit ? toMaskedJson(answer) : toJson(answer);
   };
   const mayRepeat = takesIdempotencyKey(route);
   const handler = (request: FastifyRequest, reply: FastifyReply) =>

@@ -3,7 +3,7 @@ import { type Answer, Exchange, type ExchangeParts, type Post } from './exchange
 import { explainFailure, ownFault } from './failures.js';
 import { AccessTokens } from './oauth2.js';
 import { ConnectionPool } from './pool.js';
-import { HIDDEN } from './target.js';
+import { withoutRepeats } from './target.js';
 
 export type { Answer, Post };
 
@@ -15,18 +15,19 @@ export interface SenderOptions extends ConnectorOptions {
 
 const DEFAULT_MAX_SOCKETS = 512;
 const MAX_TOKEN_ANSWER_BYTES = 64 * 1024;
-/** A shorter value would be found by chance in any text. */
-const MIN_HIDDEN_LENGTH = 6;
 
-/** A receiver's error page or redirect may repeat the credentials that it was sent, and answers are stored and shown. */
-function withoutSecrets(answer: Answer, headerValues: string[]): Answer {
-  const secrets = headerValues
-    .flatMap((value) => [value, value.replace(/^\w+ +/, '')])
-    .filter((secret) => secret.length >= MIN_HIDDEN_LENGTH)
-    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1).replaceAll('/', '\\/')]);
-  const hide = (text: string) => secrets.reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
-  if (answer.failure?.code === 'REDIRECT') answer.failure.message = hide(answer.failure.message);
-  return { ...answer, body: answer.body && hide(answer.body) };
+/** A receiver's error page or redirect may repeat its credentials, and answers are stored and shown. */
+export function withoutSecrets(answer: Answer, secrets: string[]): Answer {
+  if (answer.failure?.code === 'REDIRECT') answer.failure.message = withoutRepeats(answer.failure.message, secrets);
+  return answer.body ? { ...answer, body: withoutRepeats(answer.body, secrets) } : answer;
+}
+
+/** A header's value, that without its scheme, and the password of Basic authentication, which frameworks decode. */
+export function secretsInHeader(value: string): string[] {
+  const token = value.replace(/^\w+ +/, '');
+  if (!/^basic /i.test(value)) return [value, token];
+  const [user = '', ...password] = Buffer.from(token, 'base64').toString().split(':');
+  return [value, token, password.join(':') || user];
 }
 
 /** Makes POSTs, and turns whatever happens into an Answer. It never throws. */
@@ -66,7 +67,10 @@ export class Sender {
       const secret = { ...target.headers, ...(authorization && { Authorization: authorization }) };
       const request = { ...post, headers: { ...post.headers, ...secret }, timeoutMs: post.timeoutMs - spentMs };
       const answer = await this.exchange(request, responseBodyBytes);
-      return withoutSecrets({ ...answer, durationMs: spentMs + answer.durationMs }, Object.values(secret));
+      return withoutSecrets(
+        { ...answer, durationMs: spentMs + answer.durationMs },
+        Object.values(secret).flatMap(secretsInHeader),
+      );
     };
     if (!target.oauth2) return sendWith(target.authorization, 0);
     try {

@@ -60,6 +60,16 @@ export const withoutQueryValues = (text: string): string =>
         .join('&')}`,
   );
 
+/** A shorter value would be found by chance in any text. */
+const MIN_HIDDEN_LENGTH = 6;
+
+/** A receiver's answer, without the secrets that it repeats, as they are or as JSON writes them. */
+export const withoutRepeats = (text: string, secrets: string[]): string =>
+  secrets
+    .filter((secret) => secret.length >= MIN_HIDDEN_LENGTH)
+    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1).replaceAll('/', '\\/')])
+    .reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
+
 export const hasHiddenPassword = ({ username, password }: URL): boolean => (password || username) === HIDDEN;
 
 export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');

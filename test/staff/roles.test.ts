@@ -3,6 +3,7 @@ import { STAFF_ROLES } from '../../src/core/actor.js';
 import { callsOn, furnish } from '../merchant/calls.js';
 import { refused, withArauto } from '../merchant/shop.js';
 import { ADMIN_KEY, ok } from '../support/arauto.js';
+import { addProvider, newId } from '../support/payments.js';
 import { auditOf, hire, holderOfLink } from './staff.js';
 
 // The table of routes is in test/merchant/calls.ts. test/merchant/access.test.ts fails when a route is missing from it.
@@ -52,6 +53,52 @@ withArauto('roles', (arauto) => {
       expect((await shop.get('/endpoints')).data).toEqual(before);
     },
   );
+
+  it("hides a provider's URL where its callbacks repeat it, from all but an owner", async () => {
+    const provider = await addProvider(arauto);
+    const token = provider.url.split('/').at(-1);
+    const urls = [provider.url, encodeURIComponent(provider.url)];
+    await provider.call('POST', '', JSON.stringify({ notification_urls: urls }).replaceAll('/', '\\/'));
+    await provider.call('POST', '', Buffer.from(`nome=João&url=${provider.url}`, 'latin1'));
+    await provider.send({ endToEndId: newId('E'), valor: 'unreadable', url: provider.url });
+    await arauto.advance(1000);
+    const showing = async (call) => {
+      const read = (path) => ok(call('GET', path, undefined, { 'x-arauto-tenant': 'operator' }));
+      const callbacks = (await read(`/admin/v1/callbacks?provider=${provider.id}`)).data;
+      const texts = [
+        ...callbacks.map(({ body, bodyEncoding }) => (bodyEncoding === 'base64' ? atob(body) : body)),
+        JSON.stringify(await read(`/admin/v1/providers/${provider.id}/pix`)),
+        JSON.stringify(await read('/v1/webhooks/feed')),
+      ];
+      return texts.filter((text) => text.includes(token));
+    };
+    expect((await showing(arauto.admin)).length).toBeGreaterThanOrEqual(3);
+    expect(await showing((await hire(arauto, 'finance')).call)).toEqual([]);
+  });
+
+  it("hides the secrets that a receiver's debug page repeats", async () => {
+    const shop = await arauto.shop();
+    const endpoint = await shop.listen();
+    await shop.change(endpoint, { url: `${endpoint.url.replace('//', '//shop:the-password@')}?token=the%20token` });
+    const page = { query: { token: 'the token' }, PHP_AUTH_PW: 'the-password', WEBHOOK_SECRET: endpoint.secret };
+    endpoint.answer = (response) => response.writeHead(500).end(JSON.stringify(page));
+    await shop.pay();
+    await arauto.idle();
+    const { call } = await hire(arauto, 'support', {}, { 'x-arauto-tenant': shop.id });
+    const [{ id }] = await shop.deliveries('');
+    const { lastResponseBody, logs } = await ok(call('GET', `/v1/webhooks/deliveries/${id}`));
+    for (const body of [lastResponseBody, logs[0].responseBody])
+      expect(JSON.parse(body)).toEqual({ query: { token: '***' }, PHP_AUTH_PW: '***', WEBHOOK_SECRET: '***' });
+  });
+
+  it("gives no other key the saved answer of an owner's Idempotency-Key", async () => {
+    const shop = await arauto.shop();
+    const link = (call) =>
+      ok(call('POST', `/admin/v1/tenants/${shop.id}/portal-links`, {}, { 'idempotency-key': 'one' }));
+    const [owners, supports] = [await link(arauto.admin), await link((await hire(arauto, 'support')).call)];
+    expect(await link(arauto.admin)).toEqual(owners);
+    expect((await ok(holderOfLink(arauto, supports)('GET', '/v1/account'))).access.canManage).toBe(false);
+  });
 
   it("lets a publisher read the operator tenant's feed, and no other", async () => {
     const [shop, { call }] = [await arauto.shop(), await hire(arauto, 'publisher')];
