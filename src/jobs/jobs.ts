@@ -70,7 +70,7 @@ export function workerJobs(context: Context): Job[] {
     { name: 'withheld', everyMs: 5 * SECOND_MS, restFactor: 10, step: stepThrough(() => renderWithheld(context)) },
     { name: 'callbacks', everyMs, step: () => retryDueCallbacks(context) },
     { name: 'alerts', everyMs, step: () => alertAboutCallbacks(context).then(() => false) },
-    { name: 'replays', everyMs, step: () => runReplayJobs(context) },
+    { name: 'replays', everyMs, pauseFactor: 3, step: stepThrough(() => runReplayJobs(context)) },
     { name: 'adoptions', everyMs, step: () => returnAdopted(context) },
     { name: 'answers', everyMs: MINUTE_MS, step: () => deleteOldAnswers(context) },
     { name: 'counters', everyMs, step: () => foldAndAlert(context) },

@@ -134,6 +134,14 @@ export async function* eventsInBatches(reader: Reader, refs: RowRef[]): AsyncGen
   }
 }
 
+/** How many of one tenant's events, from the first on, make a batch that is small in bytes. */
+export async function countInOneBatch(reader: Reader, refs: RowRef[]): Promise<number> {
+  const sizes = new Map((await reader.each(SIZE, refs)).map(({ key, bytes }) => [key, bytes]));
+  let [count, bytes] = [0, 0];
+  for (; count < refs.length && bytes < BATCH_BYTES; count++) bytes += sizes.get(refs[count]?.key ?? 0) ?? 0;
+  return count;
+}
+
 export async function eventsByKey(reader: Reader, refs: RowRef[]): Promise<StoredEvent[]> {
   return (await reader.each(BY_KEY, refs)).map(decode);
 }

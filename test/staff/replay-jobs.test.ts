@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { runReplayJobs } from '../../src/features/history/replay-jobs/run.js';
 import { API, deliveriesAt, eventsAt, idsOf, openShop, PAID, refused, withArauto } from '../merchant/shop.js';
 import { ok } from '../support/arauto.js';
 import { TestClock } from '../support/clock.js';
@@ -60,6 +61,26 @@ withArauto(
       expect(await finished(job)).toMatchObject({ status: 'done', total: 3, replayed: 2, skipped: 1 });
       await arauto.advance(1000);
       expect(eventsAt(shop.receiver).sort()).toEqual([...shop.events, later].sort());
+    });
+
+    it('takes large events a few in each commit, and every one once', async () => {
+      const shop = await arauto.shop();
+      const [failing, events] = [await shop.listen(500, ['kyc.approved']), []];
+      for (let n = 0; n < 20; n++)
+        events.push((await shop.publish('kyc.approved', { n, text: 'x'.repeat(100_000) })).events[0].id);
+      await arauto.idle();
+      Object.assign(failing, { answer: 200, requests: [] });
+      const late = await shop.listen(200, ['kyc.approved'], { adoptFailing: false });
+      const jobs = [
+        await ok(start({ tenant: shop.id })),
+        await shop.post(`/endpoints/${late.id}/recover`, { since: '2020-01-01' }),
+      ];
+      const steps = runReplayJobs(arauto.server.context);
+      for (const _ of jobs) await steps.next();
+      for (const { id } of jobs)
+        expect(await ok(arauto.admin('GET', `${REPLAYS}/${id}`))).toMatchObject({ total: 20, replayed: 6 });
+      for (const job of jobs) expect(await finished(job)).toMatchObject({ status: 'done', replayed: 20, skipped: 0 });
+      for (const receiver of [failing, late]) expect(eventsAt(receiver).sort()).toEqual(events.sort());
     });
 
     it('filters by host, and by q exactly unless told otherwise', async () => {

@@ -2,8 +2,7 @@ import type { Context } from '../../../context.js';
 import { changesBetween } from '../../../core/audit.js';
 import type { Caller } from '../../../core/caller.js';
 import { notFound } from '../../../core/errors.js';
-import { movableAtOnce } from '../../../delivery/event-deliveries.js';
-import { oldEvents } from '../../../store/events.js';
+import { feedBounds, oldEvents } from '../../../store/events.js';
 import { type AcrossFilter, tenantFilters } from '../across-tenants.js';
 import {
   type AskedFilter,
@@ -16,6 +15,7 @@ import {
 import { auditedFilter, replayRules } from '../replay.js';
 import type { JobPlan } from './jobs.js';
 import { missingEvents } from './recovery.js';
+import { eventsOfOneStep } from './step-size.js';
 
 type Parts = Pick<Context, 'store' | 'tenantCache'>;
 
@@ -79,11 +79,9 @@ export async function endpointRecovery(
   if (!endpoint || (caller.onlyTests && endpoint.mode !== 'test')) throw notFound('endpoint');
   const request = { endpointId, ...period };
   const { fromKey, beforeKey } = keyRangeOf(period);
-  const range = {
-    tenant: tenant.key,
-    untilKey: beforeKey - 1,
-    limit: Math.min(EVENTS_PER_READ, movableAtOnce(tenant)),
-  };
+  // The scan stops at the newest event of now, so that it ends while more keep coming.
+  const { lastKey } = await feedBounds(reader, tenant.key, 0);
+  const range = { tenant: tenant.key, untilKey: Math.min(beforeKey - 1, lastKey ?? 0), limit: EVENTS_PER_READ };
   return {
     task: { kind: 'recover', lane: endpoint.key },
     tenant: tenant.key,
@@ -95,10 +93,15 @@ export async function endpointRecovery(
     },
     async *matches() {
       for (let afterKey: number | undefined = fromKey - 1; afterKey !== undefined; ) {
-        const keys: number[] = (await oldEvents(reader, { ...range, afterKey })).map(({ key }) => key);
+        const next: { key: number }[] = await oldEvents(reader, { ...range, afterKey });
+        const keys = await eventsOfOneStep(
+          reader,
+          tenant,
+          next.map(({ key }) => key),
+        );
         const missing = await missingEvents(reader, tenant, endpoint, keys);
         yield { tenant: tenant.key, keys: missing.map(({ event }) => event.key) };
-        afterKey = keys[range.limit - 1];
+        afterKey = keys.at(-1);
       }
     },
   };

@@ -1,6 +1,5 @@
 import type { Context } from '../../../context.js';
 import { reportError } from '../../../core/report-error.js';
-import { movableAtOnce } from '../../../delivery/event-deliveries.js';
 import type { Tenant } from '../../../delivery/tenant-cache.js';
 import { lockDeliveries } from '../../../store/deliveries.js';
 import {
@@ -14,18 +13,26 @@ import {
 import type { Transaction } from '../../../store/transaction.js';
 import { replayLocked } from '../replay.js';
 import { recoverEvents } from './recovery.js';
+import { eventsOfOneStep, mostInOneStep } from './step-size.js';
 
 /** Works through the first of the keys. Gives those that it has not come to, and how many it queued. */
 async function work(transaction: Transaction, tenant: Tenant, { task, onlyTests }: ReplayJob, keys: number[]) {
-  const chunk = keys.slice(0, movableAtOnce(tenant));
-  if (task.kind === 'recover')
-    return { replayed: await recoverEvents(transaction, tenant, task.lane, chunk), rest: keys.slice(chunk.length) };
+  if (task.kind === 'recover') {
+    const events = await eventsOfOneStep(transaction, tenant, keys);
+    return { replayed: await recoverEvents(transaction, tenant, task.lane, events), rest: keys.slice(events.length) };
+  }
+  const chunk = keys.slice(0, mostInOneStep(tenant));
   const locked = await lockDeliveries(
     transaction,
     chunk.map((key) => ({ tenant: tenant.key, key })),
   );
   const deliveries = locked.filter(({ supersededBy }) => task.withSuperseded || supersededBy === null);
-  const queued = await replayLocked(transaction, tenant, { onlyTests }, deliveries, task.statuses);
+  const { length: count } = await eventsOfOneStep(
+    transaction,
+    tenant,
+    deliveries.map(({ event }) => event),
+  );
+  const queued = await replayLocked(transaction, tenant, { onlyTests }, deliveries.slice(0, count), task.statuses);
   const unreached = deliveries.slice(queued.length).map(({ key }) => key);
   return { replayed: queued.filter(Boolean).length, rest: [...unreached, ...keys.slice(chunk.length)] };
 }
@@ -54,18 +61,20 @@ function step({ store, tenantCache }: Pick<Context, 'store' | 'tenantCache'>, id
   });
 }
 
-/** One batch of each running job. Tells whether any went ahead, and so may have more. A job that fails holds up no other. */
-export async function runReplayJobs(
+/** Gives each running job a step in turn until none is left, and yields after each. A job that fails holds up no other. */
+export async function* runReplayJobs(
   context: Pick<Context, 'store' | 'tenantCache' | 'log' | 'metrics'>,
-): Promise<boolean> {
-  let wentAhead = false;
-  for (const id of await runningReplayJobs(context.store.reader)) {
-    try {
-      await step(context, id);
-      wentAhead = true;
-    } catch (error) {
-      reportError(context, 'replays', error, { replay: id });
+): AsyncGenerator<void> {
+  for (let wentAhead = true; wentAhead; ) {
+    wentAhead = false;
+    for (const id of await runningReplayJobs(context.store.reader)) {
+      try {
+        await step(context, id);
+        wentAhead = true;
+      } catch (error) {
+        reportError(context, 'replays', error, { replay: id });
+      }
+      yield;
     }
   }
-  return wentAhead;
 }
