@@ -108,6 +108,27 @@ describeWith(POSTGRES, 'arauto relay', () => {
     expect(await query(sourceUrl, 'SELECT id FROM arauto_outbox')).toEqual([]);
   });
 
+  it("gets past more than a batch of rows whose tenant's dialect fails, and keeps them for another try", async () => {
+    const error = { statusCode: 500, code: 'DIALECT_FAILED', message: 'The dialect failed' };
+    const server = createServer(async (request, response) => {
+      const { events } = JSON.parse(await buffer(request));
+      const results = events.map(({ tenant }) => (tenant === 'broken' ? { error } : {}));
+      response.writeHead(202).end(JSON.stringify({ results }));
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void server.close());
+    await query(
+      sourceUrl,
+      `INSERT INTO arauto_outbox (report) SELECT '{"tenant": "broken"}' FROM generate_series(1, 1200)`,
+    );
+    await insert(report('kyc.approved', { id: 'behind' }));
+    startRelay({ url: `http://127.0.0.1:${server.address().port}` });
+    expect(await until(async () => (await countWaiting(sourceUrl)) === 1200, 30_000)).toBe(true);
+    expect(await query(sourceUrl, 'SELECT DISTINCT report, error FROM arauto_outbox')).toEqual([
+      { report: '{"tenant": "broken"}', error: null },
+    ]);
+  });
+
   it('loses and doubles nothing while two relays are killed under load', async () => {
     const { committed, published } = await killRelays(setting(), 4);
     expect(committed.length).toBeGreaterThan(0);

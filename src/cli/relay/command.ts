@@ -27,14 +27,16 @@ async function relayUntil(stopped: AbortSignal, outbox: Outbox, reporter: Report
   while (!stopped.aborted) {
     try {
       if (!isRelaying) await reporter.checkAccess();
-      const { acknowledged, refused } = await outbox.takeTurn((rows) => reporter.send(rows));
+      const { acknowledged, refused, postponed } = await outbox.takeTurn((rows) => reporter.send(rows));
       if (!isRelaying) log.info('relaying');
       isRelaying = true;
       trouble = undefined;
       // The error may quote the report, so it stays in the table and out of the log.
       for (const { id } of refused) log.warn({ row: id }, 'refused: see the error column of this row');
+      if (postponed.length > 0)
+        log.error({ rows: postponed.length, first: postponed[0] }, "postponed: see the cause in Arauto's log");
       if (acknowledged.length > 0) log.debug({ rows: acknowledged.length }, 'sent');
-      else if (refused.length === 0) await sleep(POLL_MS);
+      else if (refused.length + postponed.length === 0) await sleep(POLL_MS);
     } catch (error) {
       if (error instanceof SetupError) throw error;
       const cause = messageOf(error) || codeOf(error);

@@ -22,15 +22,18 @@ export interface OutboxRow {
   createdAt: string;
 }
 
-/** What became of the rows that were sent. A row in neither list waits for another try. */
+/** What became of the rows that were sent. A row in no list is sent again in the next turn. */
 export interface Settlement {
   acknowledged: string[];
   refused: { id: string; error: string }[];
+  /** Arauto failed at these rows alone, as when their tenant's dialect throws. They are sent again later. */
+  postponed: string[];
 }
 
 export const MAX_ROW_BYTES = 4 * 1024 * 1024;
 const BATCH_ROWS = 500;
 const BATCH_BYTES = 512 * 1024;
+const POSTPONE_MS = 5000;
 const QUERY_TIMEOUT_MS = 10_000;
 
 // Relays take turns, so that reports about one payment keep their order. The lock ends with the transaction, which
@@ -40,13 +43,13 @@ const BEGIN_TURN = `BEGIN ISOLATION LEVEL READ COMMITTED READ WRITE;
   SET LOCAL statement_timeout = ${QUERY_TIMEOUT_MS}`;
 const TAKE_LOCK = `SELECT pg_try_advisory_xact_lock(hashtext('arauto relay'), 'arauto_outbox'::regclass::oid::int) AS taken`;
 
-// Every turn starts from the oldest row that is left. A cursor would skip a row whose transaction commits late.
+// A turn starts from the oldest row that is left and not postponed. A cursor would skip a row whose transaction commits late.
 const OLDEST_ROWS = `SELECT id::text, CASE WHEN bytes <= ${MAX_ROW_BYTES} THEN report END AS report,
     idempotency_key::text AS "idempotencyKey", to_json(created_at) AS "createdAt"
   FROM (
     SELECT id, report, idempotency_key, created_at, octet_length(report) AS bytes,
       sum(octet_length(report)) OVER (ORDER BY id) AS bytes_so_far
-    FROM arauto_outbox WHERE error IS NULL ORDER BY id LIMIT ${BATCH_ROWS}
+    FROM arauto_outbox WHERE error IS NULL AND id NOT IN (SELECT unnest($1::bigint[])) ORDER BY id LIMIT ${BATCH_ROWS}
   ) oldest
   WHERE bytes_so_far - bytes < ${BATCH_BYTES} ORDER BY oldest.id`;
 const DELETE_ROWS = 'DELETE FROM arauto_outbox WHERE id = ANY($1::bigint[])';
@@ -64,6 +67,9 @@ function explained(error: unknown): unknown {
 export class Outbox {
   private client: pg.Client | undefined;
   private readonly primary: Primary;
+  /** Turns pass these rows over, or a batch's worth of them would hold up all that come after. */
+  private readonly postponed = new Set<string>();
+  private retryAt = 0;
 
   constructor(url: string) {
     this.primary = new Primary(url);
@@ -76,17 +82,27 @@ export class Outbox {
       const { client } = this;
       await client.query(BEGIN_TURN);
       const isOurs = (await client.query<{ taken: boolean }>(TAKE_LOCK)).rows[0]?.taken;
-      const { acknowledged, refused } = await send(isOurs ? (await client.query<OutboxRow>(OLDEST_ROWS)).rows : []);
+      const rows = isOurs ? (await client.query<OutboxRow>(OLDEST_ROWS, [[...this.postponed]])).rows : [];
+      const settlement = await send(rows);
+      const { acknowledged, refused } = settlement;
       if (acknowledged.length > 0) await client.query(DELETE_ROWS, [acknowledged]);
       if (refused.length > 0)
         await client.query(MARK_REFUSED, [refused.map(({ id }) => id), refused.map(({ error }) => error)]);
       await client.query('COMMIT');
-      return { acknowledged, refused };
+      this.postpone(settlement.postponed);
+      return settlement;
     } catch (error) {
       // The next turn connects anew, which after a failover finds the new primary.
       this.close();
       throw explained(error);
     }
+  }
+
+  /** Postponed rows come again only after a turn that has got past them all, however many they are. */
+  private postpone(ids: string[]): void {
+    if (ids.length === 0 && performance.now() >= this.retryAt) this.postponed.clear();
+    if (this.postponed.size === 0) this.retryAt = performance.now() + POSTPONE_MS;
+    for (const id of ids) this.postponed.add(id);
   }
 
   close(): void {

@@ -38,7 +38,7 @@ export class Reporter {
   }
 
   async send(rows: OutboxRow[]): Promise<Settlement> {
-    const settlement: Settlement = { acknowledged: [], refused: [] };
+    const settlement: Settlement = { acknowledged: [], refused: [], postponed: [] };
     const refuse = (id: string, error: string) => settlement.refused.push({ id, error: printable(error) });
     const reports = new Map<string, string>();
     for (const row of rows) {
@@ -53,10 +53,11 @@ export class Reporter {
       const refusal = refusals[at];
       if (!refusal) settlement.acknowledged.push(id);
       else if (isFinal(refusal)) refuse(id, `${refusal.code}: ${refusal.message}`);
+      else if (refusal.statusCode === 500) settlement.postponed.push(id);
     }
     // Without this, a server that stores nothing would be asked again at full speed, and in silence.
     const [first] = refusals;
-    if (first && settlement.acknowledged.length + settlement.refused.length === 0) throw new Error(first.message);
+    if (first && Object.values(settlement).flat().length === 0) throw new Error(first.message);
     return settlement;
   }
 
