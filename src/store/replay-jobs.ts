@@ -22,6 +22,11 @@ export interface ReplayBatch {
   keys: number[];
 }
 
+export interface PackedBatch {
+  tenant: number;
+  keys: string;
+}
+
 const JOBS = db.selectFrom('replay_jobs as j').select(prefixed('j', replayJobs.fields));
 const LISTED = JOBS.leftJoin('tenants as t', 't.key', 'j.tenant').select('t.id as tenantId');
 const RUNNING = db.selectFrom('replay_jobs').select('id').where('finishedAt', 'is', null);
@@ -37,14 +42,10 @@ const decode = <Row extends { task: string }>(row: Row): Omit<Row, 'task'> & { t
   task: JSON.parse(row.task),
 });
 
-const encodeBatch = (job: string, { position, tenant, keys }: ReplayBatch) => ({
-  job,
-  position,
-  tenant,
-  keys: JSON.stringify(keys.map((key, at) => key - (keys[at - 1] ?? 0))),
-});
+/** A batch stores the difference from each key to the next, which is far shorter than the key. */
+export const packKeys = (keys: number[]): string => JSON.stringify(keys.map((key, at) => key - (keys[at - 1] ?? 0)));
 
-function decodeKeys(text: string): number[] {
+function unpackKeys(text: string): number[] {
   const keys: number[] = [];
   for (const difference of JSON.parse(text) as number[]) keys.push((keys.at(-1) ?? 0) + difference);
   return keys;
@@ -59,13 +60,13 @@ function visibleTo({ merchant, onlyTests }: JobScope) {
 export async function insertReplayJob(
   transaction: Transaction,
   job: ReplayJob,
-  batches: ReplayBatch[],
+  batches: PackedBatch[],
 ): Promise<boolean> {
   const insert = db.insertInto('replay_jobs').values({ ...job, task: JSON.stringify(job.task) });
   if (!(await first(transaction, insert.onConflict((conflict) => conflict.doNothing()).returning('id')))) return false;
   transaction.write(
     INSERT_BATCH,
-    batches.map((batch) => encodeBatch(job.id, batch)),
+    batches.map(({ tenant, keys }, position) => ({ job: job.id, position, tenant, keys })),
   );
   return true;
 }
@@ -100,13 +101,13 @@ export async function nextBatches(transaction: Transaction, job: string, limit: 
   const query = db.selectFrom('replay_batches').select(['position', 'tenant', 'keys']).where('job', '=', job);
   return (await transaction.all(query.orderBy('position').limit(limit))).map((row) => ({
     ...row,
-    keys: decodeKeys(row.keys),
+    keys: unpackKeys(row.keys),
   }));
 }
 
 /** Saves what is left of a batch, or deletes it if nothing is. */
 export function saveBatchRest(transaction: Transaction, job: string, batch: ReplayBatch): void {
-  transaction.write(batch.keys.length > 0 ? SAVE_BATCH : DELETE_BATCH, [encodeBatch(job, batch)]);
+  transaction.write(batch.keys.length > 0 ? SAVE_BATCH : DELETE_BATCH, [{ ...batch, job, keys: packKeys(batch.keys) }]);
 }
 
 export async function deleteOldReplayJobs(transaction: Transaction, before: number, limit: number): Promise<number> {

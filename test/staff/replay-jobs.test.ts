@@ -1,5 +1,9 @@
 import { expect, it } from 'vitest';
+import { cancelled as cancel } from '../../src/delivery/transitions.js';
+import { operatorReplay } from '../../src/features/history/replay-jobs/plans.js';
 import { runReplayJobs } from '../../src/features/history/replay-jobs/run.js';
+import { changeDeliveries, lockDeliveries } from '../../src/store/deliveries.js';
+import { findDeliveryKeys } from '../../src/store/delivery-listing.js';
 import { API, deliveriesAt, eventsAt, idsOf, openShop, PAID, refused, withArauto } from '../merchant/shop.js';
 import { ok } from '../support/arauto.js';
 import { TestClock } from '../support/clock.js';
@@ -81,6 +85,34 @@ withArauto(
         expect(await ok(arauto.admin('GET', `${REPLAYS}/${id}`))).toMatchObject({ total: 20, replayed: 6 });
       for (const job of jobs) expect(await finished(job)).toMatchObject({ status: 'done', replayed: 20, skipped: 0 });
       for (const receiver of [failing, late]) expect(eventsAt(receiver).sort()).toEqual(events.sort());
+    });
+
+    it('takes FAILED and CANCELLED deliveries in one order, over more than one read of each', async () => {
+      const shop = await arauto.shop();
+      for (let n = 0; n < 2; n++) await shop.listen();
+      await ok(arauto.admin('PATCH', `/admin/v1/tenants/${shop.id}`, { deliveriesPaused: true }));
+      await shop.payMany(1100);
+      const { store, tenantCache } = arauto.server.context;
+      const tenant = await tenantCache.keyOf(shop.id);
+      const keys = await store.write(async (transaction) => {
+        const refs = await findDeliveryKeys(transaction, {
+          tenant,
+          fromKey: 0,
+          beforeKey: 2 ** 53 - 1,
+          oldestFirst: true,
+          limit: 2200,
+        });
+        const failed = (before) => ({ ...before, status: 'FAILED', dueAt: transaction.now + 3_600_000 });
+        const changes = (await lockDeliveries(transaction, refs)).map((before, at) => ({
+          before,
+          after: at % 2 === 0 ? failed(before) : cancel(before, transaction.now, null),
+        }));
+        changeDeliveries(transaction, changes);
+        return refs.map(({ key }) => key);
+      });
+      const matched = [];
+      for await (const part of operatorReplay(arauto.server.context, { tenant }).matches()) matched.push(...part.keys);
+      expect([keys.length, matched]).toEqual([2200, keys]);
     });
 
     it('filters by host, and by q exactly unless told otherwise', async () => {

@@ -16,7 +16,8 @@ import {
   type JobScope,
   type ListedJob,
   lockReplayJob,
-  type ReplayBatch,
+  type PackedBatch,
+  packKeys,
   type ReplayTask,
   recentReplayJobs,
   saveReplayJob,
@@ -56,7 +57,7 @@ export interface JobPlan {
   /** What was asked for. An idempotency key may be repeated only with the same. */
   request: object;
   audit: { action: 'replay.started' | 'endpoint.recovery_started'; test: boolean; changes: AuditChanges };
-  /** Gives the keys that match now, a part at a time. A key may come twice. */
+  /** Gives the keys that match now, a part at a time. A tenant's come oldest first, and each once. */
   matches(): AsyncIterable<{ tenant: number; keys: number[] }>;
 }
 
@@ -72,29 +73,23 @@ const toView = ({ id, task, tenantId, status, total, replayed, skipped, createdA
   finishedAt: isoTimeOrNull(finishedAt),
 });
 
-async function collect(plan: JobPlan): Promise<{ total: number; batches: ReplayBatch[] }> {
-  const keysOf = new Map<number, Set<number>>();
+/** Each part is packed as it comes, since packing a million keys at the end would stall the server. */
+async function collect(plan: JobPlan): Promise<{ total: number; batches: PackedBatch[] }> {
+  const batches: (PackedBatch & { turn: number })[] = [];
+  const turnsOf = new Map<number, number>();
   let total = 0;
   for await (const { tenant, keys } of plan.matches()) {
-    const known = keysOf.get(tenant) ?? new Set();
-    total -= known.size;
-    for (const key of keys) known.add(key);
-    total += known.size;
-    keysOf.set(tenant, known);
+    total += keys.length;
     if (total > MAX_TOTAL)
       throw new ApiError(400, 'LIMIT_EXCEEDED', `More than the limit of ${MAX_TOTAL} match. Narrow since and until.`);
+    for (let from = 0; from < keys.length; from += BATCH_SIZE) {
+      const turn = turnsOf.get(tenant) ?? 0;
+      turnsOf.set(tenant, turn + 1);
+      batches.push({ turn, tenant, keys: packKeys(keys.slice(from, from + BATCH_SIZE)) });
+    }
   }
-  const batches = [...keysOf].flatMap(([tenant, known]) => {
-    const keys = Float64Array.from(known).sort();
-    return Array.from({ length: Math.ceil(keys.length / BATCH_SIZE) }, (_, turn) => ({
-      turn,
-      tenant,
-      keys: Array.from(keys.subarray(turn * BATCH_SIZE, (turn + 1) * BATCH_SIZE)),
-    }));
-  });
   // Tenants take turns, so that a small shop does not wait for a large one's backlog.
-  batches.sort((a, b) => a.turn - b.turn);
-  return { total, batches: batches.map(({ tenant, keys }, position) => ({ position, tenant, keys })) };
+  return { total, batches: batches.sort((a, b) => a.turn - b.turn) };
 }
 
 async function visibleJob(reader: Reader, scope: JobScope, id: string): Promise<ListedJob> {

@@ -1,7 +1,10 @@
 import type { Context } from '../../../context.js';
 import { changesBetween } from '../../../core/audit.js';
 import type { Caller } from '../../../core/caller.js';
+import { unique } from '../../../core/collections.js';
 import { notFound } from '../../../core/errors.js';
+import type { DeliveryStatus } from '../../../core/vocabulary.js';
+import type { Reader } from '../../../store/driver.js';
 import { feedBounds, oldEvents } from '../../../store/events.js';
 import { type AcrossFilter, tenantFilters } from '../across-tenants.js';
 import {
@@ -20,8 +23,32 @@ import { eventsOfOneStep } from './step-size.js';
 type Parts = Pick<Context, 'store' | 'tenantCache'>;
 
 // Each read is short, so that it keeps no other tenant's read waiting.
-const KEYS_PER_READ = 2000;
+const KEYS_PER_READ = 1000;
 const EVENTS_PER_READ = 100;
+
+/**
+ * The keys that match in any of the statuses, oldest first and each once. Each range of keys is read status by status,
+ * FAILED before CANCELLED, so a delivery that runs out of attempts meanwhile is not missed.
+ */
+async function* keysInOrder(
+  reader: Reader,
+  filter: ResolvedFilter,
+  [status, ...others]: DeliveryStatus[],
+): AsyncGenerator<number[]> {
+  for (let { fromKey } = filter; status && fromKey < filter.beforeKey; ) {
+    const page = { status, fromKey, oldestFirst: true, limit: KEYS_PER_READ };
+    let own = (await matchingDeliveries(reader, { ...filter, ...page })).map(({ key }) => key);
+    const lastRead = own[KEYS_PER_READ - 1];
+    const beforeKey = lastRead === undefined ? filter.beforeKey : lastRead + 1;
+    for await (const keys of keysInOrder(reader, { ...filter, fromKey, beforeKey }, others)) {
+      const last = keys.at(-1) ?? 0;
+      yield unique([...own.filter((key) => key <= last), ...keys]).sort((a, b) => a - b);
+      own = own.filter((key) => key > last);
+    }
+    yield own;
+    fromKey = beforeKey;
+  }
+}
 
 function replayPlan(
   { store }: Parts,
@@ -31,29 +58,16 @@ function replayPlan(
 ): JobPlan {
   const { tenant: _, ...filter } = asked;
   const rules = replayRules(asked);
-  const page = {
-    withoutSuperseded: rules.withSuperseded ? undefined : true,
-    oldestFirst: true,
-    limit: KEYS_PER_READ,
-  } as const;
+  const withoutSuperseded = rules.withSuperseded ? undefined : true;
   return {
     task: { kind: 'replay', ...rules },
     tenant,
     request: asked,
     audit: { action: 'replay.started', test, changes: auditedFilter(filter) },
     async *matches() {
-      for await (const ofTenant of filters()) {
-        // FAILED is read before CANCELLED, so a delivery that runs out of attempts meanwhile is not missed.
-        for (const status of rules.statuses) {
-          for (let { fromKey } = ofTenant; ; ) {
-            const refs = await matchingDeliveries(store.reader, { ...ofTenant, ...page, status, fromKey });
-            yield { tenant: ofTenant.tenant, keys: refs.map(({ key }) => key) };
-            const last = refs[KEYS_PER_READ - 1];
-            if (!last) break;
-            fromKey = last.key + 1;
-          }
-        }
-      }
+      for await (const ofTenant of filters())
+        for await (const keys of keysInOrder(store.reader, { ...ofTenant, withoutSuperseded }, rules.statuses))
+          yield { tenant: ofTenant.tenant, keys };
     },
   };
 }
