@@ -90,7 +90,7 @@ export class Claimer {
       const { tenant, delivery, body } = claim;
       if (isPaused(tenant, delivery.lane) || gatesOf(tenant, delivery.lane).length > 0) return [];
       const slot = this.pacer.takeSpare(trackOf(delivery), body.length);
-      return slot ? { ...claim, ...lease(tenant, delivery, slot), slot } : [];
+      return slot ? { slot, ...claim, ...lease(tenant, delivery, slot) } : [];
     });
   }
 

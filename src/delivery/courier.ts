@@ -72,6 +72,6 @@ export class Courier {
     if (answer.statusCode === 410 && tenant.brand.disableOnGone)
       await onGone(lease).catch((error) => reportError(this.parts, 'dispatcher', error));
     const answeredAt = Math.min(startedAt + answer.durationMs, clock.monotonic());
-    return { delivery, attempt: { ...made, answeredAt, pauseMs } };
+    return { delivery, attempt: { answeredAt, pauseMs, ...made } };
   }
 }

@@ -157,15 +157,14 @@ function resultOf(
 
 export function keepRuling(context: PlanContext, rendered: RenderedRuling): ReportResult {
   const { tenant, ref, name, before, ruling, cause } = rendered;
-  const resource: Resource = {
-    ...before,
+  const resource: Resource = Object.assign({}, before, {
     tenant: ref.tenant,
     key: before?.key ?? context.keys.nextKey(ref.tenant),
     test: ref.test,
     payment: ruling.payment,
     events: before ? { ...before.events } : {},
     expiresAt: expiryOf(rendered),
-  };
+  });
   if (ruling.erased) resource.erased = true;
   if (!cause.silent) queueEarlierEvents(context, rendered, resource);
   const events: PublishedEvent[] = [];

@@ -31,14 +31,11 @@ function keepPix(context: PlanContext, pix: Pix): void {
   const alertAt = timeOfKey(pix.key) + config.alerts.unmatchedAfterSeconds * SECOND_MS;
   const waits = trouble === 'unmatched' && before?.alerted !== trouble && keys.now < alertAt;
   const isPersonal = Boolean(pix.payerDocument || pix.payerName || pix.message || pix.raw);
-  const stored: StoredPix = {
-    ...before,
-    ...pix,
-    ...standing,
+  const stored: StoredPix = Object.assign({}, before, pix, standing, {
     personalAt: isPersonal ? (before?.personalAt ?? keys.now) : null,
     checkAt: waits ? alertAt : null,
     alerted: waits ? null : trouble,
-  };
+  });
   if (before && JSON.stringify(before) === JSON.stringify(stored)) return;
   snapshot.pix.set(pix.id, stored);
   changes.pix.set(pix.id, stored);

@@ -1,4 +1,5 @@
 import { type Expression, sql } from 'kysely';
+import { copyOf } from '../core/collections.js';
 import { timeOfKey } from '../core/ids.js';
 import { stateIf } from '../payments/kinds.js';
 import type { ChargeId, Pix } from '../payments/ledger/pix.js';
@@ -66,20 +67,23 @@ export const paidAtOf = ({ paidAt, key }: Pix): number => paidAt ?? timeOfKey(ke
 
 export function decodePix({ record, alias, paidAt, ...columns }: PixRow): StoredPix {
   const invalid = columns.status === 'invalid' ? columns.reason : undefined;
-  return { ...JSON.parse(record), ...columns, invalid };
+  return Object.assign(JSON.parse(record), columns, { invalid });
 }
 
 function encode(pix: StoredPix): PixRow {
   const { endToEndId, references, components, receiverKey, foreignKey, paidAt, refunds, refundedTotals } = pix;
   const { remainders, medNotice, rulesChanged, resolution, roles } = pix;
-  const payment = { endToEndId, references, components, receiverKey, foreignKey, paidAt };
-  return {
-    ...pix,
+  return Object.assign(copyOf(pix), {
     alias: endToEndId === pix.id ? null : endToEndId,
     revoked: Boolean(pix.revoked),
     paidAt: paidAtOf(pix),
     record: JSON.stringify({
-      ...payment,
+      endToEndId,
+      references,
+      components,
+      receiverKey,
+      foreignKey,
+      paidAt,
       refunds,
       refundedTotals,
       remainders,
@@ -88,7 +92,7 @@ function encode(pix: StoredPix): PixRow {
       resolution,
       roles,
     }),
-  };
+  });
 }
 
 const inOrder = (ids: string[]) => ids.toSorted().map((id) => ({ id }));

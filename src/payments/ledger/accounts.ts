@@ -1,4 +1,4 @@
-import { getOrAdd } from '../../core/collections.js';
+import { copyOf, getOrAdd } from '../../core/collections.js';
 import type { HoldReason } from '../../core/vocabulary.js';
 import type { ChargeState, ReportedRefund } from '../charge-state.js';
 import { definitelyDiffer } from '../documents.js';
@@ -52,7 +52,7 @@ export function asSeenBy(charge: ChargeId, pix: Pix): ChargePix {
     status: RETURNED,
   }));
   const refunds = elsewhere.length > 0 ? mergedRefunds(pix.refunds, elsewhere) : pix.refunds;
-  return { ...pix, refunds, linked: Boolean(own?.linked), wasPaying: Boolean(own?.pays) };
+  return Object.assign(copyOf(pix), { refunds, linked: Boolean(own?.linked), wasPaying: Boolean(own?.pays) });
 }
 
 export const isWrongPayerRefund = ({ origin }: ReportedRefund): boolean => origin === WRONG_PAYER_ORIGIN;
