@@ -5,7 +5,7 @@ import { messageOf } from '../core/errors.js';
 import { parseJson } from '../core/json.js';
 import { isoTime, SECOND_MS } from '../core/time.js';
 import { signMessage } from '../dialects/brand.js';
-import type { Message } from '../dialects/dialect.js';
+import { type Message, notInCatalog } from '../dialects/dialect.js';
 import { Rehearsal, type RehearsedEvent } from '../publishing/rehearsal.js';
 import { brandOfDialect } from './brand.js';
 import { setting } from './options.js';
@@ -42,6 +42,7 @@ function print(
 ): void {
   const { reportType, name, eventId } = event;
   const { headers, body } = signMessage(brand, { ...event, ...signing, deliveryId: crypto.randomUUID(), attempt: 1 });
+  if (!brand.catalog.has(name)) note(`${reportType}: ${notInCatalog(name)}`);
   if (json) {
     console.log(JSON.stringify({ type: reportType, name, eventId, headers, body }));
     return;

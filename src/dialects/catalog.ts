@@ -5,7 +5,7 @@ import { type Brand, renderEvent, signMessage } from './brand.js';
 import { DialectFailure, type Message, type Rendering } from './dialect.js';
 import { type CustomType, sampleFacts, variantFacts, withRandomIds } from './samples.js';
 import { renderedAgain, scrubbedRendering } from './scrub.js';
-import { type SigningTraits, signingTraits } from './signing.js';
+import { type BrandSigning, signingTraits, tokenHeadersOf } from './signing.js';
 
 export interface Sample extends Rendering {
   eventId: string;
@@ -22,7 +22,7 @@ export interface CataloguedBrand extends Brand {
   customTypes: ReadonlyMap<string, CustomType>;
   /** Every name that an endpoint can subscribe to, with an example. */
   catalog: ReadonlyMap<string, Sample>;
-  signing: SigningTraits;
+  signing: BrandSigning;
 }
 
 const SEED = '01JEXAMPLE';
@@ -65,23 +65,20 @@ const messageFor = (brand: Brand, { name, body, eventId }: Pick<Sample, 'name' |
   secret: brand.dialect.newSecret(),
 });
 
-/** Renders and signs the fact, as it is and as an erasure leaves it, so that a dialect's mistakes show at start-up. */
-function triedSamples(
-  brand: Brand,
-  customTypes: CataloguedBrand['customTypes'],
-  fact: Fact,
-  position: number,
-): Sample[] {
+function samplesOf(brand: Brand, customTypes: CataloguedBrand['customTypes'], fact: Fact, position: number): Sample[] {
   const eventId = deriveEventId(SEED, fact.type);
   return renderEvent(brand, { id: eventId, at: SAMPLE_TIME, test: false, fact }).map((rendering) => {
     const { headers } = signMessage(brand, messageFor(brand, { ...rendering, eventId }));
-    const erased = renderedAgain(brand.dialect, scrubbedRendering(rendering, isPassedOn(fact)));
-    signMessage(brand, messageFor(brand, { ...erased, eventId }));
     const contentType = Object.entries(headers).find(([name]) => name.toLowerCase() === 'content-type')?.[1];
     const description =
       customTypes.get(fact.type)?.description ?? DESCRIPTIONS[rendering.name] ?? DESCRIPTIONS[fact.type] ?? '';
     return { ...rendering, eventId, reportType: fact.type, description, contentType, fact, position };
   });
+}
+
+function tryAsErased(brand: Brand, sample: Sample): void {
+  const erased = renderedAgain(brand.dialect, scrubbedRendering(sample, isPassedOn(sample.fact)));
+  signMessage(brand, messageFor(brand, { ...sample, ...erased }));
 }
 
 /** Finds out what a brand sends and how it signs, by running its dialect. Throws the first `DialectFailure`. */
@@ -90,16 +87,20 @@ export function withCatalog(brand: Brand, customTypes: CataloguedBrand['customTy
   const catalog = new Map<string, Sample>();
   for (const [position, fact] of [...facts, ...variantFacts(SEED, SAMPLE_TIME)].entries()) {
     try {
-      for (const sample of triedSamples(brand, customTypes, fact, position))
+      for (const sample of samplesOf(brand, customTypes, fact, position)) {
         if (!catalog.has(sample.name)) catalog.set(sample.name, sample);
+        tryAsErased(brand, sample);
+      }
     } catch (error) {
       // A variant only adds names. The gateway may have no such payments, and then its dialect need not know them.
       if (position < facts.length || !(error instanceof DialectFailure)) throw error;
     }
   }
-  const [first] = catalog.values();
+  const messages = [...catalog.values()].map((sample) => messageFor(brand, sample));
+  const [first] = messages;
   if (!first) throw new Error(`The dialect of the brand ${brand.id} sends nothing: render gave null for every event`);
-  return { ...brand, customTypes, catalog, signing: signingTraits(brand, messageFor(brand, first)) };
+  const signing = { ...signingTraits(brand, first), tokenHeaders: tokenHeadersOf(brand, messages) };
+  return { ...brand, customTypes, catalog, signing };
 }
 
 /** The sample of a name as a test event, with random ids, so that no receiver takes it for a payment that it knows. */

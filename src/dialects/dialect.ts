@@ -48,6 +48,9 @@ export interface Policy {
   retiredEvents: Record<string, string>;
 }
 
+export const notInCatalog = (name: string): string =>
+  `no sample has the name ${name}, so it reaches only a wildcard subscription or a webhook_url`;
+
 /** A mistake in the operator's own dialect. It fails the one report or attempt that met it. */
 export class DialectFailure extends ApiError {
   constructor(
@@ -97,6 +100,6 @@ export interface Dialect {
   secretProblem?(secret: string): string | undefined;
   /** Whether an imported secret may be short, or have spaces and accents. */
   takesAnySecret?: boolean;
-  /** Hears of each failure, in a dialect that can fail. */
-  onFailure?(listener: (failure: DialectFailure) => void): void;
+  /** Hears of each failure, in a dialect that can fail. That includes an event whose name the catalog lacks. */
+  onFailure?(catalog: { has(name: string): boolean }, listener: (failure: DialectFailure) => void): void;
 }

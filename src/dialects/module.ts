@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { messageOf, SetupError } from '../core/errors.js';
 import { isObject, parseJson, toJson } from '../core/json.js';
-import { type Announcement, type Dialect, DialectFailure, type Message } from './dialect.js';
+import { type Announcement, type Dialect, DialectFailure, type Message, notInCatalog } from './dialect.js';
 import { withExactNumbers } from './exact-numbers.js';
 import type { DialectAttempt, DialectEvent, DialectModule, DialectResource, RenderedEvent } from './module-types.js';
 import { maskSecrets, unixSeconds } from './signatures.js';
@@ -79,10 +79,10 @@ function attemptOf({
 
 /** Fits the operator's two functions to the interface of the built-in dialects, and checks all that they give. */
 function adapt(module: DialectModule, file: string): Dialect {
-  const listeners: ((failure: DialectFailure) => void)[] = [];
-  function failure(where: Omit<DialectFailure['facts'], 'file' | 'cause'>, cause: string): DialectFailure {
+  let watcher: { catalog: { has(name: string): boolean }; listener: (failure: DialectFailure) => void } | undefined;
+  function noteFailure(where: Omit<DialectFailure['facts'], 'file' | 'cause'>, cause: string): DialectFailure {
     const made = new DialectFailure({ file, ...where, cause: cause.slice(0, MAX_CAUSE_LENGTH) });
-    for (const listener of listeners) listener(made);
+    watcher?.listener(made);
     return made;
   }
 
@@ -93,15 +93,19 @@ function adapt(module: DialectModule, file: string): Dialect {
     render(announcement, mustBeNamed) {
       // The module gets a copy, made from the same text that an erasure will later render from.
       const source = toJson(announcement);
+      const { id: eventId, fact } = announcement;
+      const where = { function: 'render', event: fact.type, eventId, afterErasure: mustBeNamed !== undefined } as const;
       try {
         const event = eventOf(parseJson(source) as Announcement);
         const rendered = checkedRendering(withExactNumbers(event, (copy) => module.render(copy)));
         if (mustBeNamed !== undefined && rendered?.name !== mustBeNamed)
           throw new Error(`it gave ${rendered?.name ?? null} for an event that it had named ${mustBeNamed}`);
+        // The event is published all the same, since the feed and some subscribers can still get it.
+        if (rendered && !where.afterErasure && watcher?.catalog.has(rendered.name) === false)
+          noteFailure(where, notInCatalog(rendered.name));
         return rendered ? [{ ...rendered, source }] : [];
       } catch (error) {
-        const where = { function: 'render', event: announcement.fact.type, eventId: announcement.id } as const;
-        throw failure({ ...where, afterErasure: mustBeNamed !== undefined }, messageOf(error));
+        throw noteFailure(where, messageOf(error));
       }
     },
 
@@ -112,7 +116,7 @@ function adapt(module: DialectModule, file: string): Dialect {
           return checkedHeaders(module.headers(attemptOf(message)), defaults);
         } catch (error) {
           const where = { function: 'headers', event: message.name, eventId: message.eventId } as const;
-          throw failure({ ...where, afterErasure: false }, maskSecrets(messageOf(error), message));
+          throw noteFailure({ ...where, afterErasure: false }, maskSecrets(messageOf(error), message));
         }
       };
     },
@@ -120,7 +124,9 @@ function adapt(module: DialectModule, file: string): Dialect {
     schemeOf: () => 'custom',
     newSecret: standard.newSecret,
     takesAnySecret: true,
-    onFailure: (listener) => void listeners.push(listener),
+    onFailure(catalog, listener) {
+      watcher = { catalog, listener };
+    },
   };
 }
 

@@ -5,7 +5,7 @@ import { decideCharge } from '../payments/charge.js';
 import { ACCOUNT_TYPES, CHARGE_TYPES, type Fact, PAYOUT_TYPES } from '../payments/facts.js';
 import { decideMedCase } from '../payments/med-case.js';
 import { decidePayout } from '../payments/payout.js';
-import type { ChargeData } from '../payments/schemas.js';
+import { type ChargeData, MONEY_OUTCOMES } from '../payments/schemas.js';
 
 // Sample facts are made by the real rules, so that no example can drift from what is sent. Test deliveries carry them
 // to live shops, so every id in them comes from a seed.
@@ -46,16 +46,22 @@ function chargeFacts(seed: string, at: string, changes: Partial<ChargeData> = {}
   );
 }
 
+function disputeFacts(seed: string, at: string, money_outcome: (typeof MONEY_OUTCOMES)[number]): Fact[] {
+  const dispute = { id: `med_${seed}`, amount: AMOUNT, charge_id: `ch_${seed}`, reason: 'The payer reports a scam' };
+  const closed = { ...dispute, status: 'closed', money_outcome, closed_at: at };
+  return [
+    ...decideMedCase(undefined, { type: 'med_case.created', data: dispute, at }).facts,
+    ...decideMedCase(undefined, { type: 'med_case.updated', data: closed, at }).facts,
+  ];
+}
+
 /** One fact of each type. */
 export function sampleFacts(customTypes: ReadonlyMap<string, CustomType>, seed: string, at: string): Fact[] {
   const payout = { id: `po_${seed}`, amount: AMOUNT, external_id: `order-${seed}`, failure_code: 'invalid_pix_key' };
-  const dispute = { id: `med_${seed}`, amount: AMOUNT, charge_id: `ch_${seed}`, reason: 'The payer reports a scam' };
-  const closed = { ...dispute, status: 'closed', money_outcome: 'refunded_to_merchant', closed_at: at } as const;
   return [
     ...chargeFacts(seed, at),
     ...PAYOUT_TYPES.flatMap((type) => decidePayout(undefined, { type, data: payout, at }).facts),
-    ...decideMedCase(undefined, { type: 'med_case.created', data: dispute, at }).facts,
-    ...decideMedCase(undefined, { type: 'med_case.updated', data: closed, at }).facts,
+    ...disputeFacts(seed, at, 'refunded_to_merchant'),
     ...ACCOUNT_TYPES.map((type): Fact => ({ kind: 'account', type, resource: { id: `acct_${seed}` } })),
     ...[...customTypes].map(
       ([type, { example }]): Fact => ({ kind: 'custom', type, resource: example ?? { id: seed } }),
@@ -63,12 +69,13 @@ export function sampleFacts(customTypes: ReadonlyMap<string, CustomType>, seed: 
   ];
 }
 
-/** Cases that a gateway's own format often has other names for, such as BOLETO_PAGO or ESTORNO_PARCIAL. */
+/** Cases that a gateway's own format often has other names for, such as BOLETO_PAGO, ESTORNO_PARCIAL or MED_PERDIDO. */
 export const variantFacts = (seed: string, at: string): Fact[] => [
   ...chargeFacts(seed, at, {}, AMOUNT / 2),
   ...['boleto', 'card', 'credit_card', 'debit_card'].flatMap((payment_method) =>
     chargeFacts(seed, at, { payment_method }),
   ),
+  ...MONEY_OUTCOMES.flatMap((outcome) => disputeFacts(seed, at, outcome)),
 ];
 
 function randomised(value: unknown, isId = false): unknown {

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { createConfig } from '../../src/config/config.js';
+import { loggedHeaders } from '../../src/dialects/signing.js';
 import { newFolder } from '../cli/folder.js';
 import { ok } from '../support/arauto.js';
 import { TestClock } from '../support/clock.js';
@@ -58,6 +59,28 @@ describe('start-up', () => {
       tokenHeaders: ['Authorization'],
       signsTime: false,
       testHeader: 'Sandbox',
+    });
+  });
+
+  it("finds the name of each dispute's outcome, and one whose variant fails only after an erasure", async () => {
+    const render = `({ type, resource }) => {
+      if (type === 'med.resolved') return { name: resource.money_outcome, body: '' };
+      return resource.payment_method === 'boleto' ? { name: 'BOLETO', body: resource.customer.name } : null;
+    }`;
+    const { catalog } = (await createConfig(configOf(withFunctions(render)))).brands.get('acme');
+    expect([...catalog.keys()]).toEqual(['refunded_to_merchant', 'BOLETO', 'closed_without_refund', 'lost']);
+  });
+
+  it('finds the tokens that only some attempts carry, so that no log shows them', async () => {
+    const headers = `({ name, test, secrets: [newest, old] }) => ({
+      Live: test ? undefined : newest, Old: old && btoa(old), Payout: name === 'payout.paid' ? newest : undefined, Name: name })`;
+    const brand = (await createConfig(configOf(withFunctions(RENDER, headers)))).brands.get('acme');
+    const message = { name: 'payout.paid', body: '{}', test: false, nowMs: 0, secret: 'nova', oldSecret: 'velha' };
+    expect(loggedHeaders(brand.signing, brand.signer(message), message)).toMatchObject({
+      Live: '***',
+      Old: '***',
+      Payout: '***',
+      Name: 'payout.paid',
     });
   });
 });
@@ -137,7 +160,7 @@ describe.each(['sqlite', 'postgres'])('a module that fails later, on %s', (datab
     const source = withFunctions(
       `({ type, resource }) => {
         if (globalThis['${name}'].render === resource.id) throw new Error('No such bank');
-        return { name: type, body: JSON.stringify(resource) };
+        return { name: resource.payment_method === 'ted' ? 'TED' : type, body: JSON.stringify(resource) };
       }`,
       `({ body }) => {
         if (globalThis['${name}'].headers === JSON.parse(body).id) throw new Error('No such key');
@@ -209,6 +232,14 @@ describe.each(['sqlite', 'postgres'])('a module that fails later, on %s', (datab
     await ok(arauto.admin('POST', `/admin/v1/callbacks/${unread.id}/retry`));
     await arauto.idle();
     expect(arrived()).toEqual(['ch_bad pending', 'ch_bad paid']);
+  });
+
+  it('publishes an event under a name that nobody can subscribe to, and alerts', async () => {
+    const { arauto, alerts, merchant } = await start();
+    await merchant.publish('charge.paid', { id: 'ch_1', amount: 1, payment_method: 'ted' });
+    await arauto.advance(1000);
+    expect(await feedOf(merchant.live)).toMatchObject([{ type: 'TED' }]);
+    expect(await alerts()).toMatchObject([{ event: 'charge.paid', cause: expect.stringContaining('the name TED') }]);
   });
 
   it('uses no attempt when headers throws', async () => {

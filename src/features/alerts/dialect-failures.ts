@@ -19,8 +19,8 @@ export class DialectFailures {
   private readonly tallies = new Map<string, Tally>();
 
   constructor(private readonly context: Parts) {
-    for (const { id, dialect } of context.config.brands.values())
-      dialect.onFailure?.((latest) => this.note(id, latest));
+    for (const { id, dialect, catalog } of context.config.brands.values())
+      dialect.onFailure?.(catalog, (latest) => this.note(id, latest));
   }
 
   async raiseDue(): Promise<void> {

@@ -165,7 +165,7 @@ export function storyLike(sample: Fact): Story {
   }
   if (sample.kind === 'charge') return chargeStory(sample);
   if (sample.kind === 'med_case')
-    return sample.type === 'med_case.created' ? disputed() : disputed('refunded_to_merchant');
+    return sample.resource.money_outcome ? disputed(sample.resource.money_outcome) : disputed();
   const outcome = PAYOUT_OUTCOMES.find((each) => each === sample.resource.status) ?? 'paid';
   return (amount) => payout({ amount }, outcome);
 }
