@@ -50,6 +50,8 @@ export interface PixObservation extends PixIdentity, RefundFacts {
   components?: PixComponents;
   /** Of whoever really paid, in any punctuation. It may be masked. */
   payerDocument?: string;
+  /** It was read from an erased callback, so whoever it names as the payer may have been anybody. */
+  payerErased?: boolean;
   payerName?: string;
   /** `infoPagador`. */
   message?: string;

@@ -20,7 +20,8 @@ function textOf(value: unknown): string {
   return typeof value === 'string' || typeof value === 'number' ? String(value).trim() : '';
 }
 
-const idOf = (value: unknown): string | undefined => /^[!-~]{1,255}$/.exec(textOf(value))?.[0];
+/** `***` is none. An erasure leaves it in place of an id that looks like a document. */
+const idOf = (value: unknown): string | undefined => /^(?!\*{3}$)[!-~]{1,255}$/.exec(textOf(value))?.[0];
 
 /** The Pix API's own example has one object where its schema has a list. */
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : value == null ? [] : [value]);

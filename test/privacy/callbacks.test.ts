@@ -20,6 +20,14 @@ it.each(SAMPLES)('a scrubbed body names nobody, and tells of the same money: $pr
   expect(money(scrubbed)).toEqual(money(JSON.stringify(body)));
 });
 
+it('a payment whose id an erasure took out stays unread, and is not merged with others', () => {
+  const body = bodyOf('asaas', 'charge paid');
+  const scrubbed = scrubbedBody(JSON.stringify({ ...body, payment: { ...body.payment, id: 'pay_52998224725' } }));
+  expect(readCallback('asaas', Buffer.from(scrubbed), { callbackItems: 10, refunds: 10 })).toMatchObject([
+    { kind: 'unread' },
+  ]);
+});
+
 onBothDatabases('kept callbacks', (database) => {
   const arauto = sharedArauto(database);
   const post = (path, body) => ok(arauto.admin('POST', `/admin/v1/${path}`, body));
@@ -58,6 +66,26 @@ onBothDatabases('kept callbacks', (database) => {
     expect((await post('exports', { document })).data).toMatchObject([{ content: { body } }]);
     await post('erasures', { allTenants: true, document });
     expect(await provider.kept()).toMatchObject([{ body: '{"valor":"19.99","pagador":{"cpf":"***"}}' }]);
+  });
+
+  it('do not unlock a charge once their payer is erased', async () => {
+    const [tenant, provider] = [await arauto.createTenant(), await connect(arauto, 'pix')];
+    const body = madeUnique(bodyOf('starkinfra', 'Pix received'));
+    const pix = { txid: body.event.log.request.reconciliationId };
+    await tenant.publish('charge.created', { id: 'ch_1', amount: 9900, pix, expected_payer_document: '11144477735' });
+    await provider.send(body);
+    await post('erasures', { allTenants: true, document: '52998224725' });
+    await ok(arauto.admin('PATCH', provider.path, { kind: 'starkinfra' }));
+    await post(`callbacks/${(await provider.kept())[0].id}/retry`);
+    expect(await provider.pix()).toMatchObject([{ status: 'held', reason: 'wrong_payer' }]);
+  });
+
+  it("are exported when they name only the person's Pix", async () => {
+    const provider = await connect(arauto, 'woovi');
+    const bodies = madeUnique([bodyOf('woovi', 'charge paid'), bodyOf('woovi', 'dispute')]);
+    for (const body of bodies) await provider.send(body);
+    const { data } = await post('exports', { document: '52998224725' });
+    expect(data.map(({ content }) => content.body)).toContain(JSON.stringify(bodies[1]));
   });
 
   it('are erased with the payment that they are about', async () => {

@@ -63,7 +63,8 @@ function findingsOf({ config }: Pick<Context, 'config'>, provider: ProviderRow, 
   if (provider.revokedAt !== null) return [{ kind: 'unread', reason: 'Its provider has been revoked' }];
   if (callback.body === null) return [{ kind: 'unread', reason: 'Its body has been erased' }];
   try {
-    return readCallback(provider.kind, bytesOfBody(callback), config.limits);
+    const findings = readCallback(provider.kind, bytesOfBody(callback), config.limits);
+    return findings.map((each) => (callback.erased && each.kind === 'pix' ? { ...each, payerErased: true } : each));
   } catch (error) {
     // The limit on items may have been lowered, or be met only now that the kind is right.
     if (error instanceof ApiError) return [{ kind: 'unread', reason: error.message }];

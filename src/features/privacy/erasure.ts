@@ -49,6 +49,9 @@ class Erasure {
   readonly counts = { resources: 0, events: 0, pix: 0, callbacks: 0 };
   /** A row can be reached in several ways, and is counted once. */
   private readonly seen = new Set<string>();
+  /** Searching the kept callbacks reads them all, so it is done once, for the ids of all that was found. */
+  private readonly providersIds: string[] = [];
+  private readonly unfinished: { tenant: number; payments: RowRef[] }[] = [];
 
   constructor(
     private readonly parts: Parts,
@@ -62,16 +65,27 @@ class Erasure {
     const events = this.unseen([...found.events, ...(await eventsAbout(store.reader, payments))]);
     this.counts.events += await eraseEvents(this.parts, tenant, events, this.dryRun);
     const pix = await pixAbout(store.reader, payments);
-    await this.ofCallbacks(idsKnownToProviders(payments, pix));
+    for (const id of idsKnownToProviders(payments, pix)) this.providersIds.push(id);
     await this.ofPix(pix);
-    if (this.dryRun || payments.length === 0) return;
-    // Their search terms go last, so that a repeat still finds them if this run is cut off.
-    await store.write(async (transaction) =>
-      saveScrubbedResources(transaction, await lockedAndScrubbed(transaction, tenant, payments)),
-    );
+    if (payments.length > 0) this.unfinished.push({ tenant, payments: payments.map(({ key }) => ({ tenant, key })) });
   }
 
-  async ofPix(found: StoredPix[]): Promise<void> {
+  /** What the person is found by goes last, so that a repeat still finds the rest if this run is cut off. */
+  async finish(document: string | undefined, onlyTenant: number | undefined): Promise<void> {
+    const { store } = this.parts;
+    const pix = document ? await pixOfDocument(store.reader, document, onlyTenant) : [];
+    await this.ofCallbacks([...(document ? [document] : []), ...this.providersIds, ...idsKnownToProviders([], pix)]);
+    await this.ofPix(pix);
+    if (this.dryRun) return;
+    for (const { tenant, payments } of this.unfinished) {
+      await store.write(async (transaction) =>
+        saveScrubbedResources(transaction, await lockedAndScrubbed(transaction, tenant, payments)),
+      );
+    }
+    await store.purge();
+  }
+
+  private async ofPix(found: StoredPix[]): Promise<void> {
     const pix = found.filter(({ id }) => this.isNew(`pix ${id}`));
     this.counts.pix += pix.filter(({ personalAt }) => personalAt !== null).length;
     if (this.dryRun) return;
@@ -79,10 +93,10 @@ class Erasure {
       await this.parts.store.write((transaction) => erasePix(transaction, pix.slice(at, at + PIX_IN_STEP)));
   }
 
-  async ofCallbacks(words: string[]): Promise<void> {
+  private async ofCallbacks(words: string[]): Promise<void> {
     const { store } = this.parts;
     for await (const found of callbacksMentioning(store.reader, new Set(words))) {
-      this.counts.callbacks += found.filter(({ id }) => this.isNew(id)).length;
+      this.counts.callbacks += found.length;
       if (!this.dryRun) await store.write((transaction) => eraseCallbacks(transaction, found));
     }
   }
@@ -137,11 +151,6 @@ export async function erase(parts: Parts, actor: Actor, request: ErasureRequest)
       : findByIds(store.reader, key, resourceIds);
     for await (const found of finding) await erasure.ofFound(key, found);
   }
-  if (document) {
-    const pix = await pixOfDocument(store.reader, document, tenant);
-    await erasure.ofCallbacks([document, ...idsKnownToProviders([], pix)]);
-    await erasure.ofPix(pix);
-  }
-  if (!dryRun) await store.purge();
+  await erasure.finish(document, tenant);
   return { ...erasure.counts, cancelledDeliveries: 0, dryRun };
 }

@@ -15,7 +15,7 @@ import { deliveriesOfEvents } from '../../store/deliveries.js';
 import type { Reader } from '../../store/driver.js';
 import { eventsInBatches, type StoredEvent } from '../../store/events.js';
 import type { StoredPix } from '../../store/pix.js';
-import { callbacksMentioning, textOfCallback } from './callback-data.js';
+import { callbacksMentioning, idsKnownToProviders, textOfCallback } from './callback-data.js';
 import { checkedDocument, eventsAbout, findByDocument, tenantsOfDocument, withMedCases } from './find.js';
 import { pixAbout, pixOfDocument } from './pix-data.js';
 
@@ -64,7 +64,10 @@ async function* itemsOf(
   document: string,
   only?: number,
 ): AsyncGenerator<Item> {
+  // A dispute's callback may have the payer's name and phone number, but name only the Pix.
+  const words = new Set([document]);
   async function pixItem(pix: StoredPix): Promise<Item> {
+    for (const id of idsKnownToProviders([], [pix])) words.add(id);
     const tenant = pix.tenant === null ? undefined : (await tenantCache.current(pix.tenant)).id;
     return item('pix', tenant ?? null, pix.id, pixView(pix, tenant));
   }
@@ -82,7 +85,6 @@ async function* itemsOf(
     }
   }
   for (const pix of await pixOfDocument(reader, document, only)) yield pixItem(pix);
-  const words = new Set([document]);
   for await (const callbacks of callbacksMentioning(reader, words)) {
     for (const callback of callbacks) {
       const { id, key, provider } = callback;

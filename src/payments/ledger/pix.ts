@@ -153,7 +153,7 @@ export function mergedRefunds(known: PixRefund[], incoming: PixRefund[]): PixRef
 }
 
 function withPayment(known: Pix, seen: PixObservation): Pix {
-  const erased = known.payerName === '';
+  const erased = known.payerName === '' || seen.payerErased;
   const document = bareDocument(seen.payerDocument ?? '').slice(0, 32) || null;
   const personal = (text?: string) => (text && !erased ? storableText(text, 200) : null);
   const isSameAmount = (known.amount ?? seen.amount) === seen.amount;
