@@ -6,6 +6,7 @@ import { CONTENDERS, withContender } from './contenders/index.js';
 import { startRig } from './harness/rig.js';
 import { replayJob, searchAll } from './measures/across-tenants.js';
 import { growth } from './measures/growth.js';
+import { isolation } from './measures/isolation.js';
 import { desk, staticCode } from './measures/ledger.js';
 import { deletion, neighbours, slowEndpoint } from './measures/neighbours.js';
 import { COLD, callbacks, cold, https, race, SINGLE, shapes } from './measures/race.js';
@@ -26,6 +27,7 @@ const MEASURES = {
   https,
   cold,
   callbacks,
+  isolation,
   neighbours: onArauto(neighbours),
   slow: onArauto(slowEndpoint),
   growth: onArauto(growth),
