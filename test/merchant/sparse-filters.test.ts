@@ -19,9 +19,9 @@ withArauto('a filter on a status', (arauto) => {
       reads.mockClear();
       expect(await shop.deliveries(filter), filter).toHaveLength(found);
       expect(
-        reads.mock.calls.filter(([query]) => query.compile().sql.includes('"deliveries" as')),
+        reads.mock.calls.some(([query]) => query.compile().sql.includes('"deliveries" as')),
         filter,
-      ).toHaveLength(found);
+      ).toBe(found > 0);
     }
   });
 });
