@@ -31,6 +31,13 @@ export function saveAnswer(transaction: Transaction, name: string, sealed: strin
   transaction.write(SAVE, [{ name, sealed }]);
 }
 
+/** Empties every answer but keeps its name, so that a repeat is refused and not run again. */
+export async function withdrawAnswers(transaction: Transaction): Promise<void> {
+  await transaction.all(
+    db.updateTable('saved_answers').set({ sealed: '' }).where('sealed', '<>', '').returning('name'),
+  );
+}
+
 export function deleteAnswers(transaction: Transaction, rows: { name: string }[]): void {
   transaction.write(DELETE, rows);
 }

@@ -45,6 +45,19 @@ withArauto('a POST with an Idempotency-Key', (arauto) => {
     expect((await ok(create(shop.live, 'k'))).id).not.toBe(id);
   });
 
+  it('does not give a person’s data again after an erasure, nor run again', async () => {
+    const shop = await arauto.shop();
+    const customer = { name: 'Fulana de Tal', document: '11144477735' };
+    await shop.pay({ customer });
+    const person = { tenant: shop.id, document: customer.document };
+    const exportPerson = () => arauto.admin('POST', '/admin/v1/exports', person, keyed('export'));
+    await ok(exportPerson());
+    await ok(arauto.admin('POST', '/admin/v1/erasures', { ...person, dryRun: true }));
+    expect((await exportPerson()).text).toContain(customer.name);
+    await ok(arauto.admin('POST', '/admin/v1/erasures', person));
+    await refused(exportPerson(), 409, 'OUTCOME_UNKNOWN');
+  });
+
   it('is not run again while the first one runs, nor when that was cut off', async () => {
     const shop = await arauto.shop();
     const receiver = await startReceiver(() => {});

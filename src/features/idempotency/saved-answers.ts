@@ -37,6 +37,12 @@ function refuseRepeat(earlier: SavedAnswer, requestHash: string, now: number): A
       'IDEMPOTENCY_KEY_REUSED',
       'This Idempotency-Key was used for a request with other content',
     );
+  if (earlier.sealed === '')
+    return new ApiError(
+      409,
+      'OUTCOME_UNKNOWN',
+      'The first request with this Idempotency-Key succeeded, but an erasure of personal data has removed its answer',
+    );
   if (now - earlier.createdAt < CUT_OFF_MS)
     return new ApiError(409, 'REQUEST_IN_PROGRESS', 'The first request with this Idempotency-Key has not ended');
   const advice = 'See whether it took effect, and if not, send it with a new key.';

@@ -11,6 +11,7 @@ import {
   saveResources,
   saveScrubbedResources,
 } from '../../store/resources.js';
+import { withdrawAnswers } from '../../store/saved-answers.js';
 import type { Transaction } from '../../store/transaction.js';
 import { callbacksMentioning, eraseCallbacks, idsKnownToProviders } from './callback-data.js';
 import { eraseEvents } from './erase-events.js';
@@ -82,6 +83,8 @@ class Erasure {
         saveScrubbedResources(transaction, await lockedAndScrubbed(transaction, tenant, payments)),
       );
     }
+    // The server cannot open a saved answer to see whose data it holds, so all of them go.
+    await store.write(withdrawAnswers);
     await store.purge();
   }
 
