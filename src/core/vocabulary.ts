@@ -97,3 +97,6 @@ export const PAYOUT_OUTCOMES = ['paid', 'failed', 'cancelled', 'returned'] as co
 
 /** The reserved tenant whose events are the alerts. */
 export const OPERATOR_TENANT = 'operator';
+
+/** A replay's dry run tries this many of the deliveries that match, to count those that would be skipped. */
+export const REPLAY_DRY_RUN_TRIES = 1000;

@@ -45,7 +45,7 @@ const decode = <Row extends { task: string }>(row: Row): Omit<Row, 'task'> & { t
 /** A batch stores the difference from each key to the next, which is far shorter than the key. */
 export const packKeys = (keys: number[]): string => JSON.stringify(keys.map((key, at) => key - (keys[at - 1] ?? 0)));
 
-function unpackKeys(text: string): number[] {
+export function unpackKeys(text: string): number[] {
   const keys: number[] = [];
   for (const difference of JSON.parse(text) as number[]) keys.push((keys.at(-1) ?? 0) + difference);
   return keys;

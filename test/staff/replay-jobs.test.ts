@@ -55,6 +55,17 @@ withArauto(
       expect(idsOf((await ok(arauto.admin('GET', REPLAYS))).data)).toContain(body.id);
     });
 
+    it('counts in a dry run what the job then skips', async () => {
+      const since = await fromNowOn();
+      const [shop, closed] = [await afterOutage(arauto, 2), await afterOutage(arauto, 103)];
+      for (const endpoint of (await closed.get('/endpoints')).data) await closed.remove(endpoint);
+      await arauto.advance(1000);
+      const before = await shop.deliveries();
+      expect(await ok(start({ since, dryRun: true }))).toMatchObject({ total: 105, replayed: 0, skipped: 103 });
+      expect(await shop.deliveries()).toEqual(before);
+      expect(await finished(await ok(start({ since })))).toMatchObject({ total: 105, replayed: 2, skipped: 103 });
+    });
+
     it('takes what matched at its start: nothing that failed later, and nothing twice if it fails again', async () => {
       const shop = await afterOutage(arauto, 3);
       const job = await ok(start({ tenant: shop.id }));

@@ -64,9 +64,25 @@ export function request<T>(call: Call, options: RequestOptions = {}): Promise<T>
   return send(call, options, async (response) => parseJson(await response.text()) as T);
 }
 
-/** Saves the answer as a file. A plain link could not send the key. */
-export async function download(call: Call, fileName: string): Promise<void> {
-  const href = URL.createObjectURL(await send(call, {}, (response) => response.blob()));
+function saveFile(content: Blob, fileName: string): void {
+  const href = URL.createObjectURL(content);
   Object.assign(document.createElement('a'), { href, download: fileName }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Saves the answer as a file. A plain link could not send the key. */
+export async function download(call: Call, fileName: string): Promise<void> {
+  saveFile(await send(call, {}, (response) => response.blob()), fileName);
+}
+
+/** Saves every page of a POST's answer as one JSON list. Each page keeps its text, and so its digits. */
+export async function downloadPages(path: string, body: object, fileName: string): Promise<void> {
+  const pages: string[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await send(['POST', path, { ...body, cursor }], {}, (response) => response.text());
+    pages.push(page);
+    cursor = (JSON.parse(page) as { nextCursor: string | null }).nextCursor ?? undefined;
+  } while (cursor);
+  saveFile(new Blob([`[${pages.join(',\n')}]`], { type: 'application/json' }), fileName);
 }

@@ -67,7 +67,7 @@ export type TimelineEntry = Static<typeof admin.TimelineEntry>;
 export type BrandList = Static<typeof admin.BrandList>;
 export type OperatorOverview = Static<typeof overview.OperatorOverview>;
 export type SearchResult = Static<typeof admin.SearchResult>;
-export type ErasureResult = Record<'resources' | 'events' | 'pix', number>;
+export type ErasureResult = Record<'resources' | 'events' | 'pix' | 'callbacks', number>;
 
 export type Me = Static<typeof staff.Me>;
 export type StaffKey = Static<typeof staff.StaffKey>;

@@ -76,6 +76,7 @@ function RowLink({ to, children }: { to: string; children: ReactNode }): ReactNo
 function Failing({ overview, offset }: { overview: OperatorOverview; offset: number }): ReactNode {
   const { failingEndpoints, failingWebhookUrls, failingCount } = overview;
   const rows = [...failingEndpoints, ...failingWebhookUrls].sort((a, b) => b.failures - a.failures);
+  const end = offset + rows.length;
   const title = t('Failing endpoints');
   return (
     <Card flush title={title} actions={failingCount > 0 && <Badge tone="bad">{formatCount(failingCount)}</Badge>}>
@@ -122,7 +123,7 @@ function Failing({ overview, offset }: { overview: OperatorOverview; offset: num
           },
         ]}
       />
-      <Pager offset={offset} shown={rows.length} hasMore={offset + rows.length < failingCount} />
+      <Pager offset={offset} shown={rows.length} nextOffset={end < failingCount ? end : null} />
     </Card>
   );
 }

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { download } from '../api/client';
+import { downloadPages } from '../api/client';
 import { useAction, useWrite } from '../api/queries';
 import type { ErasureResult } from '../api/types';
 import { t } from '../i18n';
@@ -60,7 +60,7 @@ export function PrivacyPage(): ReactNode {
       <Refusal error={preview.error} fields={['document']} />
       {erased && (
         <Notice tone="good" role="status" title={t('Erased')}>
-          {t('Payments: {resources}. Events: {events}. Pix: {pix}.', erased)}
+          {t('Payments: {resources}. Events: {events}. Pix: {pix}. Unread callbacks: {callbacks}.', erased)}
         </Notice>
       )}
       {preview.data && preview.input && (
@@ -95,10 +95,10 @@ function Found({ subject, counts, onErased }: FoundProps): ReactNode {
   const where = useTenantName(tenant) || t('All tenants');
   const [isErasing, setErasing] = useState(false);
   const save = useAction(() =>
-    download(['POST', '/admin/v1/exports', { document, tenant: tenant || undefined }], 'personal-data.json'),
+    downloadPages('/admin/v1/exports', { document, tenant: tenant || undefined }, 'personal-data.json'),
   );
   const write = useWrite<ErasureResult>(() => ['POST', ERASURES, scopeOf(subject)], onErased);
-  if (counts.resources + counts.events + counts.pix === 0) {
+  if (counts.resources + counts.events + counts.pix + counts.callbacks === 0) {
     return (
       <Card flush>
         <Empty icon="done" title={t('Nothing is stored about this person')} />
@@ -111,6 +111,7 @@ function Found({ subject, counts, onErased }: FoundProps): ReactNode {
         [t('Payments'), formatCount(counts.resources)],
         [t('Events'), formatCount(counts.events)],
         ['Pix', formatCount(counts.pix)],
+        [t('Unread callbacks'), formatCount(counts.callbacks)],
       ]}
     />
   );

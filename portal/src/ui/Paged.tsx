@@ -47,8 +47,15 @@ export function Paged<Row>({ route, filters, pageSize = 50, children }: PagedPro
 
 export const PAGE_SIZE = 25;
 
+interface PagerProps {
+  offset: number;
+  shown: number;
+  /** Null on the last page. */
+  nextOffset: number | null;
+}
+
 /** For a list that the API gives by offset: buttons that change `offset` in the address. */
-export function Pager({ offset, shown, hasMore }: { offset: number; shown: number; hasMore: boolean }): ReactNode {
+export function Pager({ offset, shown, nextOffset }: PagerProps): ReactNode {
   const turnTo = (offset: number): void => changeQuery({ offset: Math.max(offset, 0) }, { replace: false });
   if (shown === 0 && offset === 0) return null;
   return (
@@ -60,7 +67,7 @@ export function Pager({ offset, shown, hasMore }: { offset: number; shown: numbe
         <Button disabled={offset === 0} onClick={() => turnTo(offset - PAGE_SIZE)}>
           {t('Previous')}
         </Button>
-        <Button disabled={!hasMore} onClick={() => turnTo(offset + shown)}>
+        <Button disabled={nextOffset === null} onClick={() => turnTo(nextOffset ?? 0)}>
           {t('Next')}
         </Button>
       </div>

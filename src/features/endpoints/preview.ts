@@ -2,6 +2,7 @@ import type { Context } from '../../context.js';
 import type { Tenant } from '../../delivery/tenant-cache.js';
 import { urlSigner } from '../../delivery/url-secret.js';
 import { type DeliveryChange, watchDeliveries } from '../../store/deliveries.js';
+import { RolledBack, resultOfDryRun } from '../../store/rolled-back.js';
 import type { Store } from '../../store/store.js';
 import type { Transaction } from '../../store/transaction.js';
 
@@ -10,13 +11,6 @@ type Effect = 'requeued' | 'moved' | 'cancelled' | 'adopted';
 export interface Preview extends Record<Effect, number> {
   more: boolean;
   changesWebhookUrlSecret: boolean;
-}
-
-/** Carries the preview out of its transaction, which a throw rolls back. */
-class RolledBack extends Error {
-  constructor(readonly preview: Preview) {
-    super('A preview is never committed');
-  }
 }
 
 function effectOf({ before, after }: DeliveryChange): Effect | undefined {
@@ -50,7 +44,7 @@ export async function previewChange(
       const signedBefore = signingEndpoint(await tenantCache.locked(transaction, tenant));
       const changed = await work(transaction);
       const signedAfter = signingEndpoint(await tenantCache.locked(transaction, tenant));
-      throw new RolledBack({
+      throw new RolledBack<Preview>({
         ...counts,
         more: Boolean(changed.settling ?? changed.settlement),
         // The account's secret gives way to an endpoint's only if it has never signed, so nobody relies on it then.
@@ -58,7 +52,5 @@ export async function previewChange(
       });
     });
   const rollingBack: Store = Object.assign(Object.create(store), { write });
-  const outcome = await change({ ...context, store: rollingBack }).catch((error: unknown) => error);
-  if (outcome instanceof RolledBack) return outcome.preview;
-  throw outcome;
+  return resultOfDryRun(change({ ...context, store: rollingBack }));
 }

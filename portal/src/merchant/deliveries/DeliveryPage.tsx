@@ -5,7 +5,7 @@ import { t } from '../../i18n';
 import { explainCancellation } from '../../i18n/failures';
 import { formatRelative, formatTime } from '../../lib/format';
 import { bodyText } from '../../lib/json-text';
-import { Link, navigate } from '../../lib/router';
+import { changeQuery, Link, navigate, useRoute } from '../../lib/router';
 import { path, withQuery } from '../../lib/url';
 import { Button } from '../../ui/Button';
 import { Code } from '../../ui/Code';
@@ -25,7 +25,10 @@ export const isReplayable = ({ status, supersededById }: Delivery): boolean =>
   (status === 'FAILED' || status === 'CANCELLED') && !supersededById;
 
 export function DeliveryPage({ id }: { id: string }): ReactNode {
-  const query = useRead<DeliveryDetail>(`/v1/webhooks/deliveries/${id}`, { refreshMs: LIVE_MS });
+  const { logsBefore } = useRoute().query;
+  const query = useRead<DeliveryDetail>(withQuery(`/v1/webhooks/deliveries/${id}`, { logsBefore }), {
+    refreshMs: LIVE_MS,
+  });
   const delivery = query.data;
   const replay = useWrite<Delivery>(
     () => ['POST', `/v1/webhooks/deliveries/${id}/replay`],
@@ -71,6 +74,7 @@ export function DeliveryPage({ id }: { id: string }): ReactNode {
               <WhatNext delivery={delivery} />
               <Card title={t('Attempts')} flush>
                 <Attempts attempts={delivery.logs} />
+                <AttemptPager isNewest={!logsBefore} next={delivery.nextLogsBefore} />
               </Card>
               {delivery.logs.length === 0 && <Code title={t('Request body')} text={bodyText(delivery.payload)} />}
             </div>
@@ -79,6 +83,22 @@ export function DeliveryPage({ id }: { id: string }): ReactNode {
         )}
       </Loaded>
     </Page>
+  );
+}
+
+/** Each attempt repeats the body, so one answer may hold only some of them. */
+function AttemptPager({ isNewest, next }: { isNewest: boolean; next: number | null }): ReactNode {
+  const turnTo = (logsBefore: number | null): void => changeQuery({ logsBefore }, { replace: false });
+  if (isNewest && next === null) return null;
+  return (
+    <div className="card-foot">
+      <Button disabled={isNewest} onClick={() => turnTo(null)}>
+        {t('Newest attempts')}
+      </Button>
+      <Button disabled={next === null} onClick={() => turnTo(next)}>
+        {t('Older attempts')}
+      </Button>
+    </div>
   );
 }
 

@@ -112,7 +112,7 @@ export function DeliveryList({ page, unfiltered, showTenant }: DeliveryListProps
   );
   return (
     <Loaded query={page}>
-      {({ data, offset, hasMore, warnings }) => (
+      {({ data, offset, nextOffset, warnings }) => (
         <>
           {warnings?.[0] && (
             <Notice tone="warn" title={t('A filter was ignored')}>
@@ -120,7 +120,7 @@ export function DeliveryList({ page, unfiltered, showTenant }: DeliveryListProps
             </Notice>
           )}
           <DeliveryTable deliveries={data} showTenant={showTenant} empty={noMatches || <NoDeliveries />} />
-          <Pager offset={offset} shown={data.length} hasMore={hasMore} />
+          <Pager offset={offset} shown={data.length} nextOffset={nextOffset} />
         </>
       )}
     </Loaded>

@@ -6,7 +6,7 @@ import { explainError } from '../../i18n/errors';
 import { explainCancellation, explainFailure } from '../../i18n/failures';
 import { explainIgnored, explainUnsent } from '../../i18n/timeline';
 import { Link } from '../../lib/router';
-import { shortUrl } from '../../lib/url';
+import { path, shortUrl, withQuery } from '../../lib/url';
 import { RelativeTime, Time, WrappingUrl } from '../../ui/Layout';
 import { Badge } from '../../ui/Notice';
 import { DeliveryBadge } from '../../ui/Statuses';
@@ -45,7 +45,14 @@ export function EventLines({ entries, tenant, extra }: EventLinesProps): ReactNo
               {extra?.(delivery)}
             </div>
           ))}
-          {moreDeliveries && <p className="hint">{t('It has more deliveries than fit here.')}</p>}
+          {moreDeliveries && (
+            <p className="hint">
+              {t('It has more deliveries than fit here.')}{' '}
+              <Link to={withQuery(`${tenant ? path`/console/tenants/${tenant}` : ''}/deliveries`, { q: id })}>
+                {t('See them all')}
+              </Link>
+            </p>
+          )}
           {reasonCode && (
             <p className="timeline-line">
               <Badge tone="warn">{t('Not sent')}</Badge>

@@ -6,7 +6,7 @@ import { Button } from '../../ui/Button';
 import { TextField } from '../../ui/Fields';
 import { Notice } from '../../ui/Notice';
 import { MERCHANT_JOBS } from '../replays/Jobs';
-import { BulkReplay, ReplayDialog, useReplayPreview } from '../replays/ReplayDialog';
+import { BulkReplay, countToSend, ReplayDialog, useReplayPreview } from '../replays/ReplayDialog';
 import { routeOf } from './subscription';
 
 const DAY_MS = 86_400_000;
@@ -58,7 +58,7 @@ export function ExhaustedNotice({ endpoint, cancelled }: { endpoint: Endpoint; c
 }
 
 function Offer({ filters, onAccept }: { filters: object; onAccept(): void }): ReactNode {
-  const count = useReplayPreview(MERCHANT_JOBS, filters).data?.total;
+  const count = countToSend(useReplayPreview(MERCHANT_JOBS, filters).data);
   if (!count) return null;
   return (
     <Notice
@@ -77,7 +77,7 @@ function Offer({ filters, onAccept }: { filters: object; onAccept(): void }): Re
 
 /** For a dialog that mends an endpoint, where people expect the change to send everything. */
 export function ExhaustedHint({ endpoint }: { endpoint: Endpoint }): ReactNode {
-  const count = useReplayPreview(MERCHANT_JOBS, exhaustedOf(endpoint)).data?.total;
+  const count = countToSend(useReplayPreview(MERCHANT_JOBS, exhaustedOf(endpoint)).data);
   if (!count) return null;
   return (
     <Notice tone="info" role="status">

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect } from 'react';
+import { REPLAY_DRY_RUN_TRIES } from '../../../../src/core/vocabulary';
 import { type Read, refresh, usePreview, useRead, useWrite } from '../../api/queries';
 import type { ReplayJob } from '../../api/types';
 import { t } from '../../i18n';
@@ -20,7 +21,11 @@ interface ReplayDialogProps {
   children: ReactNode;
 }
 
-export function useReplayPreview(route: string, body: object | undefined): Read<Pick<ReplayJob, 'total'>> {
+type DryRun = Pick<ReplayJob, 'total' | 'skipped'>;
+
+export const countToSend = (dryRun: DryRun | undefined): number => (dryRun ? dryRun.total - dryRun.skipped : 0);
+
+export function useReplayPreview(route: string, body: object | undefined): Read<DryRun> {
   return usePreview(body && ['POST', route, { ...body, dryRun: true }]);
 }
 
@@ -44,17 +49,23 @@ export function ReplayDialog(props: ReplayDialogProps): ReactNode {
     );
   }
   return (
-    <Dialog title={title} onClose={onClose} submit={{ label, write, disabled: !preview.data?.total }}>
+    <Dialog title={title} onClose={onClose} submit={{ label, write, disabled: !countToSend(preview.data) }}>
       {children}
-      {body && <Loaded query={preview}>{({ total }) => <Count total={total} />}</Loaded>}
+      {body && <Loaded query={preview}>{(dryRun) => <Count {...dryRun} />}</Loaded>}
     </Dialog>
   );
 }
 
-function Count({ total }: { total: number }): ReactNode {
+function Count({ total, skipped }: DryRun): ReactNode {
+  const count = countToSend({ total, skipped });
+  const title =
+    total > REPLAY_DRY_RUN_TRIES ? t('To send: at most {count}', { count }) : t('To send: {count}', { count });
   return (
-    <Notice tone={total > 0 ? 'info' : 'neutral'} role="status" title={t('To send: {count}', { count: total })}>
-      {total > 0 && t('Any that has arrived meanwhile, is on its way, or has no active endpoint to go to is skipped.')}
+    <Notice tone={count > 0 ? 'info' : 'neutral'} role="status" title={title}>
+      {skipped > 0 &&
+        t('Skipped: {skipped}. They have already arrived, are on their way, or have no active endpoint to go to.', {
+          skipped,
+        })}
     </Notice>
   );
 }

@@ -6,6 +6,7 @@ import { present } from '../../../core/collections.js';
 import { ApiError, fieldError, notFound } from '../../../core/errors.js';
 import { sha256 } from '../../../core/ids.js';
 import { isoTime, isoTimeOrNull } from '../../../core/time.js';
+import { REPLAY_DRY_RUN_TRIES } from '../../../core/vocabulary.js';
 import { recordAudit } from '../../../store/audit.js';
 import type { Reader } from '../../../store/driver.js';
 import {
@@ -21,7 +22,9 @@ import {
   type ReplayTask,
   recentReplayJobs,
   saveReplayJob,
+  unpackKeys,
 } from '../../../store/replay-jobs.js';
+import { countSkipped } from './run.js';
 
 // A job stores the keys of all that matched at its start, in batches. run.ts takes a batch, queues its deliveries and
 // deletes it in one commit, so nothing is taken twice, whichever server does it and whenever that one stops.
@@ -109,15 +112,12 @@ export class ReplayJobs {
   /** The last start of each merchant, or of the operator, that has not answered yet. */
   private readonly starting = new Map<number | null, Promise<unknown>>();
 
-  constructor(private readonly context: Pick<Context, 'store'>) {}
+  constructor(private readonly context: Pick<Context, 'store' | 'tenantCache'>) {}
 
   /** One requester's starts run one after another, since each may hold a million keys in memory. */
   start(requester: Requester, plan: JobPlan, { dryRun, idempotencyKey }: JobOptions) {
     const { merchant } = requester;
-    const run = async () => {
-      if (!dryRun) return this.create(requester, plan, idempotencyKey);
-      return { id: null, status: 'done' as const, total: (await collect(plan)).total, replayed: 0, skipped: 0 };
-    };
+    const run = async () => (dryRun ? this.tryOut(requester, plan) : this.create(requester, plan, idempotencyKey));
     const started = (this.starting.get(merchant) ?? Promise.resolve()).then(run, run);
     this.starting.set(merchant, started);
     return started.finally(() => this.starting.get(merchant) === started && this.starting.delete(merchant));
@@ -148,6 +148,21 @@ export class ReplayJobs {
       });
       return toView(stopped);
     });
+  }
+
+  private async tryOut({ onlyTests }: Requester, plan: JobPlan) {
+    const { task } = plan;
+    const { total, batches } = await collect(plan);
+    let skipped = 0;
+    // A recovery matches only what it would send.
+    let triesLeft = task.kind === 'replay' ? REPLAY_DRY_RUN_TRIES : 0;
+    for (const batch of batches) {
+      const keys = unpackKeys(batch.keys).slice(0, triesLeft);
+      if (keys.length === 0) break;
+      triesLeft -= keys.length;
+      skipped += await countSkipped(this.context, { task, onlyTests }, { tenant: batch.tenant, keys });
+    }
+    return { id: null, status: 'done' as const, total, replayed: 0, skipped };
   }
 
   private async create({ merchant, onlyTests, actor }: Requester, plan: JobPlan, idempotencyKey: string | undefined) {

@@ -10,13 +10,16 @@ import {
   saveBatchRest,
   saveReplayJob,
 } from '../../../store/replay-jobs.js';
+import { RolledBack, resultOfDryRun } from '../../../store/rolled-back.js';
 import type { Transaction } from '../../../store/transaction.js';
 import { replayLocked } from '../replay.js';
 import { recoverEvents } from './recovery.js';
 import { eventsOfOneStep, mostInOneStep } from './step-size.js';
 
+type Work = Pick<ReplayJob, 'task' | 'onlyTests'>;
+
 /** Works through the first of the keys. Gives those that it has not come to, and how many it queued. */
-async function work(transaction: Transaction, tenant: Tenant, { task, onlyTests }: ReplayJob, keys: number[]) {
+async function work(transaction: Transaction, tenant: Tenant, { task, onlyTests }: Work, keys: number[]) {
   if (task.kind === 'recover') {
     const events = await eventsOfOneStep(transaction, tenant, keys);
     return { replayed: await recoverEvents(transaction, tenant, task.lane, events), rest: keys.slice(events.length) };
@@ -35,6 +38,25 @@ async function work(transaction: Transaction, tenant: Tenant, { task, onlyTests 
   const queued = await replayLocked(transaction, tenant, { onlyTests }, deliveries.slice(0, count), task.statuses);
   const unreached = deliveries.slice(queued.length).map(({ key }) => key);
   return { replayed: queued.filter(Boolean).length, rest: [...unreached, ...keys.slice(chunk.length)] };
+}
+
+/** How many of one batch's keys the job would skip now. Its own steps run, and are rolled back. */
+export async function countSkipped(
+  { store, tenantCache }: Pick<Context, 'store' | 'tenantCache'>,
+  job: Work,
+  { tenant, keys }: { tenant: number; keys: number[] },
+): Promise<number> {
+  let skipped = keys.length;
+  for (let left = keys; left.length > 0; ) {
+    const { replayed, rest } = await resultOfDryRun<Awaited<ReturnType<typeof work>>>(
+      store.write(async (transaction) => {
+        throw new RolledBack(await work(transaction, await tenantCache.locked(transaction, tenant), job, left));
+      }),
+    );
+    skipped -= replayed;
+    left = rest;
+  }
+  return skipped;
 }
 
 /** The job is locked before the tenant. Nothing that holds a tenant's lock waits for a job's. */
