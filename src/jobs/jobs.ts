@@ -1,4 +1,5 @@
 import type { Context } from '../context.js';
+import { ApiError } from '../core/errors.js';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '../core/time.js';
 import type { Dispatcher } from '../delivery/dispatcher.js';
 import { DialectFailures } from '../features/alerts/dialect-failures.js';
@@ -12,7 +13,7 @@ import { retryDueCallbacks } from '../features/pix/kept-callbacks.js';
 import { publishOutbox, recheckDuePix } from '../features/pix/upkeep.js';
 import { renderWithheld } from '../features/privacy/erase-events.js';
 import { sweep } from '../features/privacy/retention.js';
-import { chargesToExpire } from '../store/resources.js';
+import { chargesToExpire, postponeExpiries } from '../store/resources.js';
 import type { Job } from './scheduler.js';
 
 const EXPIRY_BATCH = 500;
@@ -21,7 +22,13 @@ const OUTBOX_MS = 400;
 
 async function expireCharges({ store, clock, publisher }: Context): Promise<boolean> {
   const due = await chargesToExpire(store.reader, clock.now(), EXPIRY_BATCH);
-  await publisher.submitAll(due.map((charge) => ({ action: 'expire', tenant: charge.tenant, charge })));
+  const results = await Promise.all(
+    due.map((charge) => publisher.submit({ action: 'expire', tenant: charge.tenant, charge })),
+  );
+  // Left as due, charges that cannot expire would fill each batch, and no other would.
+  const failed = due.filter((_, at) => results[at] instanceof ApiError);
+  if (failed.length > 0)
+    await store.write((transaction) => postponeExpiries(transaction, failed, transaction.now + MINUTE_MS));
   return due.length === EXPIRY_BATCH;
 }
 

@@ -1,6 +1,5 @@
 import { present } from '../core/collections.js';
-import { isoTime, MINUTE_MS } from '../core/time.js';
-import { DialectFailure } from '../dialects/dialect.js';
+import { isoTime } from '../core/time.js';
 import { decideObserved, observeReport } from '../payments/charge.js';
 import type { ResourceKind } from '../payments/facts.js';
 import type { PaymentReport } from '../payments/kind.js';
@@ -18,7 +17,7 @@ import { enterDecision } from '../payments/ledger/decisions.js';
 import { LedgerDraft } from '../payments/ledger/draft.js';
 import { claimPayoutReference, enterChargeReport } from '../payments/ledger/reports.js';
 import type { ResourceRef } from '../store/resources.js';
-import { type Cause, keepResource, keepRuling, type Ruling, renderRuling } from './announcing.js';
+import { type Cause, keepRuling, type Ruling, renderRuling } from './announcing.js';
 import { type Command, liveCharge, type ReportResult, resourceName } from './commands.js';
 import { ledgerSourceOf, NotLoaded } from './ledger-snapshot.js';
 import { ignored, type PlanContext } from './plan-context.js';
@@ -129,17 +128,10 @@ export function planExpiry(context: PlanContext, ref: ResourceRef): ReportResult
   if (charge?.expiresAt == null || charge.expiresAt > context.keys.now)
     return ignored('The charge is not due to expire');
   const content = { kind: 'charge', type: 'charge.expired', data: { id: ref.id } } as const;
-  try {
-    return planPaymentReport(context, ref, content, {
-      occurredAt: summaryOf(charge.payment).expiresAt,
-      source: 'expiry',
-    });
-  } catch (error) {
-    if (!(error instanceof DialectFailure)) throw error;
-    // Left as due, it would stay at the head of the line, before other tenants' charges.
-    keepResource(context, name, { ...charge, expiresAt: context.keys.now + MINUTE_MS });
-    return ignored(error.message);
-  }
+  return planPaymentReport(context, ref, content, {
+    occurredAt: summaryOf(charge.payment).expiresAt,
+    source: 'expiry',
+  });
 }
 
 export function planObservation(

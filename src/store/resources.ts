@@ -80,6 +80,13 @@ const WITH_OLD_PERSONAL_DATA = perRow({ ...ROW_REF, before: integer() }, ({ tena
     .where('key', '=', key)
     .where(({ ref }) => unindexed(ref('personalAt')), '<', before),
 );
+const POSTPONE_EXPIRY = perRow({ until: integer(), ...pick(table.columns, ['tenant', 'id', 'test', 'kind']) }, (row) =>
+  db
+    .updateTable('resources')
+    .set({ expiresAt: row.until })
+    .where((eb) => eb.and({ tenant: row.tenant, id: row.id, test: row.test, kind: row.kind }))
+    .where(({ ref }) => unindexed(ref('expiresAt')), '<', row.until),
+);
 const ADD_TERM = insertNewInto(searchTerms);
 const DELETE_TERMS = perRow(ROW_REF, ({ tenant, key }) =>
   db
@@ -170,6 +177,15 @@ export function chargesToExpire(reader: Reader, now: number, limit: number): Pro
       .where('expiresAt', '<=', now)
       .orderBy('expiresAt')
       .limit(limit),
+  );
+}
+
+/** Leaves alone a charge that has been paid or extended meanwhile. */
+export async function postponeExpiries(transaction: Transaction, charges: ResourceRef[], until: number): Promise<void> {
+  await transaction.lockTenants(charges.map(({ tenant }) => tenant));
+  transaction.write(
+    POSTPONE_EXPIRY,
+    charges.map((charge) => ({ until, ...charge })),
   );
 }
 

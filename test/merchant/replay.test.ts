@@ -20,6 +20,20 @@ withArauto(
       return { shop, endpoint, eventIds, deliveries: (await shop.sentTo(endpoint)).reverse() };
     }
 
+    it('takes every payment that its q matches, not only the newest hundred', async () => {
+      const shop = await arauto.shop({ id: 'stores', brand: 'once' });
+      await shop.listen(500);
+      const events = Array.from({ length: 240 }, (_, at) => ({
+        tenant: 'stores',
+        type: 'charge.paid',
+        data: { id: `ch_${at}`, amount: 100, metadata: { store: at < 230 ? 'north' : 'south' } },
+      }));
+      await arauto.admin('POST', '/admin/v1/events/batch', { events });
+      await arauto.idle();
+      const { body } = await shop.live('POST', `${API}/replays`, { q: 'north', dryRun: true });
+      expect(body.total).toBe(230);
+    });
+
     it('waits 2^n seconds after failure n, gives up after 15 attempts, and can still replay', async () => {
       const shop = await arauto.shop();
       const endpoint = await shop.listen(500);

@@ -1,6 +1,8 @@
+import { sql } from 'kysely';
 import { expect, it, onTestFinished } from 'vitest';
 import { ok, removeLocation, startArauto } from '../support/arauto.js';
 import { TestClock } from '../support/clock.js';
+import { startForTest } from '../support/for-test.js';
 import { feedOf, sharedArauto, typesOf } from '../support/payments.js';
 import { describeWith, onBothDatabases, POSTGRES } from '../support/programs.js';
 import { startReceiver } from '../support/receiver.js';
@@ -32,6 +34,22 @@ onBothDatabases('expiry', (database) => {
       { ...same, type: 'charge.failed' },
     ]);
     expect((await tenant.publish('charge.paid', charge)).outcome).toBe('published');
+  });
+
+  it('goes on past a whole batch of charges that cannot be read', async () => {
+    const arauto = await startForTest({ database, clock: new TestClock() });
+    const [broken, tenant] = [await arauto.createTenant(), await arauto.createTenant()];
+    const events = Array.from({ length: 500 }, (_, at) => ({
+      tenant: broken.id,
+      type: 'charge.created',
+      data: expiring(arauto.clock, 1000, `broken_${at}`),
+    }));
+    await ok(arauto.admin('POST', '/admin/v1/events/batch', { events }));
+    await tenant.publish('charge.created', expiring(arauto.clock, 2000));
+    const damage = sql`UPDATE resources SET record = 'damaged' WHERE id LIKE 'broken%'`;
+    await arauto.server.context.store.write((transaction) => transaction.all(damage));
+    await arauto.advance(3000);
+    expect((await ok(tenant.live('GET', '/v1/charges/ch_1'))).status).toBe('expired');
   });
 
   it('spares a charge that is paid, extended or silent', async () => {

@@ -12,7 +12,7 @@ import type { Reader } from '../../store/driver.js';
 import { findEndpoint, testLanesOf } from '../../store/endpoints.js';
 import { eventsById } from '../../store/events.js';
 import { eventRefsOf, type Resource, type RowRef } from '../../store/resources.js';
-import { findMatches, type MatchMode } from './matching.js';
+import { everyExactMatch, findMatches, type MatchMode } from './matching.js';
 
 export interface Period {
   since?: string;
@@ -63,12 +63,16 @@ async function matchingEvents(
     mode: MatchMode | undefined,
     passes: (ids: { id?: string; externalId?: string }) => boolean,
   ) => {
-    const { payments, passedOn } = await findMatches(reader, tenant, text, mode);
-    const passing = payments.filter(({ payment }) => passes({ id: payment.state.id, ...summaryOf(payment) }));
-    return [
-      ...(await eventsOfPayments(reader, passing)),
-      ...passedOn.filter((event) => passes({ ...event, id: event.dataId })),
-    ];
+    const events: { key: number }[][] = [];
+    const pages = match === 'exact' ? everyExactMatch(reader, tenant, text) : [findMatches(reader, tenant, text, mode)];
+    for await (const { payments, passedOn } of pages) {
+      const passing = payments.filter(({ payment }) => passes({ id: payment.state.id, ...summaryOf(payment) }));
+      events.push(
+        await eventsOfPayments(reader, passing),
+        passedOn.filter((event) => passes({ ...event, id: event.dataId })),
+      );
+    }
+    return events.flat();
   };
   if (resourceId) matches.push(await matching(resourceId, 'exact', ({ id }) => id === resourceId));
   if (externalId) {
