@@ -37,15 +37,16 @@ onBothDatabases('expiry', (database) => {
   });
 
   it('goes on past a whole batch of charges that cannot be read', async () => {
-    const arauto = await startForTest({ database, clock: new TestClock() });
+    const clock = new TestClock();
+    const arauto = await startForTest({ database, clock });
     const [broken, tenant] = [await arauto.createTenant(), await arauto.createTenant()];
     const events = Array.from({ length: 500 }, (_, at) => ({
       tenant: broken.id,
       type: 'charge.created',
-      data: expiring(arauto.clock, 1000, `broken_${at}`),
+      data: expiring(clock, 1000, `broken_${at}`),
     }));
     await ok(arauto.admin('POST', '/admin/v1/events/batch', { events }));
-    await tenant.publish('charge.created', expiring(arauto.clock, 2000));
+    await tenant.publish('charge.created', expiring(clock, 2000));
     const damage = sql`UPDATE resources SET record = 'damaged' WHERE id LIKE 'broken%'`;
     await arauto.server.context.store.write((transaction) => transaction.all(damage));
     await arauto.advance(3000);
