@@ -48,9 +48,9 @@ function logAttempts(transaction: Transaction, outcomes: Outcome[]): void {
   const rows: AttemptRow[] = [];
   for (const { delivery, attempt, withoutLog } of outcomes) {
     if (!attempt || withoutLog) continue;
-    const { tenant, lane } = delivery;
+    const { tenant } = delivery;
     const { statusCode, failure, body, durationMs } = attempt.answer;
-    countAttempt(transaction.countersOf(tenant, lane), { test: delivery.test, failed: Boolean(failure), durationMs });
+    countAttempt(transaction.countersOf(delivery), { failed: Boolean(failure), durationMs });
     rows.push({
       tenant,
       delivery: delivery.key,
@@ -179,7 +179,7 @@ export class Recorder {
     return outcomes.map(({ delivery: before }, at) => {
       const after = followed[at] as Delivery;
       if (after.status !== 'FAILED' || after.attempts < maxAttempts(tenant.brand)) return { before, after };
-      transaction.countersOf(after.tenant, after.lane).exhausted++;
+      transaction.countersOf(after).exhausted++;
       return { before, after: cancelled(after, now, null) };
     });
   }

@@ -1,6 +1,7 @@
 import { type Expression, sql } from 'kysely';
-import { getOrAdd } from '../core/collections.js';
+import { getOrAdd, present } from '../core/collections.js';
 import { HOUR_MS } from '../core/time.js';
+import type { EndpointMode } from '../core/vocabulary.js';
 import type { Connection, Reader, Writer } from './driver.js';
 import { addInto, deleteFrom } from './sql/bulk.js';
 import { db } from './sql/query.js';
@@ -15,12 +16,17 @@ export interface LaneRef {
   lane: number;
 }
 
-export type StatusCounts = Omit<RowOf<typeof counters>, keyof LaneRef>;
-export type Activity = Omit<RowOf<typeof activity>, keyof LaneRef | 'hour'>;
+export interface LaneInMode extends LaneRef {
+  test: boolean;
+}
+
+export type StatusCounts = Omit<RowOf<typeof counters>, keyof LaneInMode>;
+export type Activity = Omit<RowOf<typeof activity>, keyof LaneInMode | 'hour'>;
 export type CounterChange = Omit<RowOf<typeof counterChanges>, 'writer'>;
+export type LaneChange = Omit<CounterChange, 'test' | 'hour'>;
 
 const STATUSES = ['pending', 'processing', 'delivered', 'failed', 'cancelled'] as const;
-const OF_ATTEMPTS = ['successes', 'failures', 'durationMs', 'testSuccesses', 'testFailures', 'testDurationMs'] as const;
+const OF_ATTEMPTS = ['successes', 'failures', 'durationMs'] as const;
 const AMOUNTS = [...STATUSES, ...OF_ATTEMPTS, 'exhausted'] as const;
 
 const ADD_CHANGES = addInto(counterChanges);
@@ -43,6 +49,8 @@ const total = (amount: Expression<number>) => sql<number>`COALESCE(SUM(${amount}
 const totals = <Field extends string>(fields: readonly Field[]) =>
   fields.map((field) => total(sql.ref(field)).as(field));
 
+const inMode = (mode: EndpointMode) => (mode === 'all' ? sql<boolean>`TRUE` : sql<boolean>`test = ${mode === 'test'}`);
+
 /** Totals and unfolded changes in one statement, so that a fold between them cannot be seen. */
 const COUNTS = db.selectFrom(
   db
@@ -59,10 +67,11 @@ const ACTIVITY = db.selectFrom(
     .as('a'),
 );
 
-export function emptyChange(tenant: number, lane: number, hour: number): CounterChange {
+export function emptyChange({ tenant, lane, test }: LaneInMode, hour: number): CounterChange {
   return {
     tenant,
     lane,
+    test,
     hour,
     pending: 0,
     processing: 0,
@@ -72,22 +81,13 @@ export function emptyChange(tenant: number, lane: number, hour: number): Counter
     successes: 0,
     failures: 0,
     durationMs: 0,
-    testSuccesses: 0,
-    testFailures: 0,
-    testDurationMs: 0,
     exhausted: 0,
   };
 }
 
-export function countAttempt(
-  change: CounterChange,
-  attempt: { test: boolean; failed: boolean; durationMs: number },
-): void {
+export function countAttempt(change: CounterChange, attempt: { failed: boolean; durationMs: number }): void {
   change[attempt.failed ? 'failures' : 'successes']++;
   change.durationMs += attempt.durationMs;
-  if (!attempt.test) return;
-  change[attempt.failed ? 'testFailures' : 'testSuccesses']++;
-  change.testDurationMs += attempt.durationMs;
 }
 
 export function addCounterChanges(connection: Connection, changes: CounterChange[]): void {
@@ -100,7 +100,7 @@ export function addCounterChanges(connection: Connection, changes: CounterChange
 function summed(changes: CounterChange[], nameOf: (change: CounterChange) => string): CounterChange[] {
   const sums = new Map<string, CounterChange>();
   for (const change of changes) {
-    const sum = getOrAdd(sums, nameOf(change), () => emptyChange(change.tenant, change.lane, change.hour));
+    const sum = getOrAdd(sums, nameOf(change), () => emptyChange(change, change.hour));
     for (const amount of AMOUNTS) sum[amount] += change[amount];
   }
   return [...sums.values()];
@@ -110,15 +110,16 @@ export async function hasCountersToFold(reader: Reader): Promise<boolean> {
   return (await reader.all(db.selectFrom('counter_changes').select('tenant').limit(1))).length > 0;
 }
 
-/** Folds up to `limit` changes into the totals, and gives their sum for each lane. One caller at a time. */
-export async function foldCounters(writer: Writer, limit: number): Promise<{ lanes: CounterChange[]; more: boolean }> {
+/** Folds up to `limit` changes into the totals, and gives each lane's sum of both modes. One caller at a time. */
+export async function foldCounters(writer: Writer, limit: number): Promise<{ lanes: LaneChange[]; more: boolean }> {
   const changes = await writer.all(
     db.selectFrom('counter_changes').select(counterChanges.fields).limit(limit).forUpdate().skipLocked(),
   );
   const lanes = summed(changes, ({ tenant, lane }) => `${tenant}:${lane}`);
-  const hours = summed(changes, ({ tenant, lane, hour }) => `${tenant}:${lane}:${hour}`);
+  const modes = summed(changes, ({ tenant, lane, test }) => `${tenant}:${lane}:${test}`);
+  const hours = summed(changes, ({ tenant, lane, test, hour }) => `${tenant}:${lane}:${test}:${hour}`);
   writer.write(DELETE_CHANGES, changes);
-  writer.write(ADD_COUNTS, lanes);
+  writer.write(ADD_COUNTS, modes);
   writer.write(
     ADD_ACTIVITY,
     hours.filter(({ successes, failures }) => successes + failures > 0),
@@ -126,17 +127,24 @@ export async function foldCounters(writer: Writer, limit: number): Promise<{ lan
   return { lanes, more: changes.length === limit };
 }
 
-export function countsByLane(reader: Reader, tenant: number): Promise<(StatusCounts & { lane: number })[]> {
-  return reader.all(COUNTS.select('lane').select(totals(STATUSES)).where('tenant', '=', tenant).groupBy('lane'));
+export function countsByLane(
+  reader: Reader,
+  tenant: number,
+  mode: EndpointMode = 'all',
+): Promise<(StatusCounts & { lane: number })[]> {
+  return reader.all(
+    COUNTS.select('lane').select(totals(STATUSES)).where('tenant', '=', tenant).where(inMode(mode)).groupBy('lane'),
+  );
 }
 
-export async function countsOfAll(reader: Reader): Promise<StatusCounts> {
-  const [counts = emptyChange(0, 0, 0)] = await reader.all(COUNTS.select(totals(STATUSES)));
-  return counts;
+export async function countsOfAll(reader: Reader, mode: EndpointMode): Promise<StatusCounts> {
+  const [counts] = await reader.all(COUNTS.select(totals(STATUSES)).where(inMode(mode)));
+  return present(counts, 'The row of a sum');
 }
 
 export function largestBacklogs(
   reader: Reader,
+  mode: EndpointMode,
   limit: number,
 ): Promise<(StatusCounts & { id: string; name: string })[]> {
   const backlog = total(sql`pending + processing + failed`);
@@ -144,6 +152,7 @@ export function largestBacklogs(
     COUNTS.innerJoin('tenants as t', 't.key', 'c.tenant')
       .select(['t.id', 't.name'])
       .select(totals(STATUSES))
+      .where(inMode(mode))
       .groupBy(['t.id', 't.name'])
       .having(backlog, '>', 0)
       .orderBy(backlog, 'desc')
@@ -155,9 +164,11 @@ export function largestBacklogs(
 export function activityBy<Group extends 'hour' | 'lane'>(
   reader: Reader,
   group: Group,
-  filter: { tenant: number; fromHour: number; lanes?: number[] },
+  filter: { tenant: number; fromHour: number; mode: EndpointMode; lanes?: number[] },
 ): Promise<(Activity & Record<Group, number>)[]> {
-  let query = ACTIVITY.where('tenant', '=', filter.tenant).where('hour', '>=', filter.fromHour);
+  let query = ACTIVITY.where('tenant', '=', filter.tenant)
+    .where('hour', '>=', filter.fromHour)
+    .where(inMode(filter.mode));
   if (filter.lanes) query = query.where('lane', 'in', filter.lanes);
   const column: 'hour' | 'lane' = group;
   return reader.all(query.select(column).select(totals(OF_ATTEMPTS)).groupBy(column));
@@ -169,7 +180,7 @@ export async function deleteOldActivity(writer: Writer, before: number, limit: n
     db
       .selectFrom('tenant_states as s')
       .crossJoin('activity as a')
-      .select(['a.tenant', 'a.hour', 'a.lane'])
+      .select(['a.tenant', 'a.hour', 'a.lane', 'a.test'])
       .whereRef('a.tenant', '=', 's.tenant')
       .where('a.hour', '<', Math.floor(before / HOUR_MS))
       .limit(limit),
@@ -180,13 +191,13 @@ export async function deleteOldActivity(writer: Writer, before: number, limit: n
 
 /**
  * Forgets the `webhook_url` origins that have no delivery left. A tenant's payments can name any number of them.
- * Their lanes are negative. Gives how many it forgot.
+ * Their lanes are negative, and have one row each, since a test has no `webhook_url`. Gives how many it forgot.
  */
 export async function deleteEmptyOrigins(writer: Writer, before: number, limit: number): Promise<number> {
   const lanes = await writer.all(
     db
       .selectFrom('counters')
-      .select(['tenant', 'lane'])
+      .select(['tenant', 'lane', 'test'])
       .where('lane', '<', sql.lit(0))
       .where(isEmpty)
       .limit(limit)

@@ -86,7 +86,7 @@ const entryOf = ({ tenant, key, lane, status }: Delivery) => ({ tenant, delivery
 const failedEntries = (deliveries: Delivery[]) => deliveries.filter(hasFailed).map(entryOf);
 
 function count(transaction: Transaction, delivery: Delivery, by: number): void {
-  transaction.countersOf(delivery.tenant, delivery.lane)[COUNTER_OF[publicStatus(delivery)]] += by;
+  transaction.countersOf(delivery)[COUNTER_OF[publicStatus(delivery)]] += by;
 }
 
 function enqueue(transaction: Transaction, deliveries: Delivery[]): void {

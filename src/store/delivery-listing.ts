@@ -6,7 +6,7 @@ import {
   type SqlBool,
   sql,
 } from 'kysely';
-import type { DeliveryStatus, FailureCode } from '../core/vocabulary.js';
+import type { DeliveryStatus, EndpointMode, FailureCode } from '../core/vocabulary.js';
 import { ALL_DELIVERIES, type Delivery } from './deliveries.js';
 import type { Reader } from './driver.js';
 import type { EndpointRow } from './endpoints.js';
@@ -19,6 +19,7 @@ import { integer } from './sql/table.js';
 export interface DeliveryFilter {
   tenant: number;
   status?: DeliveryStatus;
+  mode?: EndpointMode;
   name?: string;
   lanes?: number[];
   /** Keys of events. */
@@ -105,10 +106,11 @@ function wayIn(filter: DeliveryFilter): WayIn {
 }
 
 function deliveryKeysQuery(filter: DeliveryFilter) {
-  const { status, name, lanes, fromKey, beforeKey, oldestFirst, limit } = filter;
+  const { status, mode = 'all', name, lanes, fromKey, beforeKey, oldestFirst, limit } = filter;
   const { key, lane, ...way } = wayIn(filter);
   let query = way.query.select(['d.tenant', 'd.key']).where(key, '>=', fromKey).where(key, '<', beforeKey);
   if (name !== undefined) query = query.where('d.name', '=', name);
+  if (mode !== 'all') query = query.where((eb) => unindexedFilter(eb('d.test', '=', mode === 'test')));
   if (lanes) query = query.where((eb) => unindexedFilter(eb(lane, 'in', lanes)));
   if (filter.withoutSuperseded || filter.onlyExhausted) query = query.where('d.supersededBy', 'is', null);
   if (filter.onlyExhausted) query = query.where('d.status', '=', 'CANCELLED').where('d.cancelReason', 'is', null);
@@ -122,8 +124,8 @@ function deliveryKeysQuery(filter: DeliveryFilter) {
 }
 
 function keysOfOneWay(reader: Reader, filter: DeliveryFilter): Promise<RowRef[]> {
-  const { events, status, name, lanes, withoutSuperseded } = filter;
-  const indexAnswersAll = !status && !withoutSuperseded && !(name && lanes);
+  const { events, status, mode = 'all', name, lanes, withoutSuperseded } = filter;
+  const indexAnswersAll = !status && mode === 'all' && !withoutSuperseded && !(name && lanes);
   if (events || indexAnswersAll) return reader.all(deliveryKeysQuery(filter));
   const { index, key } = wayIn(filter);
   return searchInSteps(reader, { query: index, key }, filter, (part) =>

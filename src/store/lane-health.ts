@@ -22,22 +22,20 @@ const FAILING = db
   .leftJoin('endpoints as e', (join) => join.onRef('e.tenant', '=', 'h.tenant').onRef('e.key', '=', 'h.lane'))
   .where('h.failingSince', 'is not', null);
 
-const STANDING = perRow(LANE, ({ tenant, lane }) =>
-  db
-    .selectFrom('counters as c')
-    .leftJoin('endpoints as e', (join) => join.onRef('e.tenant', '=', 'c.tenant').onRef('e.key', '=', 'c.lane'))
-    .select(['c.tenant', 'c.lane', 'e.urlVersion'])
-    .select((eb) => {
-      const unfolded = eb
-        .selectFrom('counter_changes as u')
-        .select(({ fn }) => fn.sum('u.failed').as('failed'))
-        .whereRef('u.tenant', '=', 'c.tenant')
-        .whereRef('u.lane', '=', 'c.lane');
-      return sql<number>`c.failed + COALESCE(${unfolded}, 0)`.as('failed');
-    })
-    .where('c.tenant', '=', tenant)
-    .where('c.lane', '=', lane),
-);
+const STANDING = perRow(LANE, ({ tenant, lane }) => {
+  const failedIn = (table: 'counters' | 'counter_changes') =>
+    db
+      .selectFrom(table)
+      .select(sql<number>`COALESCE(SUM(failed), 0)`.as('failed'))
+      .where('tenant', '=', tenant)
+      .where('lane', '=', lane);
+  return db
+    .selectFrom('tenant_states as t')
+    .leftJoin('endpoints as e', (join) => join.onRef('e.tenant', '=', 't.tenant').on('e.key', '=', lane))
+    .select(['t.tenant', lane.as('lane'), 'e.urlVersion'])
+    .select(sql<number>`${failedIn('counters')} + ${failedIn('counter_changes')}`.as('failed'))
+    .where('t.tenant', '=', tenant);
+});
 
 const LAST_FAILED = perRow(LANE, ({ tenant, lane }) => {
   const recent = db

@@ -1,7 +1,7 @@
 import { getOrAdd, present, unique } from '../core/collections.js';
 import { firstKeyAt } from '../core/ids.js';
 import { HOUR_MS } from '../core/time.js';
-import { addCounterChanges, type CounterChange, emptyChange } from './counters.js';
+import { addCounterChanges, type CounterChange, emptyChange, type LaneInMode } from './counters.js';
 import type { Connection, Writer } from './driver.js';
 import type { CommitHint } from './hints.js';
 import { selectFrom, upsertInto } from './sql/bulk.js';
@@ -39,7 +39,10 @@ export class Transaction implements Writer {
   private readonly locked = new Map<number, TenantState>();
   private readonly changed = new Set<TenantState>();
   private readonly reconfigured = new Set<number>();
-  private readonly counterChanges = new Map<number, Map<number, CounterChange>>();
+  private readonly counterChanges: Record<'live' | 'test', Map<number, Map<number, CounterChange>>> = {
+    live: new Map(),
+    test: new Map(),
+  };
   private readonly dueTracks = new Map<
     string,
     { tenant: number; lane: number; track: number; first: number; last: number }
@@ -113,9 +116,10 @@ export class Transaction implements Writer {
     state.feedFloor = Math.max(state.feedFloor, key);
   }
 
-  countersOf(tenant: number, lane: number): CounterChange {
-    const lanes = getOrAdd(this.counterChanges, tenant, () => new Map<number, CounterChange>());
-    return getOrAdd(lanes, lane, () => emptyChange(tenant, lane, Math.floor(this.now / HOUR_MS)));
+  countersOf(ref: LaneInMode): CounterChange {
+    const tenants = this.counterChanges[ref.test ? 'test' : 'live'];
+    const lanes = getOrAdd(tenants, ref.tenant, () => new Map<number, CounterChange>());
+    return getOrAdd(lanes, ref.lane, () => emptyChange(ref, Math.floor(this.now / HOUR_MS)));
   }
 
   noteDue({ tenant, lane, track, dueAt }: { tenant: number; lane: number; track: number; dueAt: number }): void {
@@ -144,9 +148,10 @@ export class Transaction implements Writer {
 
   async commit(): Promise<CommitHint[]> {
     this.write(SAVE_STATE, [...this.changed]);
+    const { live, test } = this.counterChanges;
     addCounterChanges(
       this.connection,
-      [...this.counterChanges.values()].flatMap((lanes) => [...lanes.values()]),
+      [...live.values(), ...test.values()].flatMap((lanes) => [...lanes.values()]),
     );
     await this.connection.commit();
     const { hints } = this;

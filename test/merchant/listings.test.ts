@@ -1,4 +1,5 @@
 import { expect, it, vi } from 'vitest';
+import { ok } from '../support/arauto.js';
 import { API, heldAnswer, idsOf, refused, withArauto } from './shop.js';
 
 withArauto('reconciliation', (arauto) => {
@@ -190,5 +191,35 @@ withArauto('reconciliation', (arauto) => {
       { id: broken.id, delivered: 0, failed: 3, stats: { FAILED: 3 }, failingSince: expect.any(String) },
       { id: slow.id, delivered: 2 },
     ]);
+  });
+
+  it('counts, lists and replays live and test deliveries apart, and both unless asked', async () => {
+    const shop = await arauto.shop();
+    await shop.listen(500);
+    await shop.payMany(1);
+    for (const id of ['ch_t1', 'ch_t2']) await shop.publish('charge.paid', { id, amount: 1 }, { test: true });
+    await arauto.idle();
+    for (const stage of ['unfolded', 'folded']) {
+      for (const [mode, count] of [
+        ['', 3],
+        ['mode=all', 3],
+        ['mode=live', 1],
+        ['mode=test', 2],
+      ]) {
+        const { backlog } = await ok(arauto.admin('GET', `/admin/v1/overview?${mode}`));
+        const counted = [
+          (await shop.get(`/stats?${mode}`)).FAILED,
+          (await shop.get(`/overview?${mode}`)).endpoints[0].stats.FAILED,
+          (await shop.get(`/deliveries?${mode}`)).data.length,
+          backlog.find(({ tenant }) => tenant === shop.id).stats.FAILED,
+        ];
+        expect(counted, `${mode} ${stage}`).toEqual([count, count, count, count]);
+      }
+      await arauto.advance(1000);
+    }
+    expect((await shop.get('/overview')).failing).toMatchObject([{ failures: 3, awaitingRetry: 3 }]);
+    expect(await ok(shop.live('POST', `${API}/deliveries/replay-bulk`, { mode: 'test' }))).toMatchObject({
+      replayed: 2,
+    });
   });
 });

@@ -39,11 +39,13 @@ onBothDatabases('a stored database', (database) => {
   if (import.meta.env.MODE === 'fixtures') it('is written anew', () => makeFixture(database, MIGRATIONS.length));
 
   it.each(FORMATS)("of format %i opens with every row, and with a new database's schema", async (format) => {
-    const { migrations: _, txids = 0, terms = 0, ...rows } = recordOf(database, format).rows;
+    const { migrations: _, txids = 0, terms = 0, counters, ...rows } = recordOf(database, format).rows;
     expect(Object.keys(rows).filter((table) => rows[table] === 0)).toEqual([]);
     const [stored, fresh] = [await loadDump(database, format), await locationForTest(database)];
     const counts = await inStore(stored, countRows);
     for (const [table, count] of Object.entries(rows)) expect(counts[RENAMED[table] ?? table], table).toBe(count);
+    // A lane's test deliveries got a row of their own.
+    expect(counts.counters).toBeGreaterThanOrEqual(counters);
     // Each payment's id became a search term.
     expect(counts.search_terms).toBeGreaterThanOrEqual(terms + rows.resources);
     // Format 1's txids became links, beside those of its Pix.

@@ -217,5 +217,18 @@ describeInChromium('a screen says what is so', () => {
     await see(page, /^Successful deliveries1100%/);
     await click(page, 'Test');
     await see(page, /^Successful deliveries2100%/);
+
+    await follow(page, 'Deliveries');
+    await see(page, /^Delivered 1 \+2 test$/);
+    await page.getByLabel('Mode').selectOption('test');
+    await see(page, /^Delivered 2$/);
+    await eventually(() => rows(page).count()).toBe(2);
+
+    const { stats } = await gateway.admin('GET', '/overview?mode=live');
+    const all = (await gateway.admin('GET', '/overview')).stats;
+    const operator = await gateway.signIn();
+    await see(operator, `Successful deliveries${stats.DELIVERED}Within`);
+    await click(operator, 'Test');
+    await see(operator, `Successful deliveries${all.DELIVERED - stats.DELIVERED}Within`);
   });
 });

@@ -73,10 +73,16 @@ export function checkAlways(world) {
   for (const key of receiver.recorded) assert(keys.has(key), `${key} was DELIVERED, and no longer is`);
   receiver.recorded = keys;
 
-  for (const { id, counts } of seen.tenants) {
-    const sum = (status) => counts.reduce((total, lane) => total + lane[status.toLowerCase()], 0);
-    const [counted, truth] = [STATUSES.map(sum), Object.values(trueStats(seen.deliveries, id))];
-    assert.deepEqual(counted, truth, `The stats of ${id} are ${counted}, but its rows are ${truth}`);
+  const tests = seen.deliveries.filter(({ test }) => test);
+  for (const { id, counts, testCounts } of seen.tenants) {
+    for (const [lanes, deliveries] of [
+      [counts, seen.deliveries],
+      [testCounts, tests],
+    ]) {
+      const sum = (status) => lanes.reduce((total, lane) => total + lane[status.toLowerCase()], 0);
+      const [counted, truth] = [STATUSES.map(sum), Object.values(trueStats(deliveries, id))];
+      assert.deepEqual(counted, truth, `The stats of ${id} are ${counted}, but its rows are ${truth}`);
+    }
   }
 }
 

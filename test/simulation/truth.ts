@@ -31,6 +31,9 @@ const QUERIES = {
 export async function readTruth(reader) {
   const tables = Object.entries(QUERIES).map(async ([name, text]) => [name, await reader.all(sql.raw(text))]);
   const truth = Object.fromEntries(await Promise.all(tables));
-  for (const tenant of truth.tenants) tenant.counts = await countsByLane(reader, tenant.key);
+  for (const tenant of truth.tenants) {
+    tenant.counts = await countsByLane(reader, tenant.key);
+    tenant.testCounts = await countsByLane(reader, tenant.key, 'test');
+  }
   return truth;
 }

@@ -11,6 +11,7 @@ import { BulkReplay } from '../merchant/replays/ReplayDialog';
 import { Button } from '../ui/Button';
 import { DateRange, Search, Select } from '../ui/Fields';
 import { Card, LiveMark, Page } from '../ui/Layout';
+import { ModeFilter } from '../ui/Mode';
 import { PAGE_SIZE } from '../ui/Paged';
 import { TenantFilter, TenantName } from './tenants/TenantFilter';
 
@@ -49,6 +50,7 @@ export function AllDeliveriesPage(): ReactNode {
           onChange={(status) => changeFilters({ status })}
           options={[['', t('Any status')], ...STATUSES.map((status) => [status, statusNames()[status]] as const)]}
         />
+        <ModeFilter value={filters.mode} onChange={(mode) => changeFilters({ mode })} />
         <DateRange from={filters.from} to={filters.to} onChange={changeFilters} />
       </search>
       <Card flush>

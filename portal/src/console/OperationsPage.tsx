@@ -9,6 +9,7 @@ import { path, shortUrl, withQuery } from '../lib/url';
 import { addressOf } from '../merchant/deliveries/DeliveryTable';
 import { describeFailure } from '../merchant/deliveries/EventLines';
 import { Card, Clipped, Figures, LiveMark, Page, Time } from '../ui/Layout';
+import { ModeToggles, useMode } from '../ui/Mode';
 import { Badge, Notice } from '../ui/Notice';
 import { PAGE_SIZE, Pager } from '../ui/Paged';
 import { Empty, Loaded } from '../ui/States';
@@ -17,21 +18,25 @@ import { useMay } from './role';
 
 export function OperationsPage(): ReactNode {
   const isOwner = useMay('own');
+  const mode = useMode();
   const offset = Math.max(Number.parseInt(useRoute().query.offset ?? '', 10) || 0, 0);
-  const overview = useRead<OperatorOverview>(withQuery('/admin/v1/overview', { limit: PAGE_SIZE, offset }), {
+  const overview = useRead<OperatorOverview>(withQuery('/admin/v1/overview', { mode, limit: PAGE_SIZE, offset }), {
     keepPrevious: true,
   });
   return (
     <Page
       title={t('Overview')}
-      subtitle={t('Deliveries across all tenants, live and test.')}
+      subtitle={mode === 'live' ? t('Live deliveries across all tenants.') : t('Test deliveries across all tenants.')}
       badges={!overview.error && <LiveMark />}
       actions={
-        isOwner && (
-          <Link className="button" to="/console/tenants/operator">
-            {t('Set up alerts')}
-          </Link>
-        )
+        <>
+          <ModeToggles />
+          {isOwner && (
+            <Link className="button" to="/console/tenants/operator">
+              {t('Set up alerts')}
+            </Link>
+          )}
+        </>
       }
     >
       <Loaded query={overview}>

@@ -2,6 +2,7 @@ import { createContext, useContext } from 'react';
 import { LIVE_MS, type Read, TenantContext, useRead } from '../api/queries';
 import type { Account, CatalogEntry, EndpointActivity, EndpointList, Overview, Stats } from '../api/types';
 import { withQuery } from '../lib/url';
+import type { Mode } from '../ui/Mode';
 
 export const AccountContext = createContext<Account | null>(null);
 
@@ -23,8 +24,8 @@ export function useCatalog(): Read<CatalogEntry[]> {
   return useRead('/v1/webhooks/event-catalog', { refreshMs: false });
 }
 
-export function useStats(): Read<Stats> {
-  return useRead('/v1/webhooks/stats', { refreshMs: LIVE_MS });
+export function useStats(mode: Mode): Read<Stats> {
+  return useRead(withQuery('/v1/webhooks/stats', { mode }), { refreshMs: LIVE_MS });
 }
 
 /** The API counts the hour that has only begun, so it takes one more to cover the whole period. */

@@ -19,7 +19,7 @@ export interface Operations {
   replayDeliveries: { takes: { body: api.BulkReplay }; gives: api.BulkReplayResult };
   listEvents: { takes: { query: api.ListEventsQuery }; gives: api.EventPage };
   readFeed: { takes: { query: api.ReadFeedQuery }; gives: api.FeedPage };
-  getStats: { takes: object; gives: api.Stats };
+  getStats: { takes: { query: api.GetStatsQuery }; gives: api.Stats };
   getOverview: { takes: { query: api.GetOverviewQuery }; gives: api.Overview };
   startReplay: { takes: { body: api.ReplayCreate }; gives: api.ReplayDryRun | api.ReplayJob };
   listReplays: { takes: object; gives: api.ReplayJobList };

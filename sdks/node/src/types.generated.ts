@@ -146,6 +146,8 @@ export type BrandList = {
 
 export type BulkReplay = {
   status?: 'PENDING' | 'PROCESSING' | 'DELIVERED' | 'FAILED' | 'CANCELLED' | undefined;
+  /** Only those of live events, or of test events. Both by default. */
+  mode?: 'all' | 'live' | 'test' | undefined;
   /** Only those that ran out of attempts, and have not moved since. */
   endedBy?: 'exhaustion' | undefined;
   eventType?: string | undefined;
@@ -902,6 +904,8 @@ export type GetDeliveryQuery = {
 };
 
 export type GetOperatorOverviewQuery = {
+  /** Whose deliveries `stats`, `oldestDueAt` and `backlog` count. */
+  mode?: 'all' | 'live' | 'test' | undefined;
   limit?: number | undefined;
   /** Failing endpoints and `webhook_url`s are paged as one list, with most failures first. */
   offset?: number | undefined;
@@ -910,7 +914,7 @@ export type GetOperatorOverviewQuery = {
 export type GetOverviewQuery = {
   /** The hour that is running counts as one. */
   hours?: number | undefined;
-  /** Whose attempts to count. A test key counts only tests. */
+  /** Whose attempts and deliveries to count. Without it: live attempts, and all deliveries in `stats`. A test key counts only tests. */
   mode?: 'all' | 'live' | 'test' | undefined;
 };
 
@@ -919,6 +923,11 @@ export type GetReconciliationQuery = {
   since?: string | Date | undefined;
   /** Paid at this time or earlier. */
   until?: string | Date | undefined;
+};
+
+export type GetStatsQuery = {
+  /** Only those of live events, or of test events. Both by default. */
+  mode?: 'all' | 'live' | 'test' | undefined;
 };
 
 export type GetTimelineQuery = {
@@ -993,6 +1002,8 @@ export type ListAllAuditEntriesQuery = {
 
 export type ListAllDeliveriesQuery = {
   status?: 'PENDING' | 'PROCESSING' | 'DELIVERED' | 'FAILED' | 'CANCELLED' | undefined;
+  /** Only those of live events, or of test events. Both by default. */
+  mode?: 'all' | 'live' | 'test' | undefined;
   /** Only those that ran out of attempts, and have not moved since. */
   endedBy?: 'exhaustion' | undefined;
   eventType?: string | undefined;
@@ -1074,6 +1085,8 @@ export type ListCallbacksQuery = {
 
 export type ListDeliveriesQuery = {
   status?: 'PENDING' | 'PROCESSING' | 'DELIVERED' | 'FAILED' | 'CANCELLED' | undefined;
+  /** Only those of live events, or of test events. Both by default. */
+  mode?: 'all' | 'live' | 'test' | undefined;
   /** Only those that ran out of attempts, and have not moved since. */
   endedBy?: 'exhaustion' | undefined;
   eventType?: string | undefined;
@@ -1106,6 +1119,8 @@ export type ListEndpointsQuery = {
 
 export type ListEventsQuery = {
   status?: 'PENDING' | 'PROCESSING' | 'DELIVERED' | 'FAILED' | 'CANCELLED' | undefined;
+  /** Only those of live events, or of test events. Both by default. */
+  mode?: 'all' | 'live' | 'test' | undefined;
   /** Only those that ran out of attempts, and have not moved since. */
   endedBy?: 'exhaustion' | undefined;
   eventType?: string | undefined;
@@ -1437,6 +1452,8 @@ export type OperatorOverview = {
 
 export type OperatorReplayCreate = {
   status?: 'PENDING' | 'PROCESSING' | 'DELIVERED' | 'FAILED' | 'CANCELLED' | undefined;
+  /** Only those of live events, or of test events. Both by default. */
+  mode?: 'all' | 'live' | 'test' | undefined;
   /** Only those that ran out of attempts, and have not moved since. */
   endedBy?: 'exhaustion' | undefined;
   eventType?: string | undefined;
@@ -1761,6 +1778,8 @@ export type Rejection = {
 
 export type ReplayCreate = {
   status?: 'PENDING' | 'PROCESSING' | 'DELIVERED' | 'FAILED' | 'CANCELLED' | undefined;
+  /** Only those of live events, or of test events. Both by default. */
+  mode?: 'all' | 'live' | 'test' | undefined;
   /** Only those that ran out of attempts, and have not moved since. */
   endedBy?: 'exhaustion' | undefined;
   eventType?: string | undefined;

@@ -62,12 +62,12 @@ namespace Arauto;
  * @phpstan-type CatalogEntry array{name: string, description: string, example: Fields}
  *
  * @phpstan-type DeliveryQuery array{
- *     status?: string, eventType?: string, endpointId?: string, eventId?: string, resourceId?: string,
+ *     status?: string, mode?: string, eventType?: string, endpointId?: string, eventId?: string, resourceId?: string,
  *     externalId?: string, q?: string, match?: 'exact'|'loose', endedBy?: 'exhaustion', since?: Time, until?: Time,
  *     limit?: int, offset?: int
  * }
  * @phpstan-type EventQuery array{
- *     status?: string, eventType?: string, endpointId?: string, eventId?: string, resourceId?: string,
+ *     status?: string, mode?: string, eventType?: string, endpointId?: string, eventId?: string, resourceId?: string,
  *     externalId?: string, q?: string, match?: 'exact'|'loose', endedBy?: 'exhaustion', since?: Time, until?: Time,
  *     limit?: int, cursor?: string
  * }
@@ -109,7 +109,7 @@ namespace Arauto;
  *
  * @phpstan-type ReplayStatus 'running'|'done'|'stopped'
  * @phpstan-type ReplayCreate array{
- *     status?: string, eventType?: string, endpointId?: string, eventId?: string, resourceId?: string,
+ *     status?: string, mode?: string, eventType?: string, endpointId?: string, eventId?: string, resourceId?: string,
  *     externalId?: string, q?: string, match?: 'exact'|'loose', endedBy?: 'exhaustion', since?: Time, until?: Time,
  *     dryRun?: bool, idempotencyKey?: string
  * }

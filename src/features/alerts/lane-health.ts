@@ -5,7 +5,7 @@ import type { JsonObject } from '../../core/json.js';
 import { HOUR_MS, isoTimeOrNull, SECOND_MS } from '../../core/time.js';
 import { operatorKey, raiseAlerts } from '../../publishing/alerts.js';
 import { addressesOf, byLane, nameOfLane } from '../../publishing/lane-address.js';
-import { type CounterChange, foldCounters, hasCountersToFold, type LaneRef } from '../../store/counters.js';
+import { foldCounters, hasCountersToFold, type LaneChange, type LaneRef } from '../../store/counters.js';
 import { findEndpoint } from '../../store/endpoints.js';
 import {
   healthOf,
@@ -41,7 +41,7 @@ function recover(health: LaneHealth, reason: Recovery): LaneAlert[] {
   return alerted ? [{ tenant, lane, type: 'endpoint.recovered', details: { reason } }] : [];
 }
 
-function noteFailures(health: LaneHealth, change: CounterChange, { alerts }: Config, now: number): LaneAlert[] {
+function noteFailures(health: LaneHealth, change: LaneChange, { alerts }: Config, now: number): LaneAlert[] {
   health.failures += change.failures;
   health.failingSince ??= now;
   health.lastFailureAt = now;
@@ -53,7 +53,7 @@ function noteFailures(health: LaneHealth, change: CounterChange, { alerts }: Con
 }
 
 /** Changes each lane's health by what has happened in it, and gives the alerts that this calls for. */
-async function noteChanges(transaction: Transaction, config: Config, all: CounterChange[]): Promise<LaneAlert[]> {
+async function noteChanges(transaction: Transaction, config: Config, all: LaneChange[]): Promise<LaneAlert[]> {
   const happened = all.filter(({ successes, failures, cancelled }) => successes + failures + cancelled > 0);
   const known = byLane(await healthOf(transaction, happened));
   const changes = happened.filter((change) => change.failures > 0 || known.get(nameOfLane(change))?.failures);

@@ -1,7 +1,7 @@
 import type { Context } from '../../context.js';
 import type { Caller } from '../../core/caller.js';
 import { firstKeyAt, keyOfDeliveryId } from '../../core/ids.js';
-import type { DeliveryStatus } from '../../core/vocabulary.js';
+import type { DeliveryStatus, EndpointMode } from '../../core/vocabulary.js';
 import { spelled } from '../../dialects/catalog.js';
 import { summaryOf } from '../../payments/kinds.js';
 import { passedOnOfCharges } from '../../publishing/passed-on.js';
@@ -21,6 +21,7 @@ export interface Period {
 
 export interface AskedFilter extends Period {
   status?: DeliveryStatus;
+  mode?: EndpointMode;
   endedBy?: 'exhaustion';
   eventType?: string;
   endpointId?: string;
@@ -98,7 +99,7 @@ export async function resolveFilter(
   const name = asked.eventType && spelled((await tenantCache.current(tenant)).brand, asked.eventType);
   const onlyExhausted = asked.endedBy !== undefined;
   const status = asked.status ?? (onlyExhausted ? 'CANCELLED' : undefined);
-  const filter = { tenant, lanes, status, onlyExhausted, name, ...keyRangeOf(asked) };
+  const filter = { tenant, lanes, status, mode: asked.mode, onlyExhausted, name, ...keyRangeOf(asked) };
   const events = await matchingEvents(reader, tenant, asked);
   // An order's own id can look like a delivery's, so it is taken for one only when it finds nothing else.
   const key = asked.q && events?.length === 0 ? keyOfDeliveryId(asked.q.toLowerCase()) : undefined;
@@ -111,11 +112,14 @@ export async function resolveFilter(
   };
 }
 
-/** The counters are read first, because a search for a status that no delivery has would walk the whole history to find none. */
+/** The counters are read first, because a search for a status or mode that no delivery has would walk the whole history to find none. */
 export async function matchingDeliveries(reader: Reader, filter: DeliveryFilter): Promise<RowRef[]> {
-  const { tenant, status, lanes, events } = filter;
-  if (status && !events) {
-    const having = (await countsByLane(reader, tenant)).filter((counts) => counts[COUNTER_OF[status]] > 0);
+  const { tenant, status, mode = 'all', lanes, events } = filter;
+  if ((status || mode !== 'all') && !events) {
+    const statuses = status ? [COUNTER_OF[status]] : Object.values(COUNTER_OF);
+    const having = (await countsByLane(reader, tenant, mode)).filter((counts) =>
+      statuses.some((each) => counts[each] > 0),
+    );
     if (!having.some(({ lane }) => !lanes || lanes.includes(lane))) return [];
   }
   return findDeliveryKeys(reader, filter);

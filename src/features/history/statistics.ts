@@ -21,11 +21,15 @@ import {
   lastFailedDeliveries,
   standingOf,
 } from '../../store/lane-health.js';
-import { tracksWithWork } from '../../store/queue.js';
+import { TRACK, tracksWithWork } from '../../store/queue.js';
 import { visibleLanes } from './filter.js';
 
 const MAX_LISTED = 100;
 const MAX_FAILING_OF_TENANT = 10;
+
+interface InMode {
+  mode?: EndpointMode;
+}
 
 function statsOf(counts: StatusCounts[]) {
   const sum = (status: keyof StatusCounts) => counts.reduce((total, each) => total + each[status], 0);
@@ -39,11 +43,8 @@ function statsOf(counts: StatusCounts[]) {
   return { ...stats, total: Object.values(stats).reduce((total, count) => total + count) };
 }
 
-function activityView(activity: Activity | undefined, mode: EndpointMode) {
-  const inMode = (all = 0, ofTests = 0) => ({ all, live: all - ofTests, test: ofTests })[mode];
-  const delivered = inMode(activity?.successes, activity?.testSuccesses);
-  const failed = inMode(activity?.failures, activity?.testFailures);
-  const durationMs = inMode(activity?.durationMs, activity?.testDurationMs);
+function activityView(activity: Activity | undefined) {
+  const { successes: delivered = 0, failures: failed = 0, durationMs = 0 } = activity ?? {};
   const attempts = delivered + failed;
   return { delivered, failed, averageDurationMs: attempts > 0 ? Math.round(durationMs / attempts) : null };
 }
@@ -79,26 +80,26 @@ async function failingPage(reader: Reader, scope: FailingScope, offset: number, 
   return { count, rows };
 }
 
-export async function tenantStats({ store: { reader } }: Pick<Context, 'store'>, caller: Caller) {
-  const [lanes, counts] = await Promise.all([visibleLanes(reader, caller), countsByLane(reader, caller.tenant)]);
+export async function tenantStats({ store: { reader } }: Pick<Context, 'store'>, caller: Caller, { mode }: InMode) {
+  const [lanes, counts] = await Promise.all([visibleLanes(reader, caller), countsByLane(reader, caller.tenant, mode)]);
   return statsOf(counts.filter(({ lane }) => lanes?.includes(lane) ?? true));
 }
 
 export async function tenantOverview(
   { store: { reader }, tenantCache, clock }: Pick<Context, 'store' | 'tenantCache' | 'clock'>,
   caller: Caller,
-  { hours = 24, mode: askedMode = 'live' }: { hours?: number; mode?: EndpointMode },
+  { hours = 24, mode: askedMode }: InMode & { hours?: number },
 ) {
   // A test key sees only endpoints in test mode, so all that it can count is a test.
   const mode = caller.onlyTests ? 'all' : askedMode;
   const fromHour = Math.floor(clock.now() / HOUR_MS) - hours + 1;
   const lanes = await visibleLanes(reader, caller);
-  const filter = { tenant: caller.tenant, fromHour, lanes };
+  const filter = { tenant: caller.tenant, fromHour, mode: mode ?? 'live', lanes };
   const [tenant, ofHours, ofLanes, counts, health, failing] = await Promise.all([
     tenantCache.current(caller.tenant),
     activityBy(reader, 'hour', filter),
     activityBy(reader, 'lane', filter),
-    countsByLane(reader, caller.tenant),
+    countsByLane(reader, caller.tenant, mode),
     healthOfTenant(reader, caller.tenant),
     failingPage(reader, filter, 0, MAX_FAILING_OF_TENANT),
   ]);
@@ -108,13 +109,13 @@ export async function tenantOverview(
   return {
     series: Array.from({ length: hours }, (_, at) => ({
       at: isoTime((fromHour + at) * HOUR_MS),
-      ...activityView(byHour.get(fromHour + at), mode),
+      ...activityView(byHour.get(fromHour + at)),
     })),
     endpoints: [...tenant.endpoints.values()]
       .filter(({ mode }) => !caller.onlyTests || mode === 'test')
       .map(({ id, key }) => ({
         id,
-        ...activityView(activityOf.get(key), mode),
+        ...activityView(activityOf.get(key)),
         stats: statsOf([countsOf.get(key) ?? []].flat()),
         failingSince: isoTimeOrNull(healthOf.get(key)?.failingSince),
       })),
@@ -124,20 +125,25 @@ export async function tenantOverview(
 }
 
 /** The counts of all tenants, and since when the oldest due delivery has waited. */
-export async function queueState({ store: { reader }, clock }: Pick<Context, 'store' | 'clock'>) {
-  const [counts, lanes] = await Promise.all([countsOfAll(reader), tracksWithWork(reader)]);
-  const dueAt = lanes.reduce((earliest, lane) => Math.min(earliest, lane.dueAt), Infinity);
+export async function queueState(
+  { store: { reader }, clock }: Pick<Context, 'store' | 'clock'>,
+  mode: EndpointMode = 'all',
+) {
+  const [counts, tracks] = await Promise.all([countsOfAll(reader, mode), tracksWithWork(reader)]);
+  const dueAt = tracks
+    .filter(({ track }) => mode === 'all' || (track === TRACK.test) === (mode === 'test'))
+    .reduce((earliest, track) => Math.min(earliest, track.dueAt), Infinity);
   return { stats: statsOf([counts]), oldestDueAt: dueAt <= clock.now() ? dueAt : null };
 }
 
 export async function operatorOverview(
   context: Pick<Context, 'store' | 'clock' | 'paused'>,
-  { offset = 0, limit = MAX_LISTED }: { offset?: number; limit?: number },
+  { offset = 0, limit = MAX_LISTED, mode = 'all' }: InMode & { offset?: number; limit?: number },
 ) {
   const { reader } = context.store;
   const [{ stats, oldestDueAt }, backlog, failing] = await Promise.all([
-    queueState(context),
-    largestBacklogs(reader, MAX_LISTED),
+    queueState(context, mode),
+    largestBacklogs(reader, mode, MAX_LISTED),
     failingPage(reader, {}, offset, limit),
   ]);
   return {

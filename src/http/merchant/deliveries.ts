@@ -88,8 +88,9 @@ export function deliveryRoutes(context: Context): Route[] {
       ...at('GET', '/stats'),
       id: 'getStats',
       summary: 'Count the retained deliveries by status',
+      query: schemas.StatsQuery,
       answer: schemas.Stats,
-      handle: ({ caller }) => tenantStats(context, caller),
+      handle: ({ caller, query }) => tenantStats(context, caller, query),
     }),
     route({
       ...at('GET', '/overview'),

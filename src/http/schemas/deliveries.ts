@@ -1,16 +1,20 @@
 import { Type } from '@sinclair/typebox';
 import { Choice, Line, Nullable, Payload, Time, Whole } from '../../core/schema.js';
-import { CANCEL_REASONS, DELIVERY_STATUSES, FAILURE_CODES } from '../../core/vocabulary.js';
+import { CANCEL_REASONS, DELIVERY_STATUSES, ENDPOINT_MODES, FAILURE_CODES } from '../../core/vocabulary.js';
 import { Bound, Count, Cursor, NextCursor, PageSize } from './common.js';
 
 const { Optional, String: Text } = Type;
 
 const Status = Choice(DELIVERY_STATUSES);
+const Mode = Optional(
+  Choice(ENDPOINT_MODES, { description: 'Only those of live events, or of test events. Both by default.' }),
+);
 const Filter = (description: string) => Optional(Line(2048, { description }));
 const Warnings = Optional(Type.Array(Text(), { description: 'The filters that were invalid, and so ignored.' }));
 
 export const filters = {
   status: Optional(Status),
+  mode: Mode,
   endedBy: Optional(
     Choice(['exhaustion'], { description: 'Only those that ran out of attempts, and have not moved since.' }),
   ),
@@ -150,6 +154,7 @@ const FeedEvent = Type.Object(
 );
 export const FeedPage = Type.Object({ data: Type.Array(FeedEvent), nextCursor: Text() }, { title: 'FeedPage' });
 
+export const StatsQuery = Type.Object({ mode: Mode });
 export const Stats = Type.Object(
   { PENDING: Count, PROCESSING: Count, DELIVERED: Count, FAILED: Count, CANCELLED: Count, total: Count },
   { title: 'Stats' },

@@ -24,7 +24,10 @@ const failing = {
 export const OverviewQuery = Type.Object({
   hours: Optional(Whole(1, 721, { default: 24, description: 'The hour that is running counts as one.' })),
   mode: Optional(
-    Choice(ENDPOINT_MODES, { default: 'live', description: 'Whose attempts to count. A test key counts only tests.' }),
+    Choice(ENDPOINT_MODES, {
+      description:
+        'Whose attempts and deliveries to count. Without it: live attempts, and all deliveries in `stats`. A test key counts only tests.',
+    }),
   ),
 });
 export const Overview = Type.Object(
@@ -40,6 +43,12 @@ export const Overview = Type.Object(
 );
 
 export const OperatorOverviewQuery = Type.Object({
+  mode: Optional(
+    Choice(ENDPOINT_MODES, {
+      default: 'all',
+      description: 'Whose deliveries `stats`, `oldestDueAt` and `backlog` count.',
+    }),
+  ),
   limit: Optional(Whole(1, 100, { default: 100, 'x-clamp': true })),
   offset: Optional(
     Whole(0, Number.MAX_SAFE_INTEGER, {

@@ -1,6 +1,8 @@
 import { flag, integer, nullable, table } from '../sql/table.js';
 
 const LANE = { tenant: integer(), lane: integer() };
+/** Live and test deliveries are counted in rows of their own. */
+const LANE_IN_MODE = { ...LANE, test: flag() };
 const BY_STATUS = {
   pending: integer(),
   processing: integer(),
@@ -8,21 +10,13 @@ const BY_STATUS = {
   failed: integer(),
   cancelled: integer(),
 };
-const ATTEMPTS = {
-  successes: integer(),
-  failures: integer(),
-  durationMs: integer(),
-  /** The same three counts, of test events alone. */
-  testSuccesses: integer(),
-  testFailures: integer(),
-  testDurationMs: integer(),
-};
+const ATTEMPTS = { successes: integer(), failures: integer(), durationMs: integer() };
 
 /** What transactions have added to the counters since the last fold. */
 export const counterChanges = table(
   'counter_changes',
   {
-    ...LANE,
+    ...LANE_IN_MODE,
     hour: integer(),
     /** Each connection has rows of its own, so that transactions never wait for each other here. */
     writer: integer(),
@@ -30,14 +24,19 @@ export const counterChanges = table(
     ...ATTEMPTS,
     exhausted: integer(),
   },
-  ['tenant', 'lane', 'hour', 'writer'],
+  ['tenant', 'lane', 'test', 'hour', 'writer'],
 );
 
 /** How many retained deliveries each lane has. */
-export const counters = table('counters', { ...LANE, ...BY_STATUS }, ['tenant', 'lane']);
+export const counters = table('counters', { ...LANE_IN_MODE, ...BY_STATUS }, ['tenant', 'lane', 'test']);
 
 /** Each lane's attempts, by the hour. */
-export const activity = table('activity', { ...LANE, hour: integer(), ...ATTEMPTS }, ['tenant', 'hour', 'lane']);
+export const activity = table('activity', { ...LANE_IN_MODE, hour: integer(), ...ATTEMPTS }, [
+  'tenant',
+  'hour',
+  'lane',
+  'test',
+]);
 
 export const laneHealth = table(
   'lane_health',

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { LIVE_MS, useRead } from '../../api/queries';
-import type { DeliveryPage } from '../../api/types';
+import type { DeliveryPage, Stats } from '../../api/types';
 import { t } from '../../i18n';
 import { formatCount } from '../../lib/format';
 import { useRoute } from '../../lib/router';
@@ -8,6 +8,7 @@ import { shortUrl, withQuery } from '../../lib/url';
 import { Button } from '../../ui/Button';
 import { DateRange, Search, Select, Toggles } from '../../ui/Fields';
 import { Card, LiveMark, Page } from '../../ui/Layout';
+import { ModeFilter } from '../../ui/Mode';
 import { PAGE_SIZE } from '../../ui/Paged';
 import { useCanReplay, useCatalog, useEndpoints, useStats } from '../account';
 import { RecentJobs } from '../replays/Jobs';
@@ -40,7 +41,7 @@ export function DeliveriesPage(): ReactNode {
       }
     >
       <RecentJobs readOnly={!canReplay} />
-      <StatusTiles status={filters.status} />
+      <StatusTiles status={filters.status} mode={filters.mode} />
       <FilterBar filters={filters} />
       <Card flush>
         <DeliveryList page={page} unfiltered={isFiltered ? '/deliveries' : undefined} />
@@ -50,11 +51,14 @@ export function DeliveriesPage(): ReactNode {
   );
 }
 
-function StatusTiles({ status }: Pick<Filters, 'status'>): ReactNode {
-  const stats = useStats().data;
-  const tile = (caption: string, count: number | undefined): ReactNode => (
+/** Tests never add to a live figure: while the list has both, they are counted beside it. */
+function StatusTiles({ status, mode }: Pick<Filters, 'status' | 'mode'>): ReactNode {
+  const [live, test] = [useStats('live').data, useStats('test').data];
+  const stats = mode === 'test' ? test : live;
+  const tile = (caption: string, field: keyof Stats): ReactNode => (
     <>
-      {caption} <strong>{count === undefined ? '—' : formatCount(count)}</strong>
+      {caption} <strong>{stats ? formatCount(stats[field]) : '—'}</strong>
+      {!mode && test && test[field] > 0 && ` ${t('+{count} test', { count: test[field] })}`}
     </>
   );
   return (
@@ -64,8 +68,8 @@ function StatusTiles({ status }: Pick<Filters, 'status'>): ReactNode {
       value={status}
       onChange={(status) => changeFilters({ status })}
       options={[
-        ['', tile(t('All'), stats?.total)],
-        ...STATUSES.map((each) => [each, tile(statusNames()[each], stats?.[each])] as const),
+        ['', tile(t('All'), 'total')],
+        ...STATUSES.map((each) => [each, tile(statusNames()[each], each)] as const),
       ]}
     />
   );
@@ -93,6 +97,7 @@ function FilterBar({ filters }: { filters: Filters }): ReactNode {
         onChange={(endpointId) => changeFilters({ endpointId })}
         options={[['', t('All endpoints')], ...endpoints.map(({ id, url }) => [id, shortUrl(url)] as const)]}
       />
+      <ModeFilter value={filters.mode} onChange={(mode) => changeFilters({ mode })} />
       <DateRange from={filters.from} to={filters.to} onChange={changeFilters} />
     </search>
   );

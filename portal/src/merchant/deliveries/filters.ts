@@ -3,6 +3,7 @@ import { t } from '../../i18n';
 import { periodOf } from '../../lib/format';
 import { changeQuery } from '../../lib/router';
 import type { Query } from '../../lib/url';
+import type { Mode } from '../../ui/Mode';
 
 export const STATUSES: DeliveryStatus[] = ['DELIVERED', 'FAILED', 'CANCELLED', 'PENDING', 'PROCESSING'];
 
@@ -20,12 +21,14 @@ export const changeFilters = (changes: Query): void => changeQuery({ ...changes,
 /** As they stand in the page's URL. `from` and `to` are days in the viewer's zone. */
 export type Filters = Record<'q' | 'eventType' | 'endpointId' | 'from' | 'to', string> & {
   status: DeliveryStatus | '';
+  mode: Mode | '';
 };
 
 export function readFilters(query: Record<string, string | undefined>): Filters {
   const { q = '', eventType = '', endpointId = '', from = '', to = '' } = query;
   const status = STATUSES.find((known) => known === query.status?.toUpperCase()) ?? '';
-  return { status, q: q.trim(), eventType, endpointId, from, to };
+  const mode = query.mode === 'live' || query.mode === 'test' ? query.mode : '';
+  return { status, mode, q: q.trim(), eventType, endpointId, from, to };
 }
 
 /** The same filters as the API takes them, without the empty ones. */

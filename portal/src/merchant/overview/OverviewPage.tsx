@@ -7,6 +7,7 @@ import { changeQuery, Link, useRoute } from '../../lib/router';
 import { shortUrl, withQuery } from '../../lib/url';
 import { Toggles } from '../../ui/Fields';
 import { Card, Figures, Page } from '../../ui/Layout';
+import { type Mode, ModeToggles, useMode } from '../../ui/Mode';
 import { Notice } from '../../ui/Notice';
 import { Empty, Loaded } from '../../ui/States';
 import { useAccount, useOverview, useStats } from '../account';
@@ -21,7 +22,8 @@ export function OverviewPage(): ReactNode {
   const { query } = useRoute();
   const period = query.period === '7d' || query.period === '30d' ? query.period : '24h';
   const isTestCaller = useAccount().access.mode === 'test';
-  const mode = isTestCaller || query.mode === 'test' ? 'test' : 'live';
+  const chosenMode = useMode();
+  const mode = isTestCaller ? 'test' : chosenMode;
   const overview = useOverview(PERIOD_HOURS[period], mode);
   const since = overview.data?.series[0]?.at;
   return (
@@ -30,17 +32,7 @@ export function OverviewPage(): ReactNode {
       subtitle={since ? t('From {time} until now.', { time: formatMinute(since) }) : t('How your webhooks are doing.')}
       actions={
         <>
-          {!isTestCaller && (
-            <Toggles
-              label={t('Mode')}
-              value={mode}
-              onChange={(mode) => changeQuery({ mode })}
-              options={[
-                ['live', t('Live')],
-                ['test', t('Test')],
-              ]}
-            />
-          )}
+          {!isTestCaller && <ModeToggles />}
           <Toggles
             label={t('Period')}
             value={period}
@@ -58,7 +50,7 @@ export function OverviewPage(): ReactNode {
         {(data) => (
           <>
             <FailingNotices overview={data} />
-            <Totals overview={data} />
+            <Totals overview={data} mode={mode} />
             <Trends overview={data} />
             <Card title={t('Endpoint health')} flush>
               <EndpointTable activity={data.endpoints} />
@@ -103,9 +95,9 @@ function FailingNotice({ failing }: { failing: Overview['failing'][number] }): R
   );
 }
 
-function Totals({ overview }: { overview: Overview }): ReactNode {
+function Totals({ overview, mode }: { overview: Overview; mode: Mode }): ReactNode {
   const { delivered, failed, averageDurationMs } = sumUp(overview.series);
-  const stats = useStats().data;
+  const stats = useStats(mode).data;
   return (
     <Figures
       figures={[
@@ -116,7 +108,7 @@ function Totals({ overview }: { overview: Overview }): ReactNode {
         ],
         [t('Failed attempts'), formatCount(failed), t('Retries included')],
         [t('Response time'), formatDuration(averageDurationMs), t('Mean of all attempts')],
-        [t('In the queue'), stats ? formatCount(queued(stats)) : '—', t('Right now, live and test')],
+        [t('In the queue'), stats ? formatCount(queued(stats)) : '—', t('Right now')],
       ]}
     />
   );

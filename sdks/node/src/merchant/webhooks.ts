@@ -55,8 +55,8 @@ export class Webhooks extends Resource {
   }
 
   /** How many retained deliveries have each status. */
-  stats(): Promise<api.Stats> {
-    return this.transport.call('getStats', {});
+  stats(query: api.GetStatsQuery = {}): Promise<api.Stats> {
+    return this.transport.call('getStats', { query });
   }
 
   /** Attempts by hour and by endpoint, over the last 24 hours by default. */

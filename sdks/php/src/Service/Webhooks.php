@@ -119,10 +119,13 @@ final class Webhooks
         return new Feed($this, $query, $follow);
     }
 
-    /** @return Stats */
-    public function stats(): array
+    /**
+     * @param array{mode?: 'all'|'live'|'test'} $query
+     * @return Stats
+     */
+    public function stats(array $query = []): array
     {
-        return $this->transport->get('/webhooks/stats');
+        return $this->transport->get('/webhooks/stats', $query);
     }
 
     /**

@@ -11,6 +11,7 @@ from .types import DeliveryStatus, EndpointMode, OAuth2, Tls
 
 class ReplayFilters(TypedDict, total=False):
     status: DeliveryStatus | None
+    mode: EndpointMode | None
     ended_by: Literal["exhaustion"] | None
     event_type: str | None
     endpoint_id: str | None

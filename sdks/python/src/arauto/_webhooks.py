@@ -92,9 +92,9 @@ class Webhooks:
         """The events after a cursor, or after "now". With `follow` it waits for new ones instead of ending."""
         return FeedIterator(self._transport, after, limit, follow, payload)
 
-    def stats(self) -> Stats:
+    def stats(self, *, mode: EndpointMode | None = None) -> Stats:
         """How many retained deliveries have each status."""
-        return cast(Stats, self._transport.get("/webhooks/stats"))
+        return cast(Stats, self._transport.get("/webhooks/stats", {"mode": mode}))
 
     def overview(self, *, hours: int | None = None, mode: EndpointMode | None = None) -> Overview:
         """Attempts by hour and by endpoint, over the last 24 hours by default."""

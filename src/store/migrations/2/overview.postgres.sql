@@ -1,10 +1,30 @@
--- How many of the attempts were of test events. Those from before this format cannot be told apart, and count as live.
-ALTER TABLE counter_changes ADD COLUMN test_successes bigint NOT NULL DEFAULT 0;
-ALTER TABLE counter_changes ADD COLUMN test_failures bigint NOT NULL DEFAULT 0;
-ALTER TABLE counter_changes ADD COLUMN test_duration_ms bigint NOT NULL DEFAULT 0;
-ALTER TABLE activity ADD COLUMN test_successes bigint NOT NULL DEFAULT 0;
-ALTER TABLE activity ADD COLUMN test_failures bigint NOT NULL DEFAULT 0;
-ALTER TABLE activity ADD COLUMN test_duration_ms bigint NOT NULL DEFAULT 0;
+-- Live and test deliveries are counted in rows of their own. Earlier attempts cannot be told apart, and count as live.
+ALTER TABLE counter_changes ADD COLUMN test smallint NOT NULL DEFAULT 0,
+  DROP CONSTRAINT counter_changes_pkey, ADD PRIMARY KEY (tenant, lane, test, hour, writer);
+ALTER TABLE counters ADD COLUMN test smallint NOT NULL DEFAULT 0,
+  DROP CONSTRAINT counters_pkey, ADD PRIMARY KEY (tenant, lane, test);
+ALTER TABLE activity ADD COLUMN test smallint NOT NULL DEFAULT 0,
+  DROP CONSTRAINT activity_pkey, ADD PRIMARY KEY (tenant, hour, lane, test);
+
+-- The retained test deliveries move from their lane's live row to its test row.
+INSERT INTO counters (tenant, lane, test, pending, processing, delivered, failed, cancelled)
+SELECT d.tenant, d.lane, 1,
+  COUNT(*) FILTER (WHERE q.lease IS NULL AND d.status = 'PENDING'),
+  COUNT(q.lease),
+  COUNT(*) FILTER (WHERE q.lease IS NULL AND d.status = 'DELIVERED'),
+  COUNT(*) FILTER (WHERE q.lease IS NULL AND d.status = 'FAILED'),
+  COUNT(*) FILTER (WHERE q.lease IS NULL AND d.status = 'CANCELLED')
+FROM deliveries d LEFT JOIN queue q ON q.tenant = d.tenant AND q.delivery = d.key
+WHERE d.test = 1 GROUP BY d.tenant, d.lane;
+-- A lane whose changes have not been folded yet has no live row. It gets a negative one, which those changes make up for.
+INSERT INTO counters (tenant, lane, test, pending, processing, delivered, failed, cancelled)
+SELECT tenant, lane, 0, -pending, -processing, -delivered, -failed, -cancelled FROM counters WHERE test = 1
+ON CONFLICT (tenant, lane, test) DO UPDATE SET
+  pending = counters.pending + excluded.pending,
+  processing = counters.processing + excluded.processing,
+  delivered = counters.delivered + excluded.delivered,
+  failed = counters.failed + excluded.failed,
+  cancelled = counters.cancelled + excluded.cancelled;
 
 ALTER TABLE lane_health ADD COLUMN url_version bigint NOT NULL DEFAULT 0;
 ALTER TABLE lane_health ADD COLUMN last_failure_at bigint NOT NULL DEFAULT 0;
