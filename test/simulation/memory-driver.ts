@@ -1,26 +1,41 @@
 import Database from 'better-sqlite3';
+import { stepForText } from '../../src/store/sqlite/compile.js';
 import { readerOn, SqliteConnection, turnQueue } from '../../src/store/sqlite/driver.js';
 import { statementRunner } from '../../src/store/sqlite/runner.js';
 import { rowsOf } from '../../src/store/sqlite/thread.js';
 
+const changesRows = ({ sql }) => !/^\s*(select|begin)/i.test(sql);
+
 /**
  * SQLite in memory and on this thread, so that nothing depends on real time. Readers must not see an open transaction,
- * and a database in memory has only one connection. So they get a second database, in which each commit is repeated.
+ * and a database in memory has only one connection. So a read undoes that transaction's writes, and its next statement
+ * does them again. That is rare, since most writes are sent with the commit.
  */
 export function openMemoryDriver() {
-  const databases = [new Database(':memory:'), new Database(':memory:')];
-  const [runOnWriter, runOnCopy] = databases.map(statementRunner);
+  const database = new Database(':memory:');
+  const runner = statementRunner(database);
+  const run = (steps, continues = false) => rowsOf(runner({ steps, continues }));
   let uncommitted = [];
+  let isUndone = false;
   const writer = {
     async run(steps, continues) {
+      if (isUndone) run([stepForText('BEGIN'), ...uncommitted]);
+      isUndone = false;
       if (!continues) uncommitted = [];
-      const rows = rowsOf(runOnWriter({ steps, continues }));
-      uncommitted.push(...steps.filter(({ sql }) => !/^\s*select/i.test(sql)));
-      if (steps.at(-1).sql === 'COMMIT') rowsOf(runOnCopy({ steps: uncommitted, continues: false }));
+      const rows = run(steps, continues);
+      if (database.inTransaction) uncommitted.push(...steps.filter(changesRows));
       return rows;
     },
   };
-  const reader = readerOn({ run: async (steps) => rowsOf(runOnCopy({ steps, continues: false })) });
+  const reader = readerOn({
+    async run(steps) {
+      if (uncommitted.length > 0 && database.inTransaction) {
+        run([stepForText('ROLLBACK')]);
+        isUndone = true;
+      }
+      return run(steps);
+    },
+  });
   const takeTurn = turnQueue();
   return {
     engine: 'sqlite',
@@ -29,7 +44,7 @@ export function openMemoryDriver() {
     begin: async () => new SqliteConnection(writer, await takeTurn()),
     isRace: () => false,
     async close() {
-      for (const database of databases) database.close();
+      database.close();
     },
   };
 }

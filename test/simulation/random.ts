@@ -1,14 +1,19 @@
 import crypto, { hash } from 'node:crypto';
 import { syncBuiltinESMExports } from 'node:module';
+import timers from 'node:timers/promises';
 
 /** Choices that follow from a seed. Each name gives a stream of its own, so one part's draws do not shift another's. */
 export function randomOf(seed, name) {
-  let block = Buffer.from(`${seed} ${name}`);
-  let used = Infinity;
+  // Marsaglia's xorshift128, started from a hash so that neighbouring seeds have nothing in common.
+  const start = hash('sha256', `${seed} ${name}`, 'buffer');
+  let [x, y, z, w] = [0, 4, 8, 12].map((at) => start.readInt32BE(at));
   function word() {
-    if (used >= block.length) [block, used] = [hash('sha512', block, 'buffer'), 0];
-    used += 4;
-    return block.readUInt32BE(used - 4);
+    const mixed = x ^ (x << 11);
+    x = y;
+    y = z;
+    z = w;
+    w ^= (w >>> 19) ^ mixed ^ (mixed >>> 8);
+    return w >>> 0;
   }
   const fraction = () => word() / 2 ** 32;
   const below = (limit) => Math.floor(fraction() * limit);
@@ -18,7 +23,7 @@ export function randomOf(seed, name) {
     below,
     pick,
     chance: (probability) => fraction() < probability,
-    bytes: (count) => Buffer.from(Array.from({ length: count }, word)),
+    bytes: (count) => Buffer.alloc(count).map(word),
     /** A name from `{ name: weight }`. */
     weighted: (weights) => pick(Object.entries(weights).flatMap(([choice, weight]) => Array(weight).fill(choice))),
   };
@@ -41,6 +46,8 @@ export function seedPlatform({ fraction, below, bytes }, clock) {
     [performance, 'now', () => clock.monotonic()],
     [globalThis, 'setTimeout', (callback, ms) => clock.after(ms, callback)],
     [globalThis, 'clearTimeout', (cancel) => cancel?.()],
+    // A job's pause between two steps. A stop waits for it, so it cannot depend on the clock's moving.
+    [timers, 'setTimeout', () => timers.setImmediate()],
   ];
   const originals = replacements.map(([owner, name]) => [owner, name, owner[name]]);
   function install(functions) {
