@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import type { Config } from './config/config.js';
 import type { Clock } from './core/clock.js';
 import type { Keyring } from './core/keyring.js';
+import type { Lines } from './core/lines.js';
 import type { Metrics } from './core/metrics.js';
 import type { Tracing } from './core/tracing.js';
 import type { Dispatcher } from './delivery/dispatcher.js';
@@ -26,6 +27,8 @@ export interface Context {
   /** Absent unless traces are asked for. */
   tracing?: Tracing;
   publisher: Publisher;
+  /** Bounds the items that each provider has on their way into the ledger. */
+  providerLines: Lines;
   /** Absent on a server that sends no deliveries. */
   dispatcher?: Dispatcher;
   authenticator: Authenticator;

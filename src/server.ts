@@ -4,6 +4,7 @@ import type { Context } from './context.js';
 import { type Clock, SystemClock } from './core/clock.js';
 import { SetupError } from './core/errors.js';
 import { Keyring } from './core/keyring.js';
+import { Lines } from './core/lines.js';
 import { createMetrics } from './core/metrics.js';
 import { openFileLimit } from './core/open-files.js';
 import type { Tracing } from './core/tracing.js';
@@ -11,6 +12,7 @@ import { Dispatcher } from './delivery/dispatcher.js';
 import { Recorder } from './delivery/recorder.js';
 import { TenantCache } from './delivery/tenant-cache.js';
 import { disableGone } from './features/endpoints/gone.js';
+import { ITEMS_AT_ONCE } from './features/pix/chunks.js';
 import { Authenticator } from './features/tenants/authenticator.js';
 import { adoptKeyring } from './features/tenants/encryption.js';
 import { ensureOperatorTenant } from './features/tenants/tenants.js';
@@ -129,6 +131,7 @@ async function serve(
   const context: Context = {
     ...parts,
     publisher,
+    providerLines: new Lines(ITEMS_AT_ONCE),
     dispatcher,
     authenticator: new Authenticator(parts, options.adminKeys),
     stopping: stopping.signal,

@@ -14,6 +14,7 @@ export const DEFAULT_LIMITS = {
   callbackItems: 10_000,
   endpointsPerTenant: 1000,
   optionBytes: 8 * MIB,
+  savedAnswerBytes: 32 * MIB,
   responseBodyBytes: 16 * KIB,
   requestsPerSecond: 100,
   testsPerMinute: 60,

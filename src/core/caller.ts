@@ -23,3 +23,7 @@ export const fullAccess = (tenant: number, actor: Actor): Caller => ({
   mayUseSandbox: true,
   expiresAt: null,
 });
+
+/** Whom a caller's work counts against: its tenant, in one mode. */
+export const shareOf = ({ tenant, onlyTests }: Pick<Caller, 'tenant' | 'onlyTests'>): string =>
+  `tenant ${tenant} ${onlyTests ? 'test' : 'live'}`;

@@ -4,7 +4,7 @@ export type JsonObject = { [key: string]: unknown };
  * Marks what passes through JSON.parse or JSON.stringify as a string, but is not one. No input can know it. The portal
  * uses this file too, and a page that is served over plain http has no `randomUUID`.
  */
-const MARK = `${crypto.getRandomValues(new Uint32Array(4)).join('-')}-`;
+const MARK = Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => `${part.toString(36)}-`).join('');
 const MARKED = new RegExp(`"${MARK}(\\d+)"`, 'g');
 /** The texts that the running `toJson` has met. */
 let spliced: string[] = [];
@@ -27,11 +27,7 @@ export class NestedTooDeep extends RangeError {}
 
 /** A key of digits, such as "10", however they are escaped. JavaScript lists such keys first, in numeric order. */
 const NUMERIC_KEY = String.raw`"(?:\d|\\u003\d){1,10}"(?=\s*:)`;
-/** The next bracket, number or numeric key, after any other text. The count bounds the pattern's own stack. */
-const TOKEN = new RegExp(
-  String.raw`(?:[^"[\]{}\d-]+|(?!${NUMERIC_KEY})"[^"\\]*(?:\\.[^"\\]*)*"?){0,100}([-\d][\d.eE+-]*|[[\]{}]|${NUMERIC_KEY})?`,
-  'sy',
-);
+const STARTS_NUMERIC_KEY = new RegExp(NUMERIC_KEY, 'y');
 
 /** Finds every number that may not print back as it is, and every numeric key. It may also match inside a string. */
 const MAY_NEED_MARKS = new RegExp(String.raw`(?:^|[:,[])\s*(?:-0|-?\d+[.eE]|-?\d{16})|${NUMERIC_KEY}`);
@@ -59,36 +55,78 @@ function unmarked(value: unknown): unknown {
   return value;
 }
 
+/** Where the string that opens at `start` has ended: just past its closing quote. */
+export function endOfString(text: string, start: number): number {
+  for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (text[at - backslashes - 1] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return at + 1;
+  }
+  return text.length;
+}
+
+const isDigit = (character = ''): boolean => character >= '0' && character <= '9';
+
+function endOfDigits(text: string, start: number): number {
+  let end = start;
+  while (isDigit(text[end])) end++;
+  return end;
+}
+
+function endOfNumber(text: string, start: number): number {
+  let end = endOfDigits(text, start);
+  while ('.eE+-'.includes(text[end] ?? ' ')) end = endOfDigits(text, end + 1);
+  return end;
+}
+
+function isNumericKey(text: string, start: number): boolean {
+  STARTS_NUMERIC_KEY.lastIndex = start;
+  return (isDigit(text[start + 1]) || text[start + 1] === '\\') && STARTS_NUMERIC_KEY.test(text);
+}
+
+function printsBack(text: string, start: number, end: number): boolean {
+  if (end - start < 16 && endOfDigits(text, start) === end) return true;
+  const digits = text.slice(start, end);
+  return String(Number(digits)) === digits;
+}
+
 /**
  * Parses JSON so that `toJson` gives the same digits and the same order of keys. What JSON.parse would change is
  * first turned into marked strings: a number that would print back with other digits, which becomes RawJson, and a
  * numeric key. The lossless parsers written in JavaScript take hundreds of megabytes for one large batch.
+ * The parts of one body share a `tally`, so that they have one limit.
  */
-export function parseJson(text: string): unknown {
+export function parseJson(text: string, tally?: { costlyValues: number }): unknown {
   // Most bodies are too short to be nested too deep, and one search is quicker than a walk.
   if (text.length <= 2 * MAX_DEPTH && !MAY_NEED_MARKS.test(text)) return JSON.parse(text);
   let depth = 0;
-  let costlyValues = 0;
+  let costlyValues = tally?.costlyValues ?? 0;
   let marked = '';
   let markedUntil = 0;
-  for (TOKEN.lastIndex = 0; TOKEN.lastIndex < text.length; ) {
-    const token = TOKEN.exec(text)?.[1];
-    if (!token) continue;
-    if (token === ']' || token === '}') depth--;
-    else if (token === '[' || token === '{') {
+  for (let at = 0, end = 1; at < text.length; at = end++) {
+    const character = text[at];
+    let toMark: string | undefined;
+    if (character === '"') {
+      end = endOfString(text, at);
+      if (isNumericKey(text, at)) toMark = text.slice(at + 1, end - 1);
+    } else if (character === '-' || isDigit(character)) {
+      end = endOfNumber(text, at);
+      if (!printsBack(text, at, end)) toMark = text.slice(at, end);
+    } else if (character === '[' || character === '{') {
       if (++depth > MAX_DEPTH) throw new NestedTooDeep('is nested too deep');
       costlyValues++;
-    } else if (String(Number(token)) !== token) {
+    } else if (character === ']' || character === '}') depth--;
+    if (toMark) {
       costlyValues++;
-      const content = token[0] === '"' ? token.slice(1, -1) : token;
-      marked += `${text.slice(markedUntil, TOKEN.lastIndex - token.length)}"${MARK}${content}"`;
-      markedUntil = TOKEN.lastIndex;
+      marked += `${text.slice(markedUntil, at)}"${MARK}${toMark}"`;
+      markedUntil = end;
     }
     if (costlyValues > MAX_COSTLY_VALUES)
       throw new RangeError(
         `has more than the limit of ${MAX_COSTLY_VALUES} objects, lists, decimal numbers and numeric keys`,
       );
   }
+  if (tally) tally.costlyValues = costlyValues;
   if (markedUntil === 0) return JSON.parse(text);
   // In quotes, a malformed number would pass.
   JSON.parse(text);

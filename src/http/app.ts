@@ -57,7 +57,7 @@ function addRoute(app: FastifyInstance, context: Context, route: Route, shares: 
     done(null, countedBody && headers['transfer-encoding'] ? countedBody.metered(payload, bodyLimit) : payload);
   const answerCall = async (request: FastifyRequest, reply: FastifyReply, stepAside: StepAside) => {
     reply.code(status);
-    const { params, query, warnings, body } = readInput(request);
+    const { params, query, warnings, body } = await readInput(request);
     const { caller, operator } = request;
     const answer = await route.handle({ params, query, warnings, body, caller, operator, request, reply, stepAside });
     reply.header('content-type', contentType).header('cache-control', 'no-store');

@@ -13,7 +13,7 @@ export const takesIdempotencyKey = ({ method, access, sizeLimit, contentType, do
 /** Gives the text of `run`, or of the earlier request with the same Idempotency-Key. */
 export async function withIdempotencyKey(
   context: Context,
-  { headers, url, body }: FastifyRequest,
+  { headers, url, body, share, caller }: FastifyRequest,
   reply: FastifyReply,
   run: () => Promise<unknown>,
 ): Promise<unknown> {
@@ -21,8 +21,14 @@ export async function withIdempotencyKey(
   if (!key) return run();
   if (key.length > MAX_KEY_LENGTH) throw invalid('Idempotency-Key', `must have at most ${MAX_KEY_LENGTH} characters`);
   // A gateway that calls for its merchants passes on their keys, which must not meet.
-  const caller = [headers.authorization, headers.apikey, headers['x-arauto-tenant'], headers['x-arauto-mode']];
-  const request = { secret: JSON.stringify([...caller, key]), content: `${url} ${body ?? ''}` };
+  const sender = [headers.authorization, headers.apikey, headers['x-arauto-tenant'], headers['x-arauto-mode']];
+  const request = {
+    secret: JSON.stringify([...sender, key]),
+    content: `${url} ${body ?? ''}`,
+    // The portal counts apart from the keys, so that a program that has used up its room does not lock people out.
+    share: caller ? `${share} ${caller.actor.kind}` : share,
+    maxBytes: caller && context.config.limits.savedAnswerBytes,
+  };
   const { status, text } = await answerOnce(context, request, async () => {
     const text = String(await run());
     return { status: reply.statusCode, text };

@@ -4,32 +4,32 @@ import type { Limits } from '../config/schema.js';
 import { ApiError, fieldError, invalid, messageOf, notFound, pastLimit, tooDeep } from '../core/errors.js';
 import { type JsonObject, NestedTooDeep, parseJson } from '../core/json.js';
 import { validator } from '../core/validation.js';
+import { parseLongBatch } from './long-batch.js';
 import { type Call, isOptional, type Route } from './route.js';
 import { unknownFieldCheck } from './unknown-fields.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Every body is JSON, whatever its Content-Type says: `curl -d` calls it a form. */
-function parseBody(bytes: unknown, { reportDepth }: Limits): unknown {
+async function parseBody({ body, rawBody, sizeLimit }: Route, bytes: unknown, limits: Limits): Promise<unknown> {
+  if (!body || rawBody) return undefined;
   try {
     const text = utf8.decode(bytes as Buffer | undefined);
-    return text.trim() === '' ? undefined : parseJson(text);
+    if (text.trim() === '') return undefined;
+    const isLongBatch = sizeLimit === 'batchBytes' && text.length > limits.reportBytes;
+    return isLongBatch ? await parseLongBatch(text, limits) : parseJson(text);
   } catch (error) {
-    if (error instanceof NestedTooDeep) throw tooDeep('body', reportDepth);
+    if (error instanceof ApiError) throw error;
+    if (error instanceof NestedTooDeep) throw tooDeep('body', limits.reportDepth);
     if (error instanceof RangeError) throw pastLimit('body', error.message);
     throw fieldError(400, 'INVALID_JSON', 'body', `is not readable JSON: ${messageOf(error)}`);
   }
 }
 
-function bodyReader(
-  { body: schema, ownCheck, rawBody }: Route,
-  limits: Limits,
-): (bytes: unknown, unknownFields: string[]) => unknown {
-  if (!schema || rawBody) return () => undefined;
-  if (ownCheck) return (bytes) => parseBody(bytes, limits);
+function bodyCheck({ body: schema, ownCheck, rawBody }: Route): (body: unknown, unknownFields: string[]) => unknown {
+  if (!schema || rawBody || ownCheck) return (body) => body;
   const check = validator(schema);
-  return (bytes, unknownFields) => {
-    const body = parseBody(bytes, limits);
+  return (body, unknownFields) => {
     // PHP writes an empty object as [].
     const isEmpty = body === undefined || (Array.isArray(body) && body.length === 0);
     if (body === undefined && !isOptional(schema))
@@ -63,18 +63,20 @@ function queryReader(
 export function inputReader(
   route: Route,
   limits: Limits,
-): (request: FastifyRequest) => Pick<Call, 'params' | 'query' | 'warnings' | 'body'> {
+): (request: FastifyRequest) => Promise<Pick<Call, 'params' | 'query' | 'warnings' | 'body'>> {
   const checkParams = route.params && validator(route.params);
   const readQuery = queryReader(route.query, route.lenientQuery);
-  const readBody = bodyReader(route, limits);
+  const checkBody = bodyCheck(route);
   const checkUnknown = unknownFieldCheck(route);
   const isUnknownParameter = (name: string) => !Object.hasOwn(route.query?.properties ?? {}, name);
-  return ({ params, query, body }) => {
+  return async ({ params, query, body: bytes }) => {
     // PostgreSQL refuses a query whose text holds a NUL, and no stored id has one.
     if (checkParams && Object.values(params as JsonObject).some((value) => String(value).includes('\0')))
       throw notFound('id');
     const unknownFields: string[] = [];
-    const input = { params: checkParams?.(params), body: readBody(body, unknownFields), ...readQuery(query) };
+    const checkedParams = checkParams?.(params);
+    const body = checkBody(await parseBody(route, bytes, limits), unknownFields);
+    const input = { params: checkedParams, body, ...readQuery(query) };
     checkUnknown('body', unknownFields);
     checkUnknown('query', Object.keys(query as JsonObject).filter(isUnknownParameter));
     return input;

@@ -75,6 +75,8 @@ export interface Route<
   admit?(params: Static<Params>): Promise<string>;
   /** The setting that limits the body's size. Such a body is refused while too many reports wait. */
   sizeLimit?: 'reportBytes' | 'batchBytes';
+  /** A merchant's change that first searches the history. It takes turns with that tenant's reads. */
+  searches?: boolean;
   status?: number;
   answer: Answer;
   /** What it answers with 200, in place of `status`, when it creates nothing: a repeated import, or a dry run. */

@@ -1,5 +1,7 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Limits } from '../config/schema.js';
+import { shareOf } from '../core/caller.js';
+import { Lines } from '../core/lines.js';
 import { RateLimited } from '../core/rate-limiter.js';
 import { overloaded } from '../publishing/publisher.js';
 import { BackPressure, type CountedBody } from './back-pressure.js';
@@ -16,10 +18,13 @@ declare module 'fastify' {
 
 /** Bodies past these sizes are rare in honest use, and can take long to parse. */
 const HEAVY_TENANT_BYTES = 32 * 1024;
-const HEAVY_CALLBACK_BYTES = 1024 * 1024;
+const HEAVY_CALLBACK_BYTES = 8 * 1024;
+/** How much of one provider's smaller callbacks is worked on at once. That is about a hundred with one Pix each. */
+const CALLBACK_BYTES_AT_ONCE = 32 * 1024;
+const LEAST_CALLBACK_BYTES = 256;
 
-function shareOf({ caller, operator }: FastifyRequest, provider: string | undefined): string {
-  if (caller) return `tenant ${caller.tenant} ${caller.onlyTests ? 'test' : 'live'}`;
+function senderOf({ caller, operator }: FastifyRequest, provider: string | undefined): string {
+  if (caller) return shareOf(caller);
   return operator ? `operator ${operator.actor.id}` : `provider ${provider}`;
 }
 
@@ -31,6 +36,7 @@ export class Shares {
   private readonly tenantBodies: BackPressure;
   private readonly reads: Turns;
   private readonly heavyWork: Turns;
+  private readonly smallCallbacks = new Lines(CALLBACK_BYTES_AT_ONCE);
 
   constructor({ waitingBytes, tenantWaitingBytes, readsAtOnce, requestSeconds }: Limits) {
     this.reports = new BackPressure(waitingBytes, overloaded);
@@ -45,7 +51,7 @@ export class Shares {
 
   /** Once the sender is known, and before the body is read. Throws if its share has no room for the body. */
   admit(route: Route, request: FastifyRequest, reply: FastifyReply, provider: string | undefined): void {
-    request.share = shareOf(request, provider);
+    request.share = senderOf(request, provider);
     request.countedBody = this.poolOf(route)?.expect(request, reply);
   }
 
@@ -56,8 +62,14 @@ export class Shares {
     reply: FastifyReply,
     handle: (stepAside: StepAside) => Promise<Result>,
   ): Promise<Result> {
-    const turns = this.turnsOf(route, request);
-    const start = () => (turns ? turns.run(request.share, reply.raw, handle) : handle((wait) => wait));
+    const bytes = (request.body as Buffer | undefined)?.length ?? 0;
+    const start = () => {
+      const turns = this.turnsOf(route, bytes);
+      if (turns) return turns.run(request.share, reply.raw, handle);
+      const atOnce = () => handle((wait) => wait);
+      if (!route.admit) return atOnce();
+      return this.smallCallbacks.run(request.share, Math.max(bytes, LEAST_CALLBACK_BYTES), atOnce);
+    };
     return request.countedBody ? request.countedBody.during(start) : start();
   }
 
@@ -68,14 +80,13 @@ export class Shares {
     return access === 'open' ? this.callbacks : this.tenantBodies;
   }
 
-  private turnsOf({ access, method, contentType }: Route, { body }: FastifyRequest): Turns | undefined {
+  private turnsOf({ access, method, contentType, searches }: Route, bytes: number): Turns | undefined {
     // Health checks and metrics must be answered however busy the server is.
     if (method === 'GET') return access === 'open' || contentType ? undefined : this.reads;
     if (access === 'admin') return undefined;
     const heavyBytes = access === 'open' ? HEAVY_CALLBACK_BYTES : HEAVY_TENANT_BYTES;
     // Even an empty request to the sandbox may work on a very large payment.
-    return access === 'sandbox' || ((body as Buffer | undefined)?.length ?? 0) > heavyBytes
-      ? this.heavyWork
-      : undefined;
+    if (access === 'sandbox' || bytes > heavyBytes) return this.heavyWork;
+    return searches ? this.reads : undefined;
   }
 }

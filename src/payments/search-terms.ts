@@ -31,24 +31,30 @@ export function indexedTerms(terms: string[]): string[] {
 
 /** The term of each CPF or CNPJ anywhere in a JSON value. */
 export function documentTermsIn(value: unknown): string[] {
-  if (isObject(value) || Array.isArray(value)) return Object.values(value).flatMap(documentTermsIn);
-  const text = typeof value === 'string' || typeof value === 'number' ? String(value) : '';
-  return looksLikeDocument(text) ? [documentTerm(text)] : [];
+  const terms: string[] = [];
+  function visit(member: unknown): void {
+    if (Array.isArray(member)) for (const item of member) visit(item);
+    else if (isObject(member)) for (const name of Object.keys(member)) visit(member[name]);
+    else if ((typeof member === 'string' || typeof member === 'number') && looksLikeDocument(String(member)))
+      terms.push(documentTerm(String(member)));
+  }
+  visit(value);
+  return terms;
 }
 
-function topLevelValues(metadata: JsonObject): string[] {
-  return Object.values(metadata)
-    .filter((value) => !isObject(value) && !Array.isArray(value) && value !== null && typeof value !== 'boolean')
-    .map((value) => (typeof value === 'string' ? value : toJson(value)));
+function firstTopLevelValues(metadata: JsonObject): string[] {
+  const values: string[] = [];
+  for (const name of Object.keys(metadata)) {
+    const text = idText(metadata[name]);
+    if (text && values.push(text) === MAX_METADATA_TERMS) break;
+  }
+  return values;
 }
 
 export function metadataTerms(text: string | null | undefined): string[] {
   if (!text) return [];
   const metadata = parseJson(text) as JsonObject;
-  return [
-    ...topLevelValues(metadata).filter(Boolean).slice(0, MAX_METADATA_TERMS).map(searchTerm),
-    ...documentTermsIn(metadata),
-  ];
+  return [...firstTopLevelValues(metadata).map(searchTerm), ...documentTermsIn(metadata)];
 }
 
 /** Some systems use a person's document as an `external_id`, so an erasure must find it there too. */
@@ -58,7 +64,7 @@ export const externalIdTerms = (externalId: string | undefined): string[] =>
 /** Finds the passed-on events whose `data.charge_id` names this charge. */
 export const chargeTerm = (id: string): string => CHARGE + id;
 
-/** An id in passed-on data, which may be text or a number. */
+/** A value that can be searched for, such as an id in passed-on data: text or a number. */
 export function idText(value: unknown): string | undefined {
   if (typeof value === 'number' || value instanceof RawJson) return toJson(value);
   return typeof value === 'string' && value ? value : undefined;

@@ -55,7 +55,7 @@ function withinLimits(finding: Finding, { refunds }: CallbackLimits): Finding {
 }
 
 /** All that a body says. It gives nothing for a ping, and throws only a 400 for a body with too many items. */
-export function readCallback(kind: ProviderKind, bytes: Buffer, limits: CallbackLimits): Finding[] {
+export function readCallback(kind: ProviderKind, bytes: Uint8Array, limits: CallbackLimits): Finding[] {
   const text = utf8.decode(bytes).trim();
   // An empty body is how a provider, or an operator with curl, tries the URL.
   if (/^(|\{\s*\}|\[\s*\])$/.test(text)) return [];

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { first, type Reader } from './driver.js';
 import { deleteFrom, updateOf } from './sql/bulk.js';
 import { db } from './sql/query.js';
@@ -7,15 +8,29 @@ import type { Transaction } from './transaction.js';
 
 export type SavedAnswer = RowOf<typeof savedAnswers>;
 
-const SAVE = updateOf(savedAnswers, ['sealed']);
+const SAVE = updateOf(savedAnswers, ['sealed', 'bytes']);
 const DELETE = deleteFrom(savedAnswers, ['name']);
+
+/** A row and its index entries take room even with no answer. Counting that also bounds a share's number of rows. */
+const ROW_BYTES = 1024;
+const STEP = { rows: 500, bytes: 2 * 1024 * 1024 };
+const SIZES = db.selectFrom('saved_answers').select(['name', 'bytes']).limit(STEP.rows);
+
+/** As many of the rows as one short transaction can change. */
+function oneStepOf(rows: { name: string; bytes: number }[]): { name: string }[] {
+  let bytesSoFar = 0;
+  return rows.filter(({ bytes }, at) => {
+    bytesSoFar += bytes;
+    return at === 0 || bytesSoFar <= STEP.bytes;
+  });
+}
 
 /** Takes the name for a request that is about to run, or gives the row of the request that already has it. */
 export async function reserveAnswer(
   transaction: Transaction,
-  { name, requestHash }: Pick<SavedAnswer, 'name' | 'requestHash'>,
+  { name, requestHash, share }: Pick<SavedAnswer, 'name' | 'requestHash' | 'share'>,
 ): Promise<SavedAnswer | undefined> {
-  const row = { name, requestHash, sealed: null, createdAt: transaction.now };
+  const row = { name, requestHash, share, bytes: ROW_BYTES, sealed: null, createdAt: transaction.now };
   const insertion = db.insertInto('saved_answers').values(row);
   if (await first(transaction, insertion.onConflict((conflict) => conflict.doNothing()).returning('name')))
     return undefined;
@@ -28,20 +43,32 @@ export async function reserveAnswer(
 }
 
 export function saveAnswer(transaction: Transaction, name: string, sealed: string): void {
-  transaction.write(SAVE, [{ name, sealed }]);
+  transaction.write(SAVE, [{ name, sealed, bytes: ROW_BYTES + sealed.length }]);
 }
 
-/** Empties every answer but keeps its name, so that a repeat is refused and not run again. */
-export async function withdrawAnswers(transaction: Transaction): Promise<void> {
-  await transaction.all(
-    db.updateTable('saved_answers').set({ sealed: '' }).where('sealed', '<>', '').returning('name'),
+export async function bytesSavedFor(reader: Reader, share: string): Promise<number> {
+  const total = sql<number>`CAST(coalesce(sum(bytes), 0) AS bigint)`.as('bytes');
+  return (await first(reader, db.selectFrom('saved_answers').select(total).where('share', '=', share)))?.bytes ?? 0;
+}
+
+/**
+ * Empties the next answers but keeps their names, so that a repeat is refused and not run again. Gives the name to go
+ * on after, or nothing at the end.
+ */
+export async function withdrawAnswersAfter(transaction: Transaction, after: string): Promise<string | undefined> {
+  const names = oneStepOf(await transaction.all(SIZES.where('name', '>', after).orderBy('name'))).map(
+    ({ name }) => name,
   );
+  const last = names.at(-1);
+  if (last === undefined) return undefined;
+  const emptying = db.updateTable('saved_answers').set({ sealed: '', bytes: ROW_BYTES }).where('bytes', '>', ROW_BYTES);
+  await transaction.all(emptying.where('name', '>', after).where('name', '<=', last).returning('name'));
+  return last;
 }
 
 export function deleteAnswers(transaction: Transaction, rows: { name: string }[]): void {
   transaction.write(DELETE, rows);
 }
 
-export function answersFromBefore(reader: Reader, before: number, limit: number): Promise<{ name: string }[]> {
-  return reader.all(db.selectFrom('saved_answers').select('name').where('createdAt', '<', before).limit(limit));
-}
+export const someAnswersFromBefore = async (reader: Reader, before: number): Promise<{ name: string }[]> =>
+  oneStepOf(await reader.all(SIZES.where('createdAt', '<', before)));

@@ -3,6 +3,7 @@ import type { Logger } from 'pino';
 import type { Clock } from '../core/clock.js';
 import { LostRace, StoreUnavailable } from '../core/errors.js';
 import type { Keyring } from '../core/keyring.js';
+import { Lines } from '../core/lines.js';
 import { type Driver, first, type Reader } from './driver.js';
 import type { CommitHint } from './hints.js';
 import { migrate } from './migrations/migrate.js';
@@ -29,6 +30,7 @@ export class Store {
   readonly quickReader: Reader;
   readonly faults: StorageFaults;
   private readonly listeners = new Set<(hints: CommitHint[]) => void>();
+  private readonly writers = new Lines(1);
 
   private constructor(
     private readonly driver: Driver,
@@ -84,6 +86,14 @@ export class Store {
         if (tries === MAX_TRIES) throw new StoreUnavailable(error);
       }
     }
+  }
+
+  /**
+   * `write`, for a transaction that a tenant or a provider can ask for at will. Each share has one under way at a time,
+   * so that however many it asks for, the reports of others wait behind only one.
+   */
+  writeFor<Result>(share: string, work: (transaction: Transaction) => Promise<Result> | Result): Promise<Result> {
+    return this.writers.run(share, 1, () => this.write(work));
   }
 
   /** Hears of commits, on this server and on others. */

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { DEFAULT_LIMITS } from '../../src/config/schema.js';
 import { NestedTooDeep, nestsDeeperThan, parseJson, toCanonicalJson, toJson } from '../../src/core/json.js';
+import { parseLongBatch } from '../../src/http/long-batch.js';
 
 const seeded = { seed: 1, numRuns: 2000 };
 const tricky = fc.string({ unit: fc.constantFrom('"', '\\', '1.0', '[', '}', '\0', '\ud800', '🎉', '\n', '-') });
@@ -44,6 +46,16 @@ describe('JSON', () => {
       expect(outcomeOf(() => JSON.parse(toJson(parseJson(text))))).toEqual(outcomeOf(() => JSON.parse(text)));
     };
     fc.assert(fc.property(texts, holds), { ...seeded, numRuns: 10_000, examples: [['{1.0:1}'], ['[01]'], ['1.']] });
+  });
+
+  it('is the same when a batch is parsed in parts', async () => {
+    const holds = async (reports, other) => {
+      const text = `{"other":${other},"events":[${reports}]}`;
+      expect(toJson((await parseLongBatch(text, DEFAULT_LIMITS)).events)).toBe(`[${reports}]`);
+    };
+    await fc.assert(fc.asyncProperty(fc.array(compactJson, { maxLength: 4 }), compactJson, holds), seeded);
+    await expect(parseLongBatch('{"events":[{},{"a":01}]}', DEFAULT_LIMITS)).rejects.toThrow('in events[1]');
+    await expect(parseLongBatch('{"events":[{}', DEFAULT_LIMITS)).rejects.toThrow(SyntaxError);
   });
 
   it('has one canonical text whatever the order of its keys', () => {

@@ -73,3 +73,36 @@ withArauto('a POST with an Idempotency-Key', (arauto) => {
     expect(receiver.requests).toHaveLength(1);
   });
 });
+
+withArauto(
+  'saved answers',
+  (arauto) => {
+    const charge = (client, key) =>
+      client(
+        'POST',
+        '/v1/sandbox/charges',
+        { amount: 100, metadata: { note: 'x'.repeat(200_000) } },
+        key && { 'idempotency-key': key },
+      );
+
+    it('are bounded for each tenant and mode, and none is dropped before its time', async () => {
+      const [shop, other] = [await arauto.shop(), await arauto.shop()];
+      const first = await ok(charge(shop.test, 'k0'));
+      for (let at = 1; at < 10; at++) await ok(charge(shop.test, `k${at}`));
+      expect((await charge(shop.test, 'more')).body).toMatchObject({
+        statusCode: 429,
+        message: expect.stringContaining('limit of 2500000 bytes'),
+      });
+      expect(await ok(charge(shop.test, 'k0'))).toEqual(first);
+      await ok(charge(shop.test));
+      await ok(charge(other.test, 'more'));
+      await ok(shop.live('POST', `${API}/deliveries/replay-bulk`, {}, { 'idempotency-key': 'more' }));
+
+      // They are more than one step of an erasure takes.
+      await ok(arauto.admin('POST', '/admin/v1/erasures', { tenant: shop.id, resourceIds: [first.id] }));
+      expect(await arauto.sql("SELECT name FROM saved_answers WHERE sealed <> ''")).toEqual([]);
+      await ok(charge(shop.test, 'more'));
+    });
+  },
+  { config: { limits: { savedAnswerBytes: 2_500_000 } } },
+);

@@ -1,5 +1,5 @@
 import type { Context } from '../../context.js';
-import type { Caller } from '../../core/caller.js';
+import { type Caller, shareOf } from '../../core/caller.js';
 import { encodeCursor, requireCursor } from '../../core/cursor.js';
 import { ApiError, invalid, notFound } from '../../core/errors.js';
 import { fillPage, PageBudget } from '../../core/page.js';
@@ -136,7 +136,7 @@ export function createEndpoint(context: Context, caller: Caller, asked: Settings
   const mode = asked.mode ?? (caller.onlyTests ? 'test' : undefined);
   if (caller.onlyTests && mode !== 'test')
     throw new ApiError(403, 'LIVE_KEY_REQUIRED', 'A test key can only create endpoints in test mode');
-  return context.store.write(async (transaction) => {
+  return context.store.writeFor(shareOf(caller), async (transaction) => {
     const tenant = await context.tenantCache.locked(transaction, caller.tenant);
     return addEndpoint(
       context,
@@ -171,7 +171,7 @@ export async function editEndpoint(
 }
 
 const change = (context: Context, caller: Caller, id: string, edit: Edit): Promise<EndpointRow> =>
-  context.store.write((transaction) => editEndpoint(context, transaction, caller, id, edit));
+  context.store.writeFor(shareOf(caller), (transaction) => editEndpoint(context, transaction, caller, id, edit));
 
 export function settingsEdit(
   context: Context,

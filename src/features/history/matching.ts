@@ -1,4 +1,5 @@
 import { pastLimit } from '../../core/errors.js';
+import { Pace } from '../../core/pace.js';
 import { bareDocument, looksLikeDocument } from '../../payments/documents.js';
 import { searchTermsOf, valueTermsOf } from '../../payments/kinds.js';
 import { documentTerm, lastPartOf, searchTerm } from '../../payments/search-terms.js';
@@ -70,9 +71,13 @@ async function matchesAmong(
   ]);
   const [resources, events] = await Promise.all([resourcesByKey(reader, targets), passedOnAmong(reader, targets)]);
   const termsOf = mode === 'exact' ? valueTermsOf : searchTermsOf;
-  const others = resources.filter(
-    ({ key, payment }) => !withId.some((each) => each.key === key) && termsOf(payment).some(isWanted),
-  );
+  const others: Resource[] = [];
+  const pace = new Pace();
+  for (const resource of resources) {
+    const { key, payment } = resource;
+    if (!withId.some((each) => each.key === key) && termsOf(payment).some(isWanted)) others.push(resource);
+    await pace.after(JSON.stringify(payment).length);
+  }
   return {
     payments: [...withId, ...others],
     passedOn: events.filter(({ dataId, externalId }) =>

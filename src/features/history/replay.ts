@@ -1,6 +1,6 @@
 import type { Context } from '../../context.js';
 import { type AuditChanges, changesBetween } from '../../core/audit.js';
-import type { Caller } from '../../core/caller.js';
+import { type Caller, shareOf } from '../../core/caller.js';
 import { pageOf, requireCursor } from '../../core/cursor.js';
 import { ApiError } from '../../core/errors.js';
 import type { DeliveryStatus } from '../../core/vocabulary.js';
@@ -96,7 +96,7 @@ export function replayDelivery(
   caller: Caller,
   id: string,
 ) {
-  return store.write(async (transaction) => {
+  return store.writeFor(shareOf(caller), async (transaction) => {
     const tenant = await tenantCache.locked(transaction, caller.tenant);
     const deliveries = await lockDeliveries(transaction, [await visibleDelivery(transaction, caller, id)]);
     const status = deliveries.map(publicStatus).find((each) => !REPLAYABLE.includes(each));
@@ -143,7 +143,7 @@ export async function replayMatching(
   );
   const refs = [...new Map(found.flat().map((ref) => [ref.key, ref])).values()].sort((a, b) => a.key - b.key);
 
-  return store.write(async (transaction) => {
+  return store.writeFor(shareOf(caller), async (transaction) => {
     const tenant = await tenantCache.locked(transaction, caller.tenant);
     const locked = await lockDeliveries(transaction, refs.slice(0, limit));
     const deliveries = locked.filter(({ supersededBy }) => !withoutSuperseded || supersededBy === null);

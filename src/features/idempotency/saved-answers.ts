@@ -2,14 +2,16 @@ import type { Context } from '../../context.js';
 import { ApiError, StoreUnavailable } from '../../core/errors.js';
 import { sha256 } from '../../core/ids.js';
 import { Keyring } from '../../core/keyring.js';
+import { RateLimited } from '../../core/rate-limiter.js';
 import { reportError } from '../../core/report-error.js';
 import { HOUR_MS, MINUTE_MS } from '../../core/time.js';
 import {
-  answersFromBefore,
+  bytesSavedFor,
   deleteAnswers,
   reserveAnswer,
   type SavedAnswer,
   saveAnswer,
+  someAnswersFromBefore,
 } from '../../store/saved-answers.js';
 
 export interface Answer {
@@ -22,13 +24,17 @@ export interface KeyedRequest {
   secret: string;
   /** All that makes it this request and no other. */
   content: string;
+  /** Whom its answer counts against. */
+  share: string;
+  /** How much that share may have saved. */
+  maxBytes: number | undefined;
 }
 
 const KEPT_MS = 24 * HOUR_MS;
 /** A request that has had no answer for this long is taken to have been cut off. */
 const CUT_OFF_MS = 2 * MINUTE_MS;
 const MAX_ANSWER_CHARACTERS = 1024 * 1024;
-const DELETED_AT_ONCE = 500;
+const RETRY_WHEN_FULL_SECONDS = 3600;
 
 function refuseRepeat(earlier: SavedAnswer, requestHash: string, now: number): ApiError {
   if (earlier.requestHash !== requestHash)
@@ -55,21 +61,29 @@ function refuseRepeat(earlier: SavedAnswer, requestHash: string, now: number): A
  */
 export async function answerOnce(
   context: Pick<Context, 'store' | 'clock' | 'log' | 'metrics'>,
-  { secret, content }: KeyedRequest,
+  { secret, content, share, maxBytes }: KeyedRequest,
   run: () => Promise<Answer>,
 ): Promise<Answer> {
   const { store, clock } = context;
   const name = sha256(`name ${secret}`);
   const requestHash = sha256(`request ${secret} ${content}`);
   const keyring = new Keyring([sha256(`key ${secret}`)]);
-  const earlier = await store.write((transaction) => reserveAnswer(transaction, { name, requestHash }));
+  const earlier = await store.writeFor(share, async (transaction) => {
+    const row = await reserveAnswer(transaction, { name, requestHash, share });
+    // Dropping old answers to make room would let their repeats run again.
+    if (row || maxBytes === undefined || (await bytesSavedFor(transaction, share)) <= maxBytes) return row;
+    throw new RateLimited(
+      `Past the limit of ${maxBytes} bytes of answers saved in 24 hours. A request without an Idempotency-Key still works.`,
+      RETRY_WHEN_FULL_SECONDS,
+    );
+  });
   if (earlier?.sealed && earlier.requestHash === requestHash) return keyring.open<Answer>(earlier.sealed);
   if (earlier) throw refuseRepeat(earlier, requestHash, clock.now());
 
   // The caller gets the request's own outcome even if it cannot be noted here. A repeat is then refused, never run.
   const note = (answer?: Answer) =>
     store
-      .write((transaction) =>
+      .writeFor(share, (transaction) =>
         answer ? saveAnswer(transaction, name, keyring.seal(answer)) : deleteAnswers(transaction, [{ name }]),
       )
       .catch((error) => reportError(context, 'http', error));
@@ -85,9 +99,9 @@ export async function answerOnce(
   }
 }
 
-/** Tells whether there are more. */
+/** Tells whether there may be more. */
 export async function deleteOldAnswers({ store, clock }: Pick<Context, 'store' | 'clock'>): Promise<boolean> {
-  const old = await answersFromBefore(store.reader, clock.now() - KEPT_MS, DELETED_AT_ONCE);
+  const old = await someAnswersFromBefore(store.reader, clock.now() - KEPT_MS);
   if (old.length > 0) await store.write((transaction) => deleteAnswers(transaction, old));
-  return old.length === DELETED_AT_ONCE;
+  return old.length > 0;
 }

@@ -5,7 +5,8 @@ import { timeOfKey } from '../../core/ids.js';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../core/time.js';
 import type { LedgerObservation } from '../../payments/observations.js';
 import type { BackendNotice, Finding, RawCallback } from '../../providers/adapter.js';
-import { isAuthentic, readCallback } from '../../providers/adapters.js';
+import { isAuthentic } from '../../providers/adapters.js';
+import { runOnBody } from '../../providers/body-tasks.js';
 import { raiseAlerts } from '../../publishing/alerts.js';
 import {
   type CallbackRow,
@@ -121,7 +122,7 @@ function newCallback(transaction: Transaction, id: string, provider: string, byt
 
 async function reject({ store, metrics }: Pick<Context, 'store' | 'metrics'>, provider: ProviderRow): Promise<never> {
   metrics.callbacks.inc({ outcome: 'rejected' });
-  await store.write((transaction) => countRejection(transaction, provider.id));
+  await store.writeFor(`rejected ${provider.id}`, (transaction) => countRejection(transaction, provider.id));
   throw new ApiError(401, 'CALLBACK_REJECTED', "The callback's proof of origin does not match the provider's secret");
 }
 
@@ -147,7 +148,7 @@ export async function receiveCallback(context: Context, provider: ProviderRow, c
   // An empty body only tries the URL, which a provider may do before it has been given a secret.
   if (!isAuthentic(provider.kind, secretsOf(context, provider), callback))
     return bytes.length === 0 ? undefined : reject(context, provider);
-  const findings = readCallback(provider.kind, bytes, config.limits);
+  const findings = await runOnBody('read', bytes, provider.kind, config.limits);
   const remainder = await applyFindings(context, provider.id, findings);
   const { obstacles, notices } = remainder;
   const id = `cb_${createHash('sha256').update(provider.id).update(bytes).digest('hex').slice(0, 32)}`;
@@ -156,7 +157,7 @@ export async function receiveCallback(context: Context, provider: ProviderRow, c
   if (mustKeep || (await callbackState(store.quickReader, id))?.status === 'unread') {
     const mayResolve = obstacles.every(({ code }) => code === 'unknown_payout');
     const alertAt = clock.now() + (mayResolve ? config.alerts.unmatchedAfterSeconds * SECOND_MS : 0);
-    await store.write(async (transaction) => {
+    await store.writeFor(`provider ${provider.id}`, async (transaction) => {
       await insertNewCallback(transaction, newCallback(transaction, id, provider.id, bytes, alertAt));
       await saveReading(context, transaction, id, remainder);
     });

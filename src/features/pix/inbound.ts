@@ -10,17 +10,28 @@ import type { Reader } from '../../store/driver.js';
 import { findLinks } from '../../store/links.js';
 import { pixByIds } from '../../store/pix.js';
 import { findProvider } from '../../store/providers.js';
+import { enterInChunks } from './chunks.js';
 
-type Parts = Pick<Context, 'store' | 'publisher'>;
+type Parts = Pick<Context, 'store' | 'publisher' | 'providerLines' | 'config'>;
 
-/** A large callback is entered in commits of this many Pix, so that other tenants' reports get in between. */
-const CHUNK = 200;
+/** One callback may tell of a Pix and its refunds this much more often than the Pix may have refunds. */
+const SPARE_MENTIONS = 500;
 
 /** Roughly what each refund's event weighs. It keeps a Pix with hundreds of them from sharing a commit with many more. */
 const BYTES_OF_A_REFUND = 8192;
 
 const isAboutPix = (observation: LedgerObservation): observation is ObservationOfPix =>
   observation.kind !== 'invalid' && observation.kind !== 'charge_ending';
+
+const refundsIn = (observation: ObservationOfPix): number =>
+  observation.kind === 'med_notice' ? 0 : (observation.refunds?.length ?? 0);
+
+const mentionsIn = (group: ObservationOfPix[]): number =>
+  group.reduce((sum, each) => sum + Math.max(1, refundsIn(each)), 0);
+
+/** The last of each is kept, since a later status replaces an earlier one. */
+const withoutRepeats = (group: ObservationOfPix[]): ObservationOfPix[] =>
+  [...new Map(group.toReversed().map((each) => [JSON.stringify(each), each])).values()].reverse();
 
 /** Gathers what one callback says of each Pix. */
 function groupedByPix(observations: ObservationOfPix[]): ObservationOfPix[][] {
@@ -68,9 +79,8 @@ async function otherCommands(
 
 /** A Pix that meets a fault of ours goes to the desk, since the provider's retries would meet the same fault. */
 async function submit({ publisher }: Parts, command: Command): Promise<CommandResult> {
-  const group = command.action === 'observePix' ? command.observations : [];
-  const refunds = group.flatMap((each) => ('refunds' in each && each.refunds) || []);
-  const result = await publisher.submit(command, refunds.length * BYTES_OF_A_REFUND);
+  const mentions = command.action === 'observePix' ? mentionsIn(command.observations) : 1;
+  const result = await publisher.submit(command, (mentions - 1) * BYTES_OF_A_REFUND);
   if (!(result instanceof ApiError && result.code === 'INTERNAL_ERROR' && command.action === 'observePix'))
     return result;
   const reason = "It could not be applied. The server's log has the cause";
@@ -95,24 +105,25 @@ export async function recordObservations(
   const sender = { id: providerId, pixKeys, revoked: revokedAt !== null };
   const reasons: string[] = [];
   let failure: ApiError | undefined;
-  async function enter<Item>(
-    items: Item[],
-    commandsOf: (reader: Reader, sender: Sender, items: Item[]) => Promise<Command[]>,
-  ) {
-    for (let at = 0; at < items.length; at += CHUNK) {
-      const commands = await commandsOf(reader, sender, items.slice(at, at + CHUNK));
-      for (const result of await Promise.all(commands.map((command) => submit(context, command)))) {
-        if (result instanceof ApiError && result.statusCode === 503) throw result;
-        if (result instanceof ApiError) failure ??= result;
-        else if (result.reason) reasons.push(result.reason);
-      }
+  async function enter(commands: Command[]): Promise<void> {
+    for (const result of await Promise.all(commands.map((command) => submit(context, command)))) {
+      if (result instanceof ApiError && result.statusCode === 503) throw result;
+      if (result instanceof ApiError) failure ??= result;
+      else if (result.reason) reasons.push(result.reason);
     }
   }
-  await enter(groupedByPix(observations.filter(isAboutPix)), pixCommands);
-  await enter(
-    observations.filter((each) => each.kind === 'invalid' || each.kind === 'charge_ending'),
-    otherCommands,
-  );
+  // All that a callback says of one Pix goes in one commit, where each mention is merged with all of its refunds.
+  const maxMentions = context.config.limits.refunds + SPARE_MENTIONS;
+  const groups: ObservationOfPix[][] = [];
+  for (const all of groupedByPix(observations.filter(isAboutPix))) {
+    const group = mentionsIn(all) > maxMentions ? withoutRepeats(all) : all;
+    if (mentionsIn(group) <= maxMentions) groups.push(group);
+    else reasons.push(`It has more than the limit of ${maxMentions} items and refunds about one Pix (limits.refunds)`);
+  }
+  const enterPix = async (chunk: ObservationOfPix[][]) => enter(await pixCommands(reader, sender, chunk));
+  await enterInChunks(context, providerId, groups, enterPix, mentionsIn);
+  const others = observations.filter((each) => each.kind === 'invalid' || each.kind === 'charge_ending');
+  await enterInChunks(context, providerId, others, async (chunk) => enter(await otherCommands(reader, sender, chunk)));
   if (failure) throw failure;
   return reasons;
 }

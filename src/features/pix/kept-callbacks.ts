@@ -8,7 +8,7 @@ import { timeOfKey } from '../../core/ids.js';
 import { fillPage, PageBudget } from '../../core/page.js';
 import { isoTime } from '../../core/time.js';
 import type { CallbackStatus, Finding } from '../../providers/adapter.js';
-import { readCallback } from '../../providers/adapters.js';
+import { runOnBody } from '../../providers/body-tasks.js';
 import { recordAudit } from '../../store/audit.js';
 import {
   bytesOfBody,
@@ -58,12 +58,16 @@ export async function pageOfCallbacks(
   return { data: items, nextCursor: lastKey === undefined ? null : encodeCursor(lastKey) };
 }
 
-function findingsOf({ config }: Pick<Context, 'config'>, provider: ProviderRow, callback: CallbackRow): Finding[] {
+async function findingsOf(
+  { config }: Pick<Context, 'config'>,
+  provider: ProviderRow,
+  callback: CallbackRow,
+): Promise<Finding[]> {
   // A provider is revoked when its URL has leaked, so what it has left waiting is not trusted.
   if (provider.revokedAt !== null) return [{ kind: 'unread', reason: 'Its provider has been revoked' }];
   if (callback.body === null) return [{ kind: 'unread', reason: 'Its body has been erased' }];
   try {
-    const findings = readCallback(provider.kind, bytesOfBody(callback), config.limits);
+    const findings = await runOnBody('read', bytesOfBody(callback), provider.kind, config.limits);
     return findings.map((each) => (callback.erased && each.kind === 'pix' ? { ...each, payerErased: true } : each));
   } catch (error) {
     // The limit on items may have been lowered, or be met only now that the kind is right.
@@ -74,7 +78,7 @@ function findingsOf({ config }: Pick<Context, 'config'>, provider: ProviderRow, 
 
 async function readAgain(context: Context, callback: CallbackRow): Promise<Remainder> {
   const provider = present(await findProvider(context.store.quickReader, callback.provider), 'The provider');
-  return applyFindings(context, provider.id, findingsOf(context, provider, callback));
+  return applyFindings(context, provider.id, await findingsOf(context, provider, callback));
 }
 
 export async function retryCallback(context: Context, actor: Actor, id: string) {

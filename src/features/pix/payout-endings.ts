@@ -6,8 +6,9 @@ import { reportCommand } from '../../publishing/commands.js';
 import type { Reader } from '../../store/driver.js';
 import { payoutsByReference } from '../../store/links.js';
 import { findResources } from '../../store/resources.js';
+import { enterInChunks } from './chunks.js';
 
-type Parts = Pick<Context, 'store' | 'publisher'>;
+type Parts = Pick<Context, 'store' | 'publisher' | 'providerLines'>;
 
 /** Why a callback stays unread. */
 export interface Obstacle {
@@ -20,8 +21,6 @@ export const isDialectFailure = (error: unknown): boolean =>
   error instanceof ApiError && error.code === 'DIALECT_FAILED';
 
 export const DIALECT_FAILED: Obstacle = { code: 'dialect_failed', reason: 'A dialect failed: see its alert' };
-
-const CHUNK = 200;
 
 /** A reference is still listed after its payout has moved to another provider, so the payout's own state decides. */
 async function payoutsNamedBy(reader: Reader, references: string[]) {
@@ -64,9 +63,8 @@ async function endPayout(
 /** Ends each payout that is this provider's and has the same amount. Gives what stood in the way of the others. */
 export async function endPayouts(parts: Parts, provider: string, endings: PayoutEndingObservation[]) {
   const obstacles: Obstacle[] = [];
-  for (let at = 0; at < endings.length; at += CHUNK) {
-    const ending = endings.slice(at, at + CHUNK).map((each) => endPayout(parts, provider, each));
-    obstacles.push(...(await Promise.all(ending)).flat());
-  }
+  await enterInChunks(parts, provider, endings, async (chunk) => {
+    obstacles.push(...(await Promise.all(chunk.map((each) => endPayout(parts, provider, each)))).flat());
+  });
   return obstacles;
 }

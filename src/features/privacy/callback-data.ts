@@ -1,11 +1,11 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
-import { mentions, scrubbedBody } from '../../providers/scrub.js';
+import { Pace } from '../../core/pace.js';
+import { runOnBody } from '../../providers/body-tasks.js';
 import { bytesOfBody, type CallbackRow, listCallbacks, saveErasedBodies } from '../../store/callbacks.js';
 import type { Reader } from '../../store/driver.js';
 import type { StoredPix } from '../../store/pix.js';
 import { liveTxidsOf, type Resource } from '../../store/resources.js';
-import type { Transaction } from '../../store/transaction.js';
+import type { Store } from '../../store/store.js';
 
 // A kept callback belongs to no tenant, and its format may be unknown, so it is found by searching its text.
 
@@ -43,6 +43,7 @@ export function idsKnownToProviders(payments: Resource[], pix: StoredPix[]): str
 /** The callbacks that are not yet erased and hold any of these ids or bare documents, a few at a time. */
 export async function* callbacksMentioning(reader: Reader, words: ReadonlySet<string>): AsyncGenerator<CallbackRow[]> {
   if (words.size === 0) return;
+  const pace = new Pace();
   let beforeKey: number | undefined;
   do {
     const page = await listCallbacks(reader, { erased: false, beforeKey, limit: STEP.callbacks }, STEP.bytes);
@@ -50,22 +51,26 @@ export async function* callbacksMentioning(reader: Reader, words: ReadonlySet<st
     let searched = 0;
     for (const callback of page.rows) {
       const text = textOfCallback(callback);
-      if (mentions(text, words)) found.push(callback);
+      if (await runOnBody('mentions', text, words)) found.push(callback);
+      await pace.after(text.length);
       searched += text.length;
       // Unpacked, a page can be far longer than it is stored.
       if (searched < STEP.bytes) continue;
       if (found.length > 0) yield found;
       [found, searched] = [[], 0];
-      await nextTurn();
     }
     if (found.length > 0) yield found;
     beforeKey = page.nextKey;
   } while (beforeKey !== undefined);
 }
 
-export function eraseCallbacks(transaction: Transaction, callbacks: CallbackRow[]): void {
-  saveErasedBodies(
-    transaction,
-    callbacks.map((each) => ({ id: each.id, bodyEncoding: 'utf8', body: scrubbedBody(textOfCallback(each)) })),
-  );
+export async function eraseCallbacks(store: Store, callbacks: CallbackRow[]): Promise<void> {
+  const pace = new Pace();
+  const bodies: Parameters<typeof saveErasedBodies>[1] = [];
+  for (const callback of callbacks) {
+    const text = textOfCallback(callback);
+    bodies.push({ id: callback.id, bodyEncoding: 'utf8', body: await runOnBody('scrub', text) });
+    await pace.after(text.length);
+  }
+  await store.write((transaction) => saveErasedBodies(transaction, bodies));
 }

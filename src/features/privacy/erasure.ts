@@ -11,7 +11,7 @@ import {
   saveResources,
   saveScrubbedResources,
 } from '../../store/resources.js';
-import { withdrawAnswers } from '../../store/saved-answers.js';
+import { withdrawAnswersAfter } from '../../store/saved-answers.js';
 import type { Transaction } from '../../store/transaction.js';
 import { callbacksMentioning, eraseCallbacks, idsKnownToProviders } from './callback-data.js';
 import { eraseEvents } from './erase-events.js';
@@ -84,7 +84,10 @@ class Erasure {
       );
     }
     // The server cannot open a saved answer to see whose data it holds, so all of them go.
-    await store.write(withdrawAnswers);
+    for (let cursor: string | undefined = ''; cursor !== undefined; ) {
+      const after: string = cursor;
+      cursor = await store.write((transaction) => withdrawAnswersAfter(transaction, after));
+    }
     await store.purge();
   }
 
@@ -100,7 +103,7 @@ class Erasure {
     const { store } = this.parts;
     for await (const found of callbacksMentioning(store.reader, new Set(words))) {
       this.counts.callbacks += found.length;
-      if (!this.dryRun) await store.write((transaction) => eraseCallbacks(transaction, found));
+      if (!this.dryRun) await eraseCallbacks(store, found);
     }
   }
 

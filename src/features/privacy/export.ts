@@ -7,7 +7,7 @@ import { PageBudget } from '../../core/page.js';
 import { isoTime } from '../../core/time.js';
 import { payloadOf } from '../../dialects/brand.js';
 import { viewOf } from '../../payments/kinds.js';
-import { bodyAbout } from '../../providers/scrub.js';
+import { runOnBody } from '../../providers/body-tasks.js';
 import { pixView } from '../../publishing/pix-view.js';
 import { attemptsOf } from '../../store/attempts.js';
 import { recordAudit } from '../../store/audit.js';
@@ -88,7 +88,7 @@ async function* itemsOf(
   for await (const callbacks of callbacksMentioning(reader, words)) {
     for (const callback of callbacks) {
       const { id, key, provider } = callback;
-      const body = bodyAbout(textOfCallback(callback), words);
+      const body = await runOnBody('keepItemsAbout', textOfCallback(callback), words);
       yield item('callback', null, id, { provider, receivedAt: isoTime(timeOfKey(key)), body });
     }
   }

@@ -2,7 +2,7 @@ import type { ConfiguredBrand } from '../../config/config.js';
 import type { Context } from '../../context.js';
 import type { Actor } from '../../core/actor.js';
 import { changesBetween, SECRET_CHANGED } from '../../core/audit.js';
-import type { Caller } from '../../core/caller.js';
+import { type Caller, shareOf } from '../../core/caller.js';
 import { present } from '../../core/collections.js';
 import { pageOf, requireCursor } from '../../core/cursor.js';
 import { conflict, invalid, notFound, requirePathSegment } from '../../core/errors.js';
@@ -159,7 +159,7 @@ export async function rotateTenantSecret(
   caller: Caller,
   graceSeconds: number | undefined,
 ) {
-  const answer = await store.write(async (transaction) => {
+  const answer = await store.writeFor(shareOf(caller), async (transaction) => {
     const tenant = await tenantCache.locked(transaction, caller.tenant);
     const secrets = rotated(tenant.brand, tenant.open(), graceSeconds, transaction.now);
     updateTenant(transaction, { ...(await rowOf(transaction, tenant.key)), sealed: keyring.seal(secrets) });

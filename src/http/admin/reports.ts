@@ -1,21 +1,23 @@
 import type { FastifyRequest } from 'fastify';
 import type { Context } from '../../context.js';
-import { ApiError, pastLimit } from '../../core/errors.js';
+import { ApiError } from '../../core/errors.js';
 import { toJson } from '../../core/json.js';
+import { Pace } from '../../core/pace.js';
 import { type Command, type CommandResult, reportCommand } from '../../publishing/commands.js';
 import { refusalCommand } from '../../publishing/refusals.js';
 import { readReport } from '../../publishing/report.js';
 import { ReportBody } from '../../publishing/report-schema.js';
+import { tooManyReports } from '../long-batch.js';
 import { tooLarge } from '../refusals.js';
 import { type Route, route } from '../route.js';
 import { Batch, BatchResult, ReportResult } from '../schemas/admin.js';
 
 export function reportRoutes(context: Context): Route[] {
-  const { reportBytes, batchReports } = context.config.limits;
+  const { limits } = context.config;
+  const { reportBytes } = limits;
 
-  async function check(sent: unknown, mayBeLarge = false): Promise<Command | ApiError> {
+  async function check(sent: unknown): Promise<Command | ApiError> {
     try {
-      if (mayBeLarge && Buffer.byteLength(toJson(sent)) > reportBytes) return tooLarge('The report', reportBytes);
       return reportCommand(await readReport(context, sent));
     } catch (error) {
       if (!(error instanceof ApiError) || error.statusCode >= 500) throw error;
@@ -76,12 +78,16 @@ export function reportRoutes(context: Context): Route[] {
       status: 202,
       answer: BatchResult,
       async handle({ body: { events }, request }) {
-        if (events.length > batchReports)
-          throw pastLimit('events', `has more than the limit of ${batchReports} reports`);
-        const bytes = (request.body as Buffer).length;
-        const reports: (Command | ApiError)[] = [];
-        for (const sent of events) reports.push(await check(sent, bytes > reportBytes));
-        const results = await Promise.all(reports.map((report) => publish(report, bytes / events.length, request)));
+        if (events.length > limits.batchReports) throw tooManyReports(limits);
+        const allBytes = (request.body as Buffer).length;
+        const pace = new Pace();
+        const checked: [report: Command | ApiError, bytes: number][] = [];
+        for (const sent of events) {
+          const bytes = allBytes > reportBytes ? Buffer.byteLength(toJson(sent)) : allBytes / events.length;
+          checked.push([bytes > reportBytes ? tooLarge('The report', reportBytes) : await check(sent), bytes]);
+          if (allBytes > reportBytes) await pace.after(bytes);
+        }
+        const results = await Promise.all(checked.map(([report, bytes]) => publish(report, bytes, request)));
         // A sender that sees 202 may take a rejection as final. If nothing was stored, the status tells it to try again.
         // A dialect's failure is about its one report, and stays in that report's result.
         const fault = results.find(

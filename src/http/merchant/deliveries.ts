@@ -49,6 +49,7 @@ export function deliveryRoutes(context: Context): Route[] {
       id: 'replayDeliveries',
       summary: 'Replay the deliveries that match, oldest first',
       body: schemas.BulkReplay,
+      searches: true,
       answer: schemas.BulkReplayResult,
       handle: ({ caller, body }) => replayMatching(context, caller, body),
     }),

@@ -135,9 +135,15 @@ export function mergedRefunds(known: PixRefund[], incoming: PixRefund[]): PixRef
   const refunds: (PixRefund | undefined)[] = [];
   const positions = new Map<string, number>();
   for (const refund of [...known, ...incoming]) {
-    const ids = [refund.id, refund.rtrId ?? refund.id];
+    const otherId = refund.rtrId ?? refund.id;
+    if (!positions.has(refund.id) && !positions.has(otherId)) {
+      positions.set(refund.id, refunds.length).set(otherId, refunds.length);
+      refunds.push(refund);
+      continue;
+    }
+    const ids = [refund.id, otherId];
     const same = [...new Set(ids.map((id) => positions.get(id)))].filter((at) => at !== undefined);
-    const position = Math.min(refunds.length, ...same);
+    const position = Math.min(...same);
     let joined = refund;
     // One observation with both ids can show that two earlier ones, each with one id, were the same refund.
     for (const at of same) {

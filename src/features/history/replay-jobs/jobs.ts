@@ -1,10 +1,11 @@
 import type { Context } from '../../../context.js';
 import type { Actor } from '../../../core/actor.js';
 import { type AuditChanges, changesBetween } from '../../../core/audit.js';
-import type { Caller } from '../../../core/caller.js';
+import { type Caller, shareOf } from '../../../core/caller.js';
 import { present } from '../../../core/collections.js';
 import { ApiError, fieldError, notFound } from '../../../core/errors.js';
 import { sha256 } from '../../../core/ids.js';
+import { Lines } from '../../../core/lines.js';
 import { isoTime, isoTimeOrNull } from '../../../core/time.js';
 import { REPLAY_DRY_RUN_TRIES } from '../../../core/vocabulary.js';
 import { recordAudit } from '../../../store/audit.js';
@@ -109,18 +110,15 @@ async function repeatedJob(reader: Reader, scopedKey: string, requestHash: strin
 }
 
 export class ReplayJobs {
-  /** The last start of each merchant, or of the operator, that has not answered yet. */
-  private readonly starting = new Map<number | null, Promise<unknown>>();
+  private readonly starts = new Lines(1);
 
   constructor(private readonly context: Pick<Context, 'store' | 'tenantCache'>) {}
 
   /** One requester's starts run one after another, since each may hold a million keys in memory. */
   start(requester: Requester, plan: JobPlan, { dryRun, idempotencyKey }: JobOptions) {
-    const { merchant } = requester;
-    const run = async () => (dryRun ? this.tryOut(requester, plan) : this.create(requester, plan, idempotencyKey));
-    const started = (this.starting.get(merchant) ?? Promise.resolve()).then(run, run);
-    this.starting.set(merchant, started);
-    return started.finally(() => this.starting.get(merchant) === started && this.starting.delete(merchant));
+    return this.starts.run(`${requester.merchant}`, 1, async () =>
+      dryRun ? this.tryOut(requester, plan) : this.create(requester, plan, idempotencyKey),
+    );
   }
 
   async read(scope: JobScope, id: string) {
@@ -133,7 +131,9 @@ export class ReplayJobs {
 
   /** What it has already queued still goes out. */
   stop(requester: Requester, id: string) {
-    return this.context.store.write(async (transaction) => {
+    const { merchant: tenant, onlyTests } = requester;
+    const share = tenant === null ? 'operator' : shareOf({ tenant, onlyTests });
+    return this.context.store.writeFor(share, async (transaction) => {
       const seen = await visibleJob(transaction, requester, id);
       const job = { ...seen, ...(await lockReplayJob(transaction, seen.id)) };
       if (job.status !== 'running') return toView(job);
