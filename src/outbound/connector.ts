@@ -4,10 +4,13 @@ import type { Clock } from '../core/clock.js';
 import { codeOf } from '../core/errors.js';
 import { isOwnFault, SendFailure } from './failures.js';
 import type { TargetGuard } from './guard.js';
-import { openTunnel, type Watch } from './proxy.js';
+import { openTunnel } from './proxy.js';
 import type { Resolve } from './resolver.js';
 import type { Target } from './target.js';
 import { TlsClient } from './tls.js';
+
+/** Is told of each socket as it is made, so that it can be destroyed at the request's deadline. */
+type Watch = <S extends Socket>(socket: S) => S;
 
 export interface ConnectorOptions {
   guard: TargetGuard;
@@ -54,7 +57,16 @@ export class Connector {
       throw new SendFailure('TARGET_NOT_ALLOWED', 'Only https:// URLs are allowed.');
     const { host, port } = target;
     const addresses = await this.allowedAddresses(host);
-    const plain = proxy ? await openTunnel(proxy, addresses, port, watch) : watch(connectToAny(host, addresses, port));
+    if (!proxy) return this.ready(connectToAny(host, addresses, port), target, watch);
+    // The proxy is the operator's own, so the guard does not judge its address.
+    const connectToProxy = () =>
+      this.ready(connect({ host: proxy.host, port: proxy.port, noDelay: true }), proxy, watch);
+    return this.ready(await openTunnel(proxy, addresses, port, connectToProxy), target, watch);
+  }
+
+  /** Waits until the socket has connected, and has finished its TLS handshake if the target takes one. */
+  private async ready(plain: Socket, target: Target, watch: Watch): Promise<Socket> {
+    watch(plain);
     if (plain.connecting) await once(plain, 'connect');
     if (!target.secure) return plain;
     const secure = watch(this.tls.start(plain, target));

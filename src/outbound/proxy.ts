@@ -1,12 +1,8 @@
 import { request } from 'node:http';
-import { connect, isIP, isIPv6, type Socket } from 'node:net';
-import { connect as connectSecurely } from 'node:tls';
+import { isIPv6, type Socket } from 'node:net';
 import { codeOf, messageOf, SetupError } from '../core/errors.js';
 import { ownFault, SendFailure } from './failures.js';
 import { parseTarget, type Target } from './target.js';
-
-/** Is told of each socket as it is made, so that it can be destroyed at the request's deadline. */
-export type Watch = <S extends Socket>(socket: S) => S;
 
 export function parseProxy(typed: string): Target {
   const text = typed.trim();
@@ -20,29 +16,35 @@ export function parseProxy(typed: string): Target {
   return parseTarget(url.href);
 }
 
-/** Sends one CONNECT. The proxy is the operator's own, so the guard does not judge its address. */
-function askProxy(proxy: Target, authority: string, watch: Watch): Promise<[status: number, socket: Socket]> {
-  const { host, port, secure, authorization } = proxy;
-  const servername = isIP(host) ? undefined : host;
-  const socket = watch(secure ? connectSecurely({ host, port, servername }) : connect({ host, port })).setNoDelay();
+/** A proxy that we cannot reach or trust is the operator's fault, and must cost no merchant an attempt. */
+const unreachableProxy = (error: unknown): SendFailure =>
+  ownFault(`its egress proxy cannot be reached: ${codeOf(error) || messageOf(error)}`);
+
+/** Sends one CONNECT, and gives the status of its answer, or 0 if the proxy hung up. */
+function askProxy({ authorization }: Target, socket: Socket, authority: string): Promise<number> {
   const headers = { Host: authority, ...(authorization && { 'Proxy-Authorization': authorization }) };
   return new Promise((resolve, reject) => {
     request({ method: 'CONNECT', path: authority, headers, createConnection: () => socket })
-      .on('connect', ({ statusCode = 0 }) => resolve([statusCode, socket]))
-      .on('error', (error) => {
-        // Many proxies hang up when they cannot reach the target. One that we cannot reach is the operator's fault.
-        if (codeOf(error) === 'ECONNRESET') resolve([0, socket]);
-        else reject(ownFault(`its egress proxy cannot be reached: ${codeOf(error) || messageOf(error)}`));
-      })
+      .on('connect', ({ statusCode = 0 }) => resolve(statusCode))
+      // Many proxies hang up when they cannot reach the target.
+      .on('error', (error) => (codeOf(error) === 'ECONNRESET' ? resolve(0) : reject(unreachableProxy(error))))
       .end();
   });
 }
 
 /** Asks the proxy for addresses that the guard has checked, never for a name, which it could resolve to another. */
-export async function openTunnel(proxy: Target, addresses: string[], port: number, watch: Watch): Promise<Socket> {
+export async function openTunnel(
+  proxy: Target,
+  addresses: string[],
+  port: number,
+  connectToProxy: () => Promise<Socket>,
+): Promise<Socket> {
   let refusal = '';
   for (const address of addresses) {
-    const [status, socket] = await askProxy(proxy, `${isIPv6(address) ? `[${address}]` : address}:${port}`, watch);
+    const socket = await connectToProxy().catch((error) => {
+      throw unreachableProxy(error);
+    });
+    const status = await askProxy(proxy, socket, `${isIPv6(address) ? `[${address}]` : address}:${port}`);
     if (status >= 200 && status < 300) return socket;
     socket.destroy();
     if (status === 407) throw ownFault('its egress proxy refused its credentials: HTTP 407');

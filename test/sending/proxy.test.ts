@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
 import { connect } from 'node:net';
-import { beforeAll, expect, it, onTestFinished } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { parseProxy } from '../../src/outbound/proxy.js';
 import { ADMIN_KEY, clientOf, ok } from '../support/arauto.js';
 import { makeCertificates } from '../support/certificates.js';
@@ -12,9 +13,9 @@ import { startReceiver } from '../support/receiver.js';
 import { senderForTest } from './direct.js';
 
 /** A proxy that connects only to 127.0.0.1, whatever it is asked for. `asked` holds each CONNECT's target. */
-async function startProxy() {
+async function startProxy(tls?: object) {
   const asked = [];
-  const server = createServer().on('connect', ({ url, headers }, client) => {
+  const server = (tls ? createSecureServer(tls) : createServer()).on('connect', ({ url, headers }, client) => {
     asked.push(url);
     client.on('error', () => {});
     const [host, port] = url.split(':');
@@ -31,7 +32,7 @@ async function startProxy() {
   const close = () => void server.close();
   onTestFinished(close);
   const address = `127.0.0.1:${server.address().port}`;
-  return { asked, address, close, proxy: parseProxy(`http://arauto:p%40ss@${address}`) };
+  return { asked, address, close, server, proxy: parseProxy(`http${tls ? 's' : ''}://arauto:p%40ss@${address}`) };
 }
 
 const portOf = ({ url }) => new URL(url).port;
@@ -89,6 +90,38 @@ describeWith({ openssl: 'apt-get install openssl' }, 'an egress proxy', () => {
     close();
     expect(await post(receiver.url)).toMatchObject(fault('proxy cannot be reached'));
     expect(receiver.requests).toEqual([]);
+  });
+
+  describe('at an https:// URL', () => {
+    const certified = (cert = pem.loopback) => ({ key: pem.key, cert: cert + pem.intermediate });
+
+    it("carries plain and TLS requests, and the receiver's certificate is still checked", async () => {
+      const { proxy, asked } = await startProxy(certified());
+      const secure = await startReceiver(200, { tls: certified(pem.leaf) });
+      const plain = await startReceiver();
+      const { post } = senderForTest({ proxy, ca: pem.root });
+      for (const { url } of [secure, plain, secure]) expect(await post(url)).toMatchObject({ statusCode: 200 });
+      expect(asked).toEqual([secure, plain].map((receiver) => `127.0.0.1:${portOf(receiver)}`));
+      expect(await post(secure.url.replace('shop', 'other'))).toMatchObject({ failure: { code: 'TLS_WRONG_HOST' } });
+    });
+
+    it.each([
+      ['is from an unknown authority', () => ({ key: pem.key, cert: pem.selfSigned }), 'DEPTH_ZERO_SELF_SIGNED_CERT'],
+      ['is for another host', () => certified(pem.leaf), 'ERR_TLS_CERT_ALTNAME_INVALID'],
+    ])('gets no password if its certificate %s', async (_case, tlsOf, cause) => {
+      const { proxy, asked } = await startProxy(tlsOf());
+      const receiver = await startReceiver();
+      const { failure } = await senderForTest({ proxy, ca: pem.root }).post(receiver.url);
+      expect(failure).toMatchObject({ code: 'SENDER_FAULT', message: expect.stringContaining(cause) });
+      expect([asked, receiver.requests]).toEqual([[], []]);
+    });
+
+    it("uses none of the merchant's attempts by hanging up during its own handshake", async () => {
+      const { proxy, server } = await startProxy(certified());
+      server.prependListener('connection', (socket) => socket.destroy());
+      const { failure } = await senderForTest({ proxy, ca: pem.root }).post((await startReceiver()).url);
+      expect(failure).toMatchObject({ code: 'SENDER_FAULT' });
+    });
   });
 
   it('is named with --egress-proxy', async () => {
