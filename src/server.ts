@@ -14,7 +14,7 @@ import { TenantCache } from './delivery/tenant-cache.js';
 import { disableGone } from './features/endpoints/gone.js';
 import { ITEMS_AT_ONCE } from './features/pix/chunks.js';
 import { Authenticator } from './features/tenants/authenticator.js';
-import { adoptKeyring } from './features/tenants/encryption.js';
+import { adoptKeyring, reportUnknownKeys } from './features/tenants/encryption.js';
 import { ensureOperatorTenant } from './features/tenants/tenants.js';
 import { type Listener, linkBase, listen as listenOnPort } from './http/listener.js';
 import { clockSync } from './jobs/clock-sync.js';
@@ -70,6 +70,7 @@ export interface Server {
 async function prepareDatabase(context: Context): Promise<void> {
   const { store, keyring, config } = context;
   await adoptKeyring(store, keyring);
+  await reportUnknownKeys(context);
   for (const { brand, tenant } of await brandsInUse(store.reader)) {
     if (!config.brands.has(brand))
       throw new SetupError(

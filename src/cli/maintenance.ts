@@ -7,6 +7,7 @@ import { reencrypt } from '../features/tenants/encryption.js';
 import { backUp, requireDatabase } from '../store/sqlite/files.js';
 import { openDriver, Store } from '../store/store.js';
 import { databaseUrlOption, dataDirOption, locationOf, type StoreFlags } from './options.js';
+import { printable } from './terminal.js';
 
 export const backupCommand = (): Command =>
   new Command('backup')
@@ -38,6 +39,8 @@ export const reencryptCommand = (): Command =>
       if (dataDir) requireDatabase(dataDir);
       const keyring = new Keyring(loadKeys('encryption', process.env, dataDir));
       const store = await Store.open(openDriver(location), { clock: new SystemClock(), keyring });
-      const changed = await reencrypt(store, keyring).finally(() => store.close());
+      const { changed, unreadable } = await reencrypt(store, keyring).finally(() => store.close());
+      for (const { table, id } of unreadable)
+        console.error(`Left the secret of ${printable(id)} in ${table}: it is damaged, or its key is not listed.`);
       console.log(`Encrypted ${changed} secrets anew. The older keys can now be taken off the list.`);
     });

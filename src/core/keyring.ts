@@ -13,7 +13,11 @@ export class Keyring {
 
   constructor(hexKeys: string[]) {
     this.keys = new Map(hexKeys.map((hex) => [sha256(hex.toLowerCase()).slice(0, 8), Buffer.from(hex, 'hex')]));
-    this.newestId = present([...this.keys.keys()][0], 'An encryption key');
+    this.newestId = present(this.ids[0], 'An encryption key');
+  }
+
+  get ids(): string[] {
+    return [...this.keys.keys()];
   }
 
   /** Refuses a list of keys that cannot open secrets sealed with all of these. */
@@ -41,6 +45,15 @@ export class Keyring {
     return JSON.parse(
       Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES + TAG_BYTES)), decipher.final()]).toString(),
     );
+  }
+
+  /** Gives nothing for a value that is damaged, or whose key is not listed. */
+  tryOpen<T>(sealed: string): T | undefined {
+    try {
+      return this.open<T>(sealed);
+    } catch {
+      return undefined;
+    }
   }
 
   private key(keyId: string): Buffer {

@@ -41,7 +41,7 @@ export function createMetrics() {
       'set_aside_total',
       'Times that a record could not be read or saved, and was set aside.',
       'record',
-      ['delivery', 'outcome', 'endpoint'],
+      ['delivery', 'outcome', 'endpoint', 'secret'],
     ),
     commitSeconds: new Histogram({
       ...about('commit_duration_seconds', 'Time to commit a group of reports.'),

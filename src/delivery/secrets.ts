@@ -1,5 +1,4 @@
 import { invalid } from '../core/errors.js';
-import type { Keyring } from '../core/keyring.js';
 import { isoTime } from '../core/time.js';
 import type { Brand } from '../dialects/brand.js';
 import { parseTarget, type SendOptions, type Target, withSendOptions } from '../outbound/target.js';
@@ -49,13 +48,4 @@ export function rotated(
   now: number,
 ): Secrets {
   return { secret: dialect.newSecret(), old: graceSeconds ? { secret, until: now + graceSeconds * 1000 } : undefined };
-}
-
-/** For showing or deleting an endpoint, which must work even if its secrets are damaged. */
-export function readableSecrets(keyring: Keyring, sealed: string): EndpointSecrets | undefined {
-  try {
-    return keyring.open<EndpointSecrets>(sealed);
-  } catch {
-    return undefined;
-  }
 }

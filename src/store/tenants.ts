@@ -1,10 +1,10 @@
 import { sql } from 'kysely';
 import { OPERATOR_TENANT } from '../core/vocabulary.js';
 import { first, type Reader } from './driver.js';
-import { insertInto, insertNewInto, selectFrom, updateOf } from './sql/bulk.js';
+import { insertInto, selectFrom, updateOf } from './sql/bulk.js';
 import { db, perEngine } from './sql/query.js';
 import type { RowOf } from './sql/table.js';
-import { encryptionKeys, tenantStates as states, tenants } from './tables/index.js';
+import { tenantStates as states, tenants } from './tables/index.js';
 import type { TenantState, Transaction } from './transaction.js';
 
 export type TenantRow = RowOf<typeof tenants>;
@@ -19,7 +19,6 @@ const UPDATE = updateOf(
 const BY_ID = selectFrom(tenants, ['id']);
 const BY_KEY = selectFrom(tenants, ['key']);
 const STATES = selectFrom(states, ['tenant']);
-const NOTE_KEY = insertNewInto(encryptionKeys);
 
 /** Gives nothing if the id is taken. */
 export async function insertTenant(
@@ -86,29 +85,4 @@ export function brandsInUse(reader: Reader): Promise<{ brand: string; tenant: st
 
 export async function allTenantKeys(reader: Reader): Promise<number[]> {
   return (await reader.all(db.selectFrom('tenants').select('key').orderBy('key'))).map(({ key }) => key);
-}
-
-/** A sealed value starts with the id of its key. */
-const sealedWith = (table: 'tenants' | 'endpoints' | 'providers') =>
-  db.selectFrom(table).select(sql<string>`substr(sealed, 1, 8)`.as('id')).where('sealed', 'is not', null);
-const KEYS_OF_SECRETS = sealedWith('tenants').union(sealedWith('endpoints')).union(sealedWith('providers'));
-
-/** A damaged value that starts with no id names no key, and must not pass for a sign of a wrong one. */
-const keyIdsAmong = (rows: { id: string }[]): string[] =>
-  rows.map(({ id }) => id).filter((id) => /^[0-9a-f]{8}$/.test(id));
-
-/** The ids of the encryption keys that stored secrets may be sealed with. */
-export async function encryptionKeysInUse(reader: Reader): Promise<string[]> {
-  return keyIdsAmong(await reader.all(KEYS_OF_SECRETS.union(db.selectFrom('encryption_keys').select('id'))));
-}
-
-export function noteEncryptionKey(transaction: Transaction, id: string): void {
-  transaction.write(NOTE_KEY, [{ id }]);
-}
-
-/** Forgets every other key, unless a secret is still sealed with one. Tells whether it did. */
-export async function retireOtherEncryptionKeys(transaction: Transaction, id: string): Promise<boolean> {
-  if (keyIdsAmong(await transaction.all(KEYS_OF_SECRETS)).some((other) => other !== id)) return false;
-  await transaction.all(db.deleteFrom('encryption_keys').where('id', '<>', id));
-  return true;
 }

@@ -1,7 +1,9 @@
+import { sql } from 'kysely';
 import { expect, it } from 'vitest';
 import { Keyring } from '../../src/core/keyring.js';
 import { reencrypt } from '../../src/features/tenants/encryption.js';
 import { ADMIN_KEY, clientOf, ENCRYPTION_KEY as OLD_KEY, ok } from '../support/arauto.js';
+import { TestClock } from '../support/clock.js';
 import { locationForTest, startForTest } from '../support/for-test.js';
 import { runArauto } from '../support/process.js';
 import { describeWith, onBothDatabases, POSTGRES } from '../support/programs.js';
@@ -19,7 +21,45 @@ const runReencrypt = ({ dataDir, databaseUrl }, keys) =>
 const pay = ({ admin }, tenant, data) =>
   ok(admin('POST', '/admin/v1/events', { tenant: tenant.id, type: 'charge.paid', data: { amount: 1990, ...data } }));
 
+const secretsSetAside = ({ logs }) =>
+  logs
+    .map((line) => JSON.parse(line))
+    .flatMap(({ record, id }) => (record === 'secret' ? id : []))
+    .sort();
+
 onBothDatabases('rotation', (database) => {
+  it.each([
+    ['key id', `'0badc0de' || substr(sealed, 9)`, 3],
+    ['text', 'substr(sealed, 1, 50)', 0],
+  ])('and start-up go past secrets whose %s is damaged', async (_part, damaged, namedAtStart) => {
+    const location = await locationForTest(database);
+    const receiver = await startReceiver();
+    const first = await startForTest({ location });
+    const [shop, other] = [await first.createTenant(), await first.createTenant()];
+    const { secret } = await shop.addEndpoint(receiver.url, ['charge.paid']);
+    const endpoint = await other.addEndpoint(receiver.url, ['charge.paid']);
+    const provider = await ok(first.admin('POST', '/admin/v1/providers', { name: 'A', kind: 'asaas', secret: 'a' }));
+    const ids = { tenants: shop.id, endpoints: endpoint.id, providers: provider.id };
+    await first.server.context.store.write(async (transaction) => {
+      for (const [table, id] of Object.entries(ids))
+        await transaction.all(sql.raw(`UPDATE ${table} SET sealed = ${damaged} WHERE id = '${id}'`));
+    });
+    await first.stop();
+
+    const second = await startForTest({ location });
+    expect(secretsSetAside(second)).toHaveLength(namedAtStart);
+    await second.stop();
+
+    const { code, stdout, stderr } = await runReencrypt(location, [NEW_KEY, OLD_KEY]);
+    expect([code, stdout]).toEqual([0, expect.stringContaining('Encrypted 3 secrets')]);
+    for (const id of Object.values(ids)) expect(stderr).toContain(id);
+
+    const third = await startForTest({ location, encryptionKeys: [NEW_KEY] });
+    expect(secretsSetAside(third)).toEqual(Object.values(ids).sort());
+    await pay(third, shop, { id: 'ch_1' });
+    expect(isSignedWith(secret, (await receiver.received(1))[0])).toBe(true);
+  });
+
   it("encrypts a provider's secret anew", async () => {
     const location = await locationForTest(database);
     const before = await startForTest({ location });
@@ -86,11 +126,25 @@ describeWith(POSTGRES, 'rotation of the encryption key while servers run', () =>
     expect(isSignedWith(secret, (await receiver.received(1))[0])).toBe(true);
   });
 
-  it('refuses to drop the old key if a forgotten server has encrypted with it since', async () => {
+  it('names what a forgotten server has encrypted with a dropped key, and sends it once that key is back', async () => {
     const location = await locationForTest('postgres');
+    const receiver = await startReceiver();
     const forgotten = await startForTest({ location, encryptionKeys: [OLD_KEY, NEW_KEY] });
     await reencrypt(forgotten.server.context.store, new Keyring([NEW_KEY, OLD_KEY]));
-    await forgotten.createTenant();
-    await expect(startForTest({ location, encryptionKeys: [NEW_KEY] })).rejects.toThrow('Wrong encryption key');
+    const tenant = await forgotten.createTenant();
+    const endpoint = await tenant.addEndpoint(receiver.url, ['charge.paid']);
+    await forgotten.stop();
+
+    const clock = new TestClock();
+    const lacking = await startForTest({ location, clock, encryptionKeys: [NEW_KEY] });
+    expect(secretsSetAside(lacking)).toEqual([endpoint.id, tenant.id].sort());
+    await pay(lacking, tenant, { id: 'ch_1' });
+    await lacking.idle();
+    await lacking.stop();
+    expect(receiver.requests).toEqual([]);
+
+    const mended = await startForTest({ location, clock, encryptionKeys: [NEW_KEY, OLD_KEY] });
+    await mended.advance(6000);
+    expect(isSignedWith(endpoint.secret, (await receiver.received(1))[0])).toBe(true);
   });
 });

@@ -3,7 +3,7 @@ import type { Caller } from '../../core/caller.js';
 import type { Keyring } from '../../core/keyring.js';
 import { isoTime } from '../../core/time.js';
 import { parseEvents } from '../../delivery/endpoint-options.js';
-import { readableSecrets } from '../../delivery/secrets.js';
+import type { EndpointSecrets } from '../../delivery/secrets.js';
 import { withoutQueryValues } from '../../outbound/target.js';
 import { recordAudit } from '../../store/audit.js';
 import type { EndpointRow } from '../../store/endpoints.js';
@@ -20,7 +20,10 @@ const settingsOf = ({ url, events, status, mode, description, options }: Endpoin
 });
 
 function changesOf(keyring: Keyring, before: EndpointRow, after: EndpointRow): AuditChanges {
-  const [old, current] = [readableSecrets(keyring, before.sealed), readableSecrets(keyring, after.sealed)];
+  const [old, current] = [
+    keyring.tryOpen<EndpointSecrets>(before.sealed),
+    keyring.tryOpen<EndpointSecrets>(after.sealed),
+  ];
   const changes = changesBetween(settingsOf(before), settingsOf(after));
   if (!old || !current) return changes;
   // The two may look the same, if only a password or a query's value changed.

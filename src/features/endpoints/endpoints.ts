@@ -8,7 +8,7 @@ import type { EndpointMode } from '../../core/vocabulary.js';
 import { outlastOldClaims } from '../../delivery/claim-age.js';
 import { parseEvents, parseOptions } from '../../delivery/endpoint-options.js';
 import { movableAtOnce } from '../../delivery/event-deliveries.js';
-import { chosenSecret, type EndpointSecrets, graceUntil, readableSecrets, rotated } from '../../delivery/secrets.js';
+import { chosenSecret, type EndpointSecrets, graceUntil, rotated } from '../../delivery/secrets.js';
 import type { Tenant } from '../../delivery/tenant-cache.js';
 import { withoutPassword } from '../../outbound/target.js';
 import type { Reader } from '../../store/driver.js';
@@ -45,7 +45,7 @@ export function toView({ keyring, clock }: Pick<Context, 'keyring' | 'clock'>, e
     description,
     mode,
     ...shownOptions(endpoint.options),
-    secretGraceUntil: graceUntil(readableSecrets(keyring, endpoint.sealed), clock.now()),
+    secretGraceUntil: graceUntil(keyring.tryOpen<EndpointSecrets>(endpoint.sealed), clock.now()),
     settling: settlement !== null,
     createdAt: isoTime(createdAt),
     updatedAt: isoTime(updatedAt),
@@ -215,7 +215,7 @@ export async function deleteEndpoint(context: Context, caller: Caller, id: strin
   const { settlement } = await change(context, caller, id, (endpoint) => {
     endpoint.status = 'DELETED';
     // The row stays for its deliveries' history, which needs none of the merchant's own credentials.
-    endpoint.sealed = keyring.seal({ ...readableSecrets(keyring, endpoint.sealed), options: undefined });
+    endpoint.sealed = keyring.seal({ ...keyring.tryOpen<EndpointSecrets>(endpoint.sealed), options: undefined });
     endpoint.options = null;
     return WALK_OWN;
   });
