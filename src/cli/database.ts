@@ -11,7 +11,7 @@ import { readSqlite } from '../store/sqlite/driver.js';
 import { hasDatabase, prepareDataDir, requireDatabase } from '../store/sqlite/files.js';
 import { openDriver, type StoreLocation } from '../store/store.js';
 import { createLog } from './log.js';
-import { databaseUrlOption, dataDirOption, locationOf, type StoreFlags } from './options.js';
+import { databaseUrlOption, dataDirOf, dataDirOption, locationOf, type StoreFlags } from './options.js';
 
 const NEWEST = MIGRATIONS.length;
 
@@ -54,7 +54,7 @@ export const migrateCommand = (): Command =>
     .addHelpText('after', '\nExample:\n  arauto migrate --check')
     .action(async (flags: StoreFlags & { check?: boolean }) => {
       const location = locationOf(flags);
-      const dataDir = 'dataDir' in location ? location.dataDir : undefined;
+      const dataDir = dataDirOf(location);
       const format = await formatAt(location);
       if (flags.check || format >= NEWEST) return console.log(whatIsDue(format));
       if (dataDir) prepareDataDir(dataDir);

@@ -1,10 +1,15 @@
+import type { Option } from 'commander';
 import { type Logger, pino } from 'pino';
 import { build as pretty } from 'pino-pretty';
+import { oneOf, setting } from './options.js';
 
-export const LOG_LEVELS = ['error', 'warn', 'info', 'debug', 'silent'];
+const LOG_LEVELS = ['error', 'warn', 'info', 'debug', 'silent'];
 
 const GATHER_MS = 50;
 const MAX_UNREAD_BYTES = 8 * 1024 * 1024;
+
+export const logLevelOption = (): Option =>
+  setting('--log-level <level>', LOG_LEVELS.join(', ')).default('info').argParser(oneOf(LOG_LEVELS));
 
 /** JSON lines, or readable ones on a terminal. */
 export function createLog(level: string): Logger {

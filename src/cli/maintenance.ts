@@ -6,7 +6,7 @@ import { Keyring } from '../core/keyring.js';
 import { reencrypt } from '../features/tenants/encryption.js';
 import { backUp, requireDatabase } from '../store/sqlite/files.js';
 import { openDriver, Store } from '../store/store.js';
-import { databaseUrlOption, dataDirOption, locationOf, type StoreFlags } from './options.js';
+import { databaseUrlOption, dataDirOf, dataDirOption, locationOf, type StoreFlags } from './options.js';
 import { printable } from './terminal.js';
 
 export const backupCommand = (): Command =>
@@ -35,7 +35,7 @@ export const reencryptCommand = (): Command =>
     )
     .action(async (flags: StoreFlags) => {
       const location = locationOf(flags);
-      const dataDir = 'dataDir' in location ? location.dataDir : undefined;
+      const dataDir = dataDirOf(location);
       if (dataDir) requireDatabase(dataDir);
       const keyring = new Keyring(loadKeys('encryption', process.env, dataDir));
       const store = await Store.open(openDriver(location), { clock: new SystemClock(), keyring });

@@ -31,11 +31,11 @@ export const oneOf =
   };
 
 export const wholeNumber =
-  (least: number, most: number) =>
+  (min: number, max: number) =>
   (typed: string): number => {
     const number = /^\d+$/.test(typed.trim()) ? Number(typed) : -1;
-    if (number < least || number > most)
-      throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
+    if (number < min || number > max)
+      throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
     return number;
   };
 
@@ -65,9 +65,14 @@ export const dataDirOption = (): Option =>
   setting('--data-dir <folder>', 'holds the SQLite database').default('./.arauto');
 export const databaseUrlOption = (): Option => setting('--database-url <url>', 'use PostgreSQL 15+');
 
+/** Commander would print a bad value with its password, so commands check a database's URL themselves. */
+export const isPostgresUrl = (typed: string): boolean => /^\s*postgres(ql)?:\/\//i.test(typed);
+
+export const dataDirOf = (location: StoreLocation): string | undefined =>
+  'dataDir' in location ? location.dataDir : undefined;
+
 export function locationOf({ dataDir, databaseUrl }: StoreFlags): StoreLocation {
   if (!databaseUrl) return { dataDir };
-  // Checked here, because Commander would print a bad value with its password.
-  if (!/^\s*postgres(ql)?:\/\//i.test(databaseUrl)) throw new SetupError('--database-url must start with postgres://');
+  if (!isPostgresUrl(databaseUrl)) throw new SetupError('--database-url must start with postgres://');
   return { databaseUrl: databaseUrl.trim() };
 }

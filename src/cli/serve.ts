@@ -9,12 +9,13 @@ import { parseProxy } from '../outbound/proxy.js';
 import type { ServerOptions } from '../server.js';
 import { prepareDataDir } from '../store/sqlite/files.js';
 import { openDriver } from '../store/store.js';
-import { createLog, LOG_LEVELS } from './log.js';
+import { createLog, logLevelOption } from './log.js';
 import {
   baseUrl,
   DEFAULT_HOST,
   DEFAULT_PORT,
   databaseUrlOption,
+  dataDirOf,
   dataDirOption,
   isOn,
   locationOf,
@@ -43,7 +44,7 @@ const isLoopback = (host: string): boolean =>
 async function serverOptions(flags: ServeFlags, dev: boolean): Promise<ServerOptions> {
   const { host, port, adminPort, role, publicUrl } = flags;
   const location = locationOf(flags);
-  const dataDir = 'dataDir' in location ? location.dataDir : undefined;
+  const dataDir = dataDirOf(location);
   if (dev && !isLoopback(host))
     throw new SetupError('--dev prints keys and allows local targets, so --host must be a loopback address');
   if (dataDir && role !== 'all') throw new SetupError(`--role ${role} needs PostgreSQL: pass --database-url`);
@@ -133,7 +134,7 @@ export const serveCommand = (): Command =>
     .addOption(
       setting('--egress-proxy <url>', 'an HTTP proxy for all outgoing requests, so that they have one address'),
     )
-    .addOption(setting('--log-level <level>', LOG_LEVELS.join(', ')).default('info').argParser(oneOf(LOG_LEVELS)))
+    .addOption(logLevelOption())
     .addOption(toggle('--allow-http', 'accept http:// endpoints'))
     .addOption(toggle('--paused', 'accept reports, but expire nothing and send nothing'))
     .addOption(toggle('--dev', 'allow local targets, and create a demo tenant with a receiver'))

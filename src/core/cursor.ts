@@ -1,4 +1,4 @@
-import { invalid } from './errors.js';
+import { type ApiError, invalid } from './errors.js';
 
 export const encodeCursor = (key: number): string => Buffer.from(`k${key}`).toString('base64url');
 
@@ -7,10 +7,12 @@ export function decodeCursor(cursor: string): number | undefined {
   return Number.isSafeInteger(key) && key >= 0 && encodeCursor(key) === cursor ? key : undefined;
 }
 
+export const unknownCursor = (field = 'cursor'): ApiError => invalid(field, 'is not a cursor that this server gave');
+
 export function requireCursor(cursor: string | undefined, field = 'cursor'): number | undefined {
   if (!cursor) return undefined;
   const key = decodeCursor(cursor);
-  if (key === undefined) throw invalid(field, 'is not a cursor that this server gave');
+  if (key === undefined) throw unknownCursor(field);
   return key;
 }
 

@@ -50,6 +50,9 @@ export const tooDeep = (field: string, levels: number): ApiError =>
 
 export const conflict = (field: string, reason: string): ApiError => fieldError(409, 'CONFLICT', field, reason);
 
+/** For a step that the present state does not allow, where no one field is at fault. */
+export const stateConflict = (message: string): ApiError => new ApiError(409, 'CONFLICT', message);
+
 export const roleForbidden = (role: string, what: string): ApiError =>
   new ApiError(403, 'ROLE_FORBIDDEN', `A key with the role ${role} may not ${what}`);
 

@@ -1,7 +1,7 @@
 import type { Clock } from './clock.js';
 
 /** Callers that come while `work` runs share that run, so that calls cannot pile up behind one that is stuck. */
-export function oneAtATime<Result>(work: () => Promise<Result>): () => Promise<Result> {
+export function singleFlight<Result>(work: () => Promise<Result>): () => Promise<Result> {
   let running: Promise<Result> | undefined;
   return () =>
     (running ??= work().finally(() => {

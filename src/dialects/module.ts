@@ -10,8 +10,8 @@ import type { DialectAttempt, DialectEvent, DialectModule, DialectResource, Rend
 import { maskSecrets, unixSeconds } from './signatures.js';
 import { standard } from './standard.js';
 
-/** The name of every module's dialect. The file's path is the operator's own affair. */
-export const MODULE_DIALECT = 'custom';
+/** The name of every module's dialect. Merchants see it, so it is not the file's path. */
+const MODULE_DIALECT = 'custom';
 
 const EVENT_NAME = /^(?!\s)[^\p{Cc}\p{Cs}]{1,128}(?<!\s)$/u;
 const SET_BY_HTTP =

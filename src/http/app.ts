@@ -17,7 +17,7 @@ import { discardBody } from './incoming.js';
 import { inputReader } from './input.js';
 import { toMaskedJson } from './masking.js';
 import { servePages } from './pages.js';
-import { oneAtATime } from './pipelining.js';
+import { serialisePipelined } from './pipelining.js';
 import { refuse, refuseConnection } from './refusals.js';
 import { Download, type Route } from './route.js';
 import { apiRoutes } from './routes.js';
@@ -110,7 +110,7 @@ function createFastify(context: Context): FastifyInstance {
     if (request.headers['transfer-encoding'] && ['GET', 'HEAD'].includes(request.method)) void discardBody(request.raw);
     done();
   });
-  app.addHook('onRequest', oneAtATime(context.config.limits));
+  app.addHook('onRequest', serialisePipelined(context.config.limits));
   // Fastify would read the whole body of a request for a missing route before it says so.
   app.addHook('onRequest', (request, _reply, done) => done(request.is404 ? noSuchRoute() : undefined));
   // A client that does not read would otherwise keep its answer in memory, or its file open, for good.

@@ -3,7 +3,7 @@ import type { Context } from '../context.js';
 import { ApiError } from '../core/errors.js';
 import { reportError } from '../core/report-error.js';
 import { SECOND_MS } from '../core/time.js';
-import { oneAtATime, within } from '../core/waiting.js';
+import { singleFlight, within } from '../core/waiting.js';
 import { readinessCheck } from '../features/health/readiness.js';
 import { queueState } from '../features/history/statistics.js';
 import { measureQuietProviders } from '../features/pix/providers.js';
@@ -17,7 +17,7 @@ const GAUGES_MS = 1000;
 export function healthRoutes(context: Context): Route[] {
   const { metrics, clock } = context;
   const whyNotReady = readinessCheck(context);
-  const measureGauges = oneAtATime(async () => {
+  const measureGauges = singleFlight(async () => {
     const { stats, oldestDueAt } = await queueState(context);
     for (const status of ['PENDING', 'PROCESSING', 'FAILED'] as const)
       metrics.queueDepth.set({ status }, stats[status]);

@@ -7,7 +7,7 @@ import { RateLimited } from '../core/rate-limiter.js';
  * Runs the requests of one connection one at a time. Node would start every pipelined request at once, and hold each
  * one's answer or open file until the client reads it, or for good if the connection closes first.
  */
-export function oneAtATime({ pipelinedRequests }: Limits): onRequestHookHandler {
+export function serialisePipelined({ pipelinedRequests }: Limits): onRequestHookHandler {
   const queuedOn = new WeakMap<Socket, number>();
   return ({ raw: { socket } }, reply, done) => {
     // Node gives an answer its socket when all the answers before it have been written.

@@ -64,7 +64,7 @@ export interface Route<
   body?: Body;
   /**
    * What becomes of a field or query parameter that the schemas do not list. By default an operator's route refuses it,
-   * and any other ignores it. Operator routes from 1.0.0 say `ignore`, and still refuse a misspelt `canManage`.
+   * and any other ignores it. An operator's route that says `ignore` still refuses a misspelt `canManage`.
    */
   unknownFields?: 'ignore' | 'refuse';
   /** The handler gets the body unchecked, and checks it itself. */

@@ -4,8 +4,8 @@ import type { Logger } from 'pino';
 import { codeOf, messageOf, SetupError } from '../../core/errors.js';
 import { SECOND_MS } from '../../core/time.js';
 import { urlOption } from '../api.js';
-import { createLog, LOG_LEVELS } from '../log.js';
-import { oneOf, setting } from '../options.js';
+import { createLog, logLevelOption } from '../log.js';
+import { isPostgresUrl, setting } from '../options.js';
 import { stopSignal } from '../terminal.js';
 import { OUTBOX_SCHEMA, Outbox } from './outbox.js';
 import { Reporter } from './reporter.js';
@@ -50,7 +50,7 @@ async function relayUntil(stopped: AbortSignal, outbox: Outbox, reporter: Report
 
 async function relay({ sourceUrl = '', url, logLevel, printSchema }: RelayFlags): Promise<void> {
   if (printSchema) return console.log(OUTBOX_SCHEMA);
-  if (!/^\s*postgres(ql)?:\/\//i.test(sourceUrl))
+  if (!isPostgresUrl(sourceUrl))
     throw new SetupError("Pass the gateway's database as --source-url postgres://…, or set ARAUTO_SOURCE_URL.");
   const key = process.env.ARAUTO_ADMIN_KEY?.split(',')[0]?.trim() ?? '';
   if (!/^[!-~]+$/.test(key)) throw new SetupError('Set ARAUTO_ADMIN_KEY to a key with the role publisher.');
@@ -65,7 +65,7 @@ export const relayCommand = (): Command =>
     .description("send on the reports that a gateway inserts in its own PostgreSQL's transactions")
     .addOption(setting('--source-url <url>', "the gateway's PostgreSQL, which has the table arauto_outbox"))
     .addOption(urlOption())
-    .addOption(setting('--log-level <level>', LOG_LEVELS.join(', ')).default('info').argParser(oneOf(LOG_LEVELS)))
+    .addOption(logLevelOption())
     .option('--print-schema', 'print the SQL that makes the table')
     .addHelpText(
       'after',

@@ -1,6 +1,6 @@
 import type { Context } from '../../context.js';
 import { messageOf, StoreUnavailable } from '../../core/errors.js';
-import { oneAtATime, within } from '../../core/waiting.js';
+import { singleFlight, within } from '../../core/waiting.js';
 import { probe } from '../../store/health.js';
 
 /** A load balancer gets its answer within 2 s, whatever the database does. */
@@ -15,7 +15,7 @@ export function readinessCheck({
   dispatcher,
 }: Pick<Context, 'store' | 'clock' | 'dispatcher'>): () => Promise<string | undefined> {
   let goodUntil = -Infinity;
-  const probeStore = oneAtATime(async () => {
+  const probeStore = singleFlight(async () => {
     if (clock.monotonic() < goodUntil) return undefined;
     try {
       await probe(store);

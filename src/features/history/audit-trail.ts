@@ -1,7 +1,7 @@
 import type { Context } from '../../context.js';
 import { MERCHANT_AUDIT_ACTIONS } from '../../core/audit.js';
 import type { Caller } from '../../core/caller.js';
-import { invalid } from '../../core/errors.js';
+import { unknownCursor } from '../../core/cursor.js';
 import { fillPage, PageBudget } from '../../core/page.js';
 import { isoTime } from '../../core/time.js';
 import { type AuditFilter, auditPositionOf, listAuditEntries } from '../../store/audit.js';
@@ -21,7 +21,7 @@ export async function pageOfAudit(
   { action, actor, since, until, limit = 50, cursor }: AuditQuery,
 ) {
   const before = cursor ? await auditPositionOf(store.reader, cursor) : undefined;
-  if (cursor && !before) throw invalid('cursor', 'is not a cursor that this server gave');
+  if (cursor && !before) throw unknownCursor();
   const found = await listAuditEntries(store.reader, {
     ...scope,
     action,

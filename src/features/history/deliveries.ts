@@ -19,7 +19,7 @@ import { eachRowOnce, nameOfRow, type RowRef, resourcesByKey } from '../../store
 import { type AcrossFilter, newestOfAllTenants } from './across-tenants.js';
 import { type AskedFilter, matchingDeliveries, resolveFilter, visibleLanes } from './filter.js';
 
-export function deliveryView(brand: Brand, delivery: ListedDelivery, payment: Payment | undefined) {
+function deliveryView(brand: Brand, delivery: ListedDelivery, payment: Payment | undefined) {
   const status = publicStatus(delivery);
   return {
     id: delivery.id,

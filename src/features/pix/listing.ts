@@ -1,5 +1,6 @@
 import type { Context } from '../../context.js';
 import { unique } from '../../core/collections.js';
+import { unknownCursor } from '../../core/cursor.js';
 import { invalid, notFound } from '../../core/errors.js';
 import { fillPage, PageBudget } from '../../core/page.js';
 import type { PixStatus } from '../../core/vocabulary.js';
@@ -33,7 +34,7 @@ const encodePosition = (position: PixPosition): string => Buffer.from(position.j
 function decodePosition(cursor: string | undefined): PixPosition | undefined {
   if (!cursor) return undefined;
   const [, order, id] = /^(-?\d{1,16}) ([ -~]+)$/.exec(Buffer.from(cursor, 'base64url').toString()) ?? [];
-  if (!id) throw invalid('cursor', 'is not a cursor that this server gave');
+  if (!id) throw unknownCursor();
   return [Number(order), id];
 }
 
@@ -54,9 +55,14 @@ async function filterOf({ store, tenantCache }: Parts, query: PixQuery): Promise
   return { open: open && open === 'true', status, provider, tenant, search, ...periodOf(query) };
 }
 
+/** The public id of each row's tenant, by its key. */
+export async function tenantIdsOf(reader: Reader, rows: { tenant: number | null }[]) {
+  const tenants = await tenantsByKey(reader, unique(rows.flatMap(({ tenant }) => tenant ?? [])));
+  return new Map<number | null, string>(tenants.map(({ key, id }) => [key, id]));
+}
+
 export async function pixViews(reader: Reader, allPix: StoredPix[]): Promise<PixView[]> {
-  const tenants = await tenantsByKey(reader, unique(allPix.flatMap(({ tenant }) => tenant ?? [])));
-  const ids = new Map<number | null, string>(tenants.map(({ key, id }) => [key, id]));
+  const ids = await tenantIdsOf(reader, allPix);
   return allPix.map((pix) => pixView(pix, ids.get(pix.tenant)));
 }
 

@@ -1,9 +1,8 @@
 import type { Context } from '../../context.js';
-import { getOrAdd, unique } from '../../core/collections.js';
+import { getOrAdd } from '../../core/collections.js';
 import { addToBalance, type Balance, emptyBalance } from '../../payments/ledger/standing.js';
 import { type PixPosition, sumPix } from '../../store/pix-listing.js';
-import { tenantsByKey } from '../../store/tenants.js';
-import { type PixQuery, periodOf } from './listing.js';
+import { type PixQuery, periodOf, tenantIdsOf } from './listing.js';
 
 export interface Reconciliation extends Balance {
   rows: (Balance & { provider: string; tenant: string | null })[];
@@ -34,8 +33,7 @@ export async function reconcile(
     after = last;
   } while (after);
 
-  const tenants = await tenantsByKey(reader, unique([...rows.values()].flatMap(({ tenant }) => tenant ?? [])));
-  const ids = new Map<number | null, string>(tenants.map(({ key, id }) => [key, id]));
+  const ids = await tenantIdsOf(reader, [...rows.values()]);
   const named = [...rows.values()].map((row) => ({ ...row, tenant: ids.get(row.tenant) ?? null }));
   const inOrder = named.sort(
     (a, b) => a.provider.localeCompare(b.provider) || (a.tenant ?? '').localeCompare(b.tenant ?? ''),

@@ -7,6 +7,7 @@ import { chargeTerm, documentTerm, idText, MANY_DOCUMENTS, searchTerm } from '..
 import type { Reader } from '../../store/driver.js';
 import { eventsInBatches, type StoredEvent } from '../../store/events.js';
 import {
+  eachRowOnce,
   eventRefsOf,
   medCasesOfCharges,
   type Resource,
@@ -114,8 +115,7 @@ export async function* findByIds(reader: Reader, tenant: number, ids: string[]):
 
 /** The payments with their MED cases, each once. */
 export async function withMedCases(reader: Reader, payments: Resource[]): Promise<Resource[]> {
-  const all = [...payments, ...(await medCasesOfCharges(reader, payments))];
-  return [...new Map(all.map((resource) => [resource.key, resource])).values()];
+  return eachRowOnce([...payments, ...(await medCasesOfCharges(reader, payments))]);
 }
 
 /** The payments' own events, and the passed-on ones whose `charge_id` names one of them. */

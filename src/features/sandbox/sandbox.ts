@@ -1,6 +1,6 @@
 import type { Context } from '../../context.js';
 import { present } from '../../core/collections.js';
-import { ApiError, fieldError } from '../../core/errors.js';
+import { fieldError, stateConflict } from '../../core/errors.js';
 import { type JsonObject, parseJson } from '../../core/json.js';
 import type { ScenarioName } from '../../core/vocabulary.js';
 import { spelled } from '../../dialects/catalog.js';
@@ -22,8 +22,6 @@ import {
 
 const USUAL_AMOUNT = 9990;
 
-const refused = (message: string): ApiError => new ApiError(409, 'CONFLICT', message);
-
 const idOf = (steps: Step[]): string => present(steps[0], 'A step').data.id;
 
 /** One tenant's test payments. They are reports like any other, so they meet the same rules and get the same bodies. */
@@ -42,7 +40,7 @@ export class Sandbox {
   async endCharge(id: string, type: 'charge.paid' | 'charge.expired' | 'charge.failed') {
     const charge = await this.read('charge', id);
     const [result] = await this.play([type === 'charge.paid' ? chargePaid(charge, this.now) : { type, data: { id } }]);
-    if (result?.outcome === 'ignored') throw refused(result.reason ?? '');
+    if (result?.outcome === 'ignored') throw stateConflict(result.reason ?? '');
     return this.read('charge', id);
   }
 
@@ -117,7 +115,8 @@ export class Sandbox {
     const charge = await this.read('charge', id);
     const holdsMoney =
       charge.status === 'paid' || (charge.status === 'disputed' && charge.amount_refunded < charge.amount);
-    if (!holdsMoney) throw refused(`The charge is ${charge.status}. Only a paid one can be refunded or disputed.`);
+    if (!holdsMoney)
+      throw stateConflict(`The charge is ${charge.status}. Only a paid one can be refunded or disputed.`);
     return charge;
   }
 

@@ -1,5 +1,5 @@
 import { present } from '../../core/collections.js';
-import { ApiError, invalid, notFound } from '../../core/errors.js';
+import { invalid, notFound, stateConflict } from '../../core/errors.js';
 import { vouchedFor } from '../charge.js';
 import type { LedgerDraft } from './draft.js';
 import { pixName } from './links.js';
@@ -16,8 +16,6 @@ export interface DeskDecision extends Omit<Resolution, 'reason'> {
   chargeId?: string;
 }
 
-const refused = (message: string): ApiError => new ApiError(409, 'CONFLICT', message);
-
 function chargeToPay(pix: Pix, decision: DeskDecision): ChargeId {
   const linked = standingOf(pix);
   const tenant = decision.tenant ?? linked.tenant;
@@ -33,17 +31,17 @@ function accept(draft: LedgerDraft, pix: Pix, id: ChargeId, resolution: Resoluti
   const paid = pix.roles.filter(({ pays }) => pays);
   const paysIt = paid.some((role) => isSameCharge(role, id));
   if (paysIt && pix.resolution?.action === 'accept') return;
-  if (!paysIt && paid.length > 0) throw refused('This Pix pays another charge');
+  if (!paysIt && paid.length > 0) throw stateConflict('This Pix pays another charge');
   const amount = present(pix.amount ?? undefined, 'An amount');
   const { ordinary, med, cash } = returnsOf(pix, amount, reportedIn(pix.roles));
   if (ordinary + med >= Math.max(1, purchaseOf(amount, pix.components)) || ordinary + med + cash >= amount)
-    throw refused('This Pix has gone back to the payer');
-  if (charge.status === 'refunded') throw refused('The charge has been refunded in full');
+    throw stateConflict('This Pix has gone back to the payer');
+  if (charge.status === 'refunded') throw stateConflict('The charge has been refunded in full');
   const { paying } = settle(charge, draft.pixOf(id, charge));
   // A charge can name this very Pix without being linked to it, as one that release 1.0.0 stored does.
   const awaitsIt = !paysIt && paying?.id !== undefined && [pix.id, pix.endToEndId].includes(paying.id);
   if (paying && paying.chosenAs !== 'presumed' && !awaitsIt)
-    throw refused(`The charge is already paid by ${paysIt ? 'this' : 'another'} Pix`);
+    throw stateConflict(`The charge is already paid by ${paysIt ? 'this' : 'another'} Pix`);
 
   draft.changedPix.set(pix.id, { ...pix, resolution });
   draft.claim(pixName(pix.id), { ...id, as: 'payment' });
@@ -55,13 +53,13 @@ export function enterDecision(draft: LedgerDraft, pix: Pix, decision: DeskDecisi
   const { open, reason } = standingOf(pix);
   const resolution = { action, note, by, at, reason };
   if (action === 'accept') {
-    if (pix.invalid) throw refused('This item could not be read, so it can only be dismissed');
+    if (pix.invalid) throw stateConflict('This item could not be read, so it can only be dismissed');
     accept(draft, pix, chargeToPay(pix, decision), resolution);
   } else if (action === 'dismiss' ? open || !isDismissed(pix) : isDismissed(pix)) {
     if (pix.invalid) draft.changedPix.set(pix.id, { ...pix, resolution });
     else draft.putPix({ ...pix, resolution });
   } else if (action === 'reopen' && !open && pix.resolution?.action !== 'reopen') {
-    throw refused('This Pix has not been dismissed');
+    throw stateConflict('This Pix has not been dismissed');
   }
   draft.settleRest();
 }

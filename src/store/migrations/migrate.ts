@@ -14,7 +14,7 @@ export const CLASH_REMEDY =
   "Give Arauto a database of its own, or a schema: CREATE SCHEMA arauto, and add ?options=-c%20search_path%3Darauto to the database's URL.";
 
 /** The columns of a table, or none if it does not exist. */
-export async function columnsOf(reader: Reader, table: string): Promise<string[]> {
+async function columnsOf(reader: Reader, table: string): Promise<string[]> {
   const rows = await reader.all(
     perEngine<{ name: string }>({
       postgres: sql`SELECT column_name AS name FROM information_schema.columns

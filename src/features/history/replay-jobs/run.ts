@@ -14,7 +14,7 @@ import { RolledBack, resultOfDryRun } from '../../../store/rolled-back.js';
 import type { Transaction } from '../../../store/transaction.js';
 import { replayLocked } from '../replay.js';
 import { recoverEvents } from './recovery.js';
-import { eventsOfOneStep, mostInOneStep } from './step-size.js';
+import { eventsOfOneStep, maxEventsInStep } from './step-size.js';
 
 type Work = Pick<ReplayJob, 'task' | 'onlyTests'>;
 
@@ -24,7 +24,7 @@ async function work(transaction: Transaction, tenant: Tenant, { task, onlyTests 
     const events = await eventsOfOneStep(transaction, tenant, keys);
     return { replayed: await recoverEvents(transaction, tenant, task.lane, events), rest: keys.slice(events.length) };
   }
-  const chunk = keys.slice(0, mostInOneStep(tenant));
+  const chunk = keys.slice(0, maxEventsInStep(tenant));
   const locked = await lockDeliveries(
     transaction,
     chunk.map((key) => ({ tenant: tenant.key, key })),

@@ -7,10 +7,10 @@ import { countInOneBatch } from '../../../store/events.js';
 const MAX_ROWS = 1000;
 
 /** Each event of a step can read or make a row for every endpoint. */
-export const mostInOneStep = ({ endpoints }: Tenant): number => Math.ceil(MAX_ROWS / Math.max(1, endpoints.size));
+export const maxEventsInStep = ({ endpoints }: Tenant): number => Math.ceil(MAX_ROWS / Math.max(1, endpoints.size));
 
 /** The first of these events' keys, as many as one step may read with their bodies. */
 export async function eventsOfOneStep(reader: Reader, tenant: Tenant, keys: number[]): Promise<number[]> {
-  const refs = keys.slice(0, mostInOneStep(tenant)).map((key) => ({ tenant: tenant.key, key }));
+  const refs = keys.slice(0, maxEventsInStep(tenant)).map((key) => ({ tenant: tenant.key, key }));
   return keys.slice(0, await countInOneBatch(reader, refs));
 }
