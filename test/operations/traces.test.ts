@@ -3,7 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { tracingIfAsked } from '../../src/cli/tracing.js';
 import { newFolder } from '../cli/folder.js';
 import { ADMIN_KEY, clientOf, ENCRYPTION_KEY, ok } from '../support/arauto.js';
 import { locationForTest } from '../support/for-test.js';
@@ -82,6 +83,12 @@ it('is exported as protobuf by default', async () => {
       .toString('hex')
       .split(TRACE),
   ).toHaveLength(1 + 3);
+});
+
+it.each(['127.0.0.1:4318', 'collector:4318'])('is off, and says why, if the endpoint is only %s', async (endpoint) => {
+  const log = { warn: vi.fn() };
+  expect(await tracingIfAsked({ OTEL_EXPORTER_OTLP_ENDPOINT: endpoint }, log)).toBeUndefined();
+  expect(log.warn).toHaveBeenCalledWith(expect.stringContaining('a whole URL'));
 });
 
 it("does not load OpenTelemetry's SDK unless it is asked for", async () => {
