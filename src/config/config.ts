@@ -183,10 +183,10 @@ export async function createConfig(content: unknown = {}, folder = '.'): Promise
 export async function loadConfig(path: string | undefined): Promise<Config> {
   if (!path) return createConfig();
   try {
-    return await createConfig(
-      JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path))),
-      dirname(path),
-    );
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+    if (!text.trimStart().startsWith('{'))
+      throw new Error('it must hold one JSON object, from { to }, without comments');
+    return await createConfig(JSON.parse(text), dirname(path));
   } catch (error) {
     throw new SetupError(`Cannot use the config file ${path}: ${messageOf(error)}`);
   }

@@ -56,12 +56,18 @@ function Settings<T extends Record<string, number>>(defaults: T) {
   return Type.Unsafe<Partial<T>>({ type: 'object', properties, ...closed });
 }
 
+const Delay = Type.Number({
+  minimum: 0,
+  maximum: 30 * 86_400,
+  'x-expected': 'a number of seconds, up to 30 days, without quotes',
+});
+
 const BrandFile = Type.Object(
   {
     dialect: Optional(Line(1024)),
     name: Optional(Line(64)),
     timeoutSeconds: Optional(Positive(300)),
-    retryDelaysSeconds: Optional(Type.Array(Type.Number({ minimum: 0, maximum: 30 * 86_400 }), { maxItems: 100 })),
+    retryDelaysSeconds: Optional(Type.Array(Delay, { maxItems: 100 })),
     moveDeliveries: Optional(Type.Boolean()),
     disableOnGone: Optional(Type.Boolean()),
     defaultMode: Optional(Choice(['all', 'live'])),

@@ -19,6 +19,6 @@ export const ReportBody = Type.Object(
     legacyData: Optional(FreeObject({ description: 'The `data` of deliveries under a retired name.' })),
   },
   // A mistyped `test` or `silent` would send a live event, so unknown fields are refused.
-  { title: 'Report', additionalProperties: false },
+  { title: 'Report', additionalProperties: false, 'x-expected': 'a JSON object with tenant, type and data' },
 );
 export type ReportBody = Static<typeof ReportBody>;

@@ -56,10 +56,15 @@ describe('the config', () => {
     [acme({ dialect: undefined }), /^brands.acme.dialect is required/],
     [acme({ dialect: 'stripe' }), /^brands.acme.dialect must be one of/],
     [acme({ name: '***' }), /^brands.acme.name needs a Latin letter/],
-    [acme({ retryDelaysSeconds: [5, -1] }), /^brands.acme.retryDelaysSeconds.1 must be/],
+    [acme({ retryDelaysSeconds: [5, -1] }), /^brands.acme.retryDelaysSeconds.1 must be a number of seconds/],
     [acme({ retiredEvents: { old: 'nothing' } }), /^brands.acme.retiredEvents.old must be an unused name/],
     [acme({ logo: 'https://shop.example/a.png' }), /^brands.acme.logo must be the path/],
   ])('refuses %j', (content, message) => expect(createConfig(content)).rejects.toThrow(message));
+
+  it.each(['', '[]', '// ours\n{}'])('says what a file must hold that has only %j', async (text) => {
+    const file = join(folderWith({ 'arauto.json': text }), 'arauto.json');
+    await expect(loadConfig(file)).rejects.toThrow('must hold one JSON object');
+  });
 
   it('is read from a file saved on Windows, with a logo beside it', async () => {
     const text = `\ufeff${JSON.stringify(acme({ logo: 'logo.SVG' }), null, 2).replaceAll('\n', '\r\n')}`;

@@ -10,6 +10,7 @@ const withData = (data) => ({ ...good, data: { ...good.data, ...data } });
 const CENTS = /whole number of cents/;
 
 const BAD_REPORTS = [
+  ['an empty body', '', 400, 'body', /a JSON object with tenant, type and data/],
   ['cents with a fraction', withData({ amount: 10.5 }), 400, 'data.amount', CENTS],
   ['reais as text', withData({ amount: '10,50' }), 400, 'data.amount', CENTS],
   ['reais that look whole', JSON.stringify(good).replace('1000', '10.00'), 400, 'data.amount', CENTS],
