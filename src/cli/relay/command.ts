@@ -74,6 +74,6 @@ ARAUTO_ADMIN_KEY holds a key with the role publisher. Several relays may run on 
 
 Examples:
   arauto relay --print-schema | psql "$GATEWAY_DATABASE"
-  arauto relay --source-url "$GATEWAY_DATABASE" --url https://hooks.example.com`,
+  arauto relay --source-url "$GATEWAY_DATABASE" --url http://arauto.internal:8470`,
     )
     .action(relay);
