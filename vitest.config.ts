@@ -8,5 +8,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,
+    // The simulation imports the build, which runs quicker when Node loads it than after Vite has rewritten its imports.
+    server: { deps: { external: [/\/dist\/.+\.js$/] } },
   },
 });

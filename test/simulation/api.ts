@@ -1,8 +1,8 @@
-import { ApiError } from '../../src/core/errors.js';
-import { toJson } from '../../src/core/json.js';
-import { requireMerchant, requireOperator } from '../../src/http/access.js';
-import { inputReader } from '../../src/http/input.js';
-import { apiRoutes } from '../../src/http/routes.js';
+import { ApiError } from '#dist/core/errors.js';
+import { toJson } from '#dist/core/json.js';
+import { requireMerchant, requireOperator } from '#dist/http/access.js';
+import { inputReader } from '#dist/http/input.js';
+import { apiRoutes } from '#dist/http/routes.js';
 import { ADMIN_KEY } from '../support/arauto.js';
 
 /** By route id. Compiling a route's schemas costs more than a whole seed, and they are the same on every server. */

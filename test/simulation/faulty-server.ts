@@ -1,7 +1,7 @@
 import { pino } from 'pino';
-import { StoreUnavailable } from '../../src/core/errors.js';
-import { ownFault } from '../../src/outbound/failures.js';
-import { startServer } from '../../src/server.js';
+import { StoreUnavailable } from '#dist/core/errors.js';
+import { ownFault } from '#dist/outbound/failures.js';
+import { startServer } from '#dist/server.js';
 import { ADMIN_KEY, ENCRYPTION_KEY, resolveNothing } from '../support/arauto.js';
 import { apiOf } from './api.js';
 

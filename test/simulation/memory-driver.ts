@@ -1,8 +1,8 @@
 import Database from 'better-sqlite3';
-import { stepForText } from '../../src/store/sqlite/compile.js';
-import { readerOn, SqliteConnection, turnQueue } from '../../src/store/sqlite/driver.js';
-import { statementRunner } from '../../src/store/sqlite/runner.js';
-import { rowsOf } from '../../src/store/sqlite/thread.js';
+import { stepForText } from '#dist/store/sqlite/compile.js';
+import { readerOn, SqliteConnection, turnQueue } from '#dist/store/sqlite/driver.js';
+import { statementRunner } from '#dist/store/sqlite/runner.js';
+import { rowsOf } from '#dist/store/sqlite/thread.js';
 
 const changesRows = ({ sql }) => !/^\s*(select|begin)/i.test(sql);
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { reconcile } from '../../src/features/pix/reconciliation.js';
+import { reconcile } from '#dist/features/pix/reconciliation.js';
 import { chargeName } from './merchants.js';
 import { PART_REFUND } from './payments.js';
 

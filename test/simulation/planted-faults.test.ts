@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { orderedGate } from '../../src/delivery/options/ordered.js';
-import { STILL_LEASED } from '../../src/store/queue.js';
+import { orderedGate } from '#dist/delivery/options/ordered.js';
+import { STILL_LEASED } from '#dist/store/queue.js';
 import { useSimulation } from './simulation.js';
 
 const MAX_SEEDS = 100;

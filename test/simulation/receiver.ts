@@ -1,5 +1,5 @@
-import { LEASE_MARGIN_MS } from '../../src/delivery/claimer.js';
-import { failureOfAnswer, SendFailure } from '../../src/outbound/failures.js';
+import { LEASE_MARGIN_MS } from '#dist/delivery/claimer.js';
+import { failureOfAnswer, SendFailure } from '#dist/outbound/failures.js';
 import { amountOf, chargeName, holdsPersonalData, TIMEOUT_SECONDS } from './merchants.js';
 
 const LEASE_MS = TIMEOUT_SECONDS * 1000 + LEASE_MARGIN_MS;

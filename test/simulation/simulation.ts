@@ -1,8 +1,8 @@
 import { afterAll, beforeAll } from 'vitest';
-import { createConfig } from '../../src/config/config.js';
-import { Keyring } from '../../src/core/keyring.js';
-import { migrate } from '../../src/store/migrations/migrate.js';
-import { openDriver } from '../../src/store/store.js';
+import { createConfig } from '#dist/config/config.js';
+import { Keyring } from '#dist/core/keyring.js';
+import { migrate } from '#dist/store/migrations/migrate.js';
+import { openDriver } from '#dist/store/store.js';
 import { ENCRYPTION_KEY, newLocation, removeLocation } from '../support/arauto.js';
 import { tablesOf } from '../support/tables.js';
 import { openMemoryDriver } from './memory-driver.js';

@@ -1,5 +1,5 @@
 import { sql } from 'kysely';
-import { countsByLane } from '../../src/store/counters.js';
+import { countsByLane } from '#dist/store/counters.js';
 
 // An erasure leaves a blank row for the attempt that is in flight, so the next position of a log is not counted.
 const QUERIES = {
