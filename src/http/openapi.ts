@@ -118,6 +118,8 @@ function operationOf(route: Route, components: Components): object {
   const acting = isMerchants
     ? Object.keys(ACTING_HEADERS).map((name) => ({ $ref: `#/components/parameters/${name}` }))
     : [];
+  const { content } = components.content(route.answer, route.contentType?.split(';')[0]);
+  const file = route.download && components.content(Type.String(), route.download).content;
   return {
     operationId: route.id,
     summary: route.summary,
@@ -136,7 +138,7 @@ function operationOf(route: Route, components: Components): object {
     ],
     requestBody: body && { required: !isOptional(body), ...components.content(body) },
     responses: {
-      [status]: { description: 'Done.', ...components.content(route.answer, route.contentType?.split(';')[0]) },
+      [status]: { description: 'Done.', content: { ...content, ...file } },
       ...(repeatAnswer && {
         200: {
           description: 'Nothing was created: it already existed, or this was a dry run.',

@@ -23,11 +23,17 @@ withArauto(
         const { responses } = api.paths[pattern][method.toLowerCase()];
         const { status, body, text, headers } = await send(world.shop.acting);
         expect(Object.keys(responses), `${route}: ${text}`).toContain(String(status));
-        expect(Object.keys(responses[status].content)).toEqual([headers.get('content-type').split(';')[0]]);
+        expect(Object.keys(responses[status].content)[0]).toBe(headers.get('content-type').split(';')[0]);
         if (body) expect(api.faults(responses[status], body), route).toEqual([]);
         if (expected.nobody !== 'ok')
           expect(api.faults(responses.default, (await send(clientOf(arauto.url))).body), route).toEqual([]);
       }
+    });
+
+    it('fits the document, for a download', async () => {
+      const { headers } = await arauto.admin('GET', '/admin/v1/pix?format=csv');
+      const { content } = api.paths['/admin/v1/pix'].get.responses[200];
+      expect(content[headers.get('content-type').split(';')[0]]).toEqual({ schema: { type: 'string' } });
     });
 
     it.each(['moonip', 'moneyfly', 'standard'])(
