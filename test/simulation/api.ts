@@ -29,7 +29,8 @@ export function apiOf(context) {
     try {
       const operator = route.access === 'admin' && (await requireOperator(context, route, request));
       const caller = !operator && route.access !== 'open' && (await requireMerchant(context, route, request));
-      const answer = await route.handle({ ...inputReaders.get(id)(request), operator, caller, request, reply });
+      const input = await inputReaders.get(id)(request);
+      const answer = await route.handle({ ...input, operator, caller, request, reply });
       return { status, body: JSON.parse(toJson(answer)) };
     } catch (error) {
       if (!(error instanceof ApiError) || error.statusCode === 500) throw error;
