@@ -23,7 +23,7 @@ const OUTBOX_MS = 400;
 async function expireCharges({ store, clock, publisher }: Context): Promise<boolean> {
   const due = await chargesToExpire(store.reader, clock.now(), EXPIRY_BATCH);
   const results = await Promise.all(
-    due.map((charge) => publisher.submit({ action: 'expire', tenant: charge.tenant, charge })),
+    due.map(({ bytes, ...charge }) => publisher.submit({ action: 'expire', tenant: charge.tenant, charge }, bytes)),
   );
   // Left as due, charges that cannot expire would fill each batch, and no other would.
   const failed = due.filter((_, at) => results[at] instanceof ApiError);

@@ -1,5 +1,7 @@
 /** A shop's cookies and security policy can be large. Past this, the status line alone decides. */
 const MAX_FRAMING_BYTES = 128 * 1024;
+/** A line costs more to read than its few bytes, so it counts for this many more. That allows about a thousand. */
+const BYTES_OF_A_LINE = 128;
 const STATUS_LINE = /^\s*HTTP\/(\d(?:\.\d)?)[ \t]+([1-9]\d\d)(?!\d)/i;
 const WELL_FORMED_HEADER = /^[!-9;-~]+:/;
 const LINE_FEED = 10;
@@ -71,6 +73,7 @@ export class ResponseReader {
     this.partialLine = lineFeed < 0 ? text : '';
     this.framingBytes += next - at;
     if (lineFeed >= 0) {
+      this.framingBytes += BYTES_OF_A_LINE;
       if (!text.endsWith('\r\n')) this.reusable = false;
       this.takeLine(text.trimEnd());
     }

@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { findWords } from '../core/find-words.js';
 import { sha256 } from '../core/ids.js';
 
 /** PEM texts: a client certificate with its key, an authority to trust in place of the public ones, or both. */
@@ -64,11 +65,17 @@ export const withoutQueryValues = (text: string): string =>
 const MIN_HIDDEN_LENGTH = 6;
 
 /** A receiver's answer, without the secrets that it repeats, as they are or as JSON writes them. */
-export const withoutRepeats = (text: string, secrets: string[]): string =>
-  secrets
-    .filter((secret) => secret.length >= MIN_HIDDEN_LENGTH)
-    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1).replaceAll('/', '\\/')])
-    .reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
+export function withoutRepeats(text: string, secrets: string[]): string {
+  const spellings = secrets
+    .filter((secret) => secret.length >= MIN_HIDDEN_LENGTH && secret.length <= text.length)
+    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1).replaceAll('/', '\\/')]);
+  let [shown, shownUntil] = ['', 0];
+  for (const { start, end } of findWords(text, [...new Set(spellings)])) {
+    shown += text.slice(shownUntil, start) + HIDDEN;
+    shownUntil = end;
+  }
+  return shown + text.slice(shownUntil);
+}
 
 export const hasHiddenPassword = ({ username, password }: URL): boolean => (password || username) === HIDDEN;
 

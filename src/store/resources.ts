@@ -169,11 +169,16 @@ export function listMedCases(reader: Reader, filter: MedCaseFilter): Promise<Row
   );
 }
 
-export function chargesToExpire(reader: Reader, now: number, limit: number): Promise<ResourceRef[]> {
+export function chargesToExpire(
+  reader: Reader,
+  now: number,
+  limit: number,
+): Promise<(ResourceRef & { bytes: number })[]> {
   return reader.all(
     db
       .selectFrom('resources')
       .select(['tenant', 'test', 'kind', 'id'])
+      .select(({ fn }) => fn<number>('octet_length', ['record']).as('bytes'))
       .where('expiresAt', '<=', now)
       .orderBy('expiresAt')
       .limit(limit),

@@ -97,6 +97,16 @@ onBothDatabases('a flood', (database) => {
     });
   });
 
+  it('of large charges that expire together takes several commits', async () => {
+    const tenant = await arauto.createTenant();
+    const [metadata, expires_at] = [{ note: 'x'.repeat(200_000) }, new Date(arauto.clock.now() + 1000).toISOString()];
+    await times(20, () => ok(tenant.test('POST', '/v1/sandbox/charges', { amount: 100, metadata, expires_at })));
+    const commits = spyOn(arauto.server.context.metrics.commitSeconds, 'startTimer');
+    await arauto.advance(3000);
+    expect(await arauto.sql("SELECT id FROM resources WHERE status = 'expired'")).toHaveLength(20);
+    expect(commits.mock.calls.length).toBeGreaterThan(1);
+  });
+
   it('of large reports in a batch is parsed one report at a time', async () => {
     const { id: tenant } = await arauto.createTenant();
     const reportOf = (length) => ({ tenant, type: 'kyc.approved', data: { text: 'x'.repeat(length) } });

@@ -65,6 +65,12 @@ describe('a connection', () => {
     expect(await senderForTest().post((await startRawServer(bytes)).url)).toMatchObject(answer);
   });
 
+  it('is read for only so many lines, however short they are', () => {
+    const reader = new ResponseReader(100);
+    reader.read(Buffer.from(OK + 'a:\n'.repeat(2000)));
+    expect(reader).toMatchObject({ done: true, statusCode: 200, reusable: false });
+  });
+
   it('carries no header with a line break', async () => {
     const receiver = await startReceiver();
     const { failure } = await senderForTest().post(receiver.url, { 'X-Id': 'a\r\nX-Forged: b' });

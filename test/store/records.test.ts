@@ -67,7 +67,7 @@ onBothDatabases('the store', (database) => {
     expect(await findResources(suite.reader, refs)).toEqual([resource]);
     expect([await chargesToExpire(suite.reader, 499, 9), await chargesToExpire(suite.reader, 500, 9)]).toEqual([
       [],
-      [ref],
+      [{ ...ref, bytes: expect.any(Number) }],
     ]);
   });
 

@@ -30,7 +30,7 @@ const mentionsIn = (group: ObservationOfPix[]): number =>
   group.reduce((sum, each) => sum + Math.max(1, refundsIn(each)), 0);
 
 /** The last of each is kept, since a later status replaces an earlier one. */
-const withoutRepeats = (group: ObservationOfPix[]): ObservationOfPix[] =>
+const distinct = (group: ObservationOfPix[]): ObservationOfPix[] =>
   [...new Map(group.toReversed().map((each) => [JSON.stringify(each), each])).values()].reverse();
 
 /** Gathers what one callback says of each Pix. */
@@ -116,7 +116,7 @@ export async function recordObservations(
   const maxMentions = context.config.limits.refunds + SPARE_MENTIONS;
   const groups: ObservationOfPix[][] = [];
   for (const all of groupedByPix(observations.filter(isAboutPix))) {
-    const group = mentionsIn(all) > maxMentions ? withoutRepeats(all) : all;
+    const group = mentionsIn(all) > maxMentions ? distinct(all) : all;
     if (mentionsIn(group) <= maxMentions) groups.push(group);
     else reasons.push(`It has more than the limit of ${maxMentions} items and refunds about one Pix (limits.refunds)`);
   }
