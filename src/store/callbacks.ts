@@ -1,12 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { sql } from 'kysely';
 import { first, type Reader } from './driver.js';
-import { selectFrom, updateOf } from './sql/bulk.js';
+import { deleteFrom, selectFrom, updateOf } from './sql/bulk.js';
 import { sharedLookUp } from './sql/look-up.js';
 import { db } from './sql/query.js';
 import { perRow } from './sql/statement.js';
 import type { RowOf } from './sql/table.js';
 import { text } from './sql/table.js';
+import { withinBytes } from './sql/within-bytes.js';
 import { callbacks } from './tables/index.js';
 import type { Transaction } from './transaction.js';
 
@@ -25,6 +26,7 @@ export interface CallbackFilter {
 
 const STATE_FIELDS = callbacks.fields.filter((field) => field !== 'body');
 const STATES = db.selectFrom('callbacks').select(STATE_FIELDS);
+const BYTES = sql<number>`coalesce(octet_length(body), 0)`.as('bytes');
 const BY_ID = selectFrom(callbacks, ['id']);
 const SAVE_STATE = updateOf(callbacks, [
   'status',
@@ -37,6 +39,9 @@ const SAVE_STATE = updateOf(callbacks, [
   'dismissedBy',
   'note',
 ]);
+const SAVE_ALERT_AT = updateOf(callbacks, ['alertAt']);
+const DELETE = deleteFrom(callbacks, ['id']);
+const ALERTED_IN_STEP = 500;
 const SAVE_ERASED = updateOf(callbacks, ['erased', 'bodyEncoding', 'body']);
 
 export function storedBodyOf(bytes: Buffer): StoredBody {
@@ -83,19 +88,13 @@ export async function listCallbacks(
   { status, provider, erased, beforeKey, limit }: CallbackFilter,
   maxBytes: number,
 ): Promise<{ rows: CallbackRow[]; nextKey: number | undefined }> {
-  let query = db
-    .selectFrom('callbacks')
-    .select(['id', 'key', sql<number>`coalesce(octet_length(body), 0)`.as('bytes')]);
+  let query = db.selectFrom('callbacks').select(['id', 'key', BYTES]);
   if (status) query = query.where('status', '=', status);
   if (provider) query = query.where('provider', '=', provider);
   if (erased !== undefined) query = query.where('erased', '=', erased);
   if (beforeKey !== undefined) query = query.where('key', '<', beforeKey);
   const found = await reader.all(query.orderBy('key', 'desc').limit(limit + 1));
-  let bytesSoFar = 0;
-  const page = found.slice(0, limit).filter(({ bytes }, at) => {
-    bytesSoFar += bytes;
-    return at === 0 || bytesSoFar <= maxBytes;
-  });
+  const page = withinBytes(found.slice(0, limit), maxBytes);
   return { rows: await reader.each(BY_ID, page), nextKey: found.length > page.length ? page.at(-1)?.key : undefined };
 }
 
@@ -114,14 +113,27 @@ export async function providersWithNewUnread(reader: Reader, now: number, alerte
   return (await reader.all(query)).map(({ id }) => id);
 }
 
-/** Marks the provider's unread callbacks as told of, and gives them. */
-export function takeUnreadToAlert(transaction: Transaction, provider: string) {
-  const mark = db.updateTable('callbacks').set({ alertAt: null }).where('provider', '=', provider);
-  return transaction.all(mark.where('alertAt', '<=', transaction.now).returning(['id', 'reason']));
+/** Marks some of the provider's unread callbacks as told of, and gives them. SQLite writes each one's body anew for that. */
+export async function takeUnreadToAlert(transaction: Transaction, provider: string, dueBy: number) {
+  const due = db.selectFrom('callbacks').select(['id', 'reason', BYTES]).where('provider', '=', provider);
+  const found = await transaction.all(
+    due
+      .where('alertAt', '<=', dueBy)
+      .limit(ALERTED_IN_STEP + 1)
+      .forUpdate(),
+  );
+  const taken = withinBytes(found.slice(0, ALERTED_IN_STEP));
+  transaction.write(
+    SAVE_ALERT_AT,
+    taken.map(({ id }) => ({ id, alertAt: null })),
+  );
+  return { taken, hasMore: taken.length < found.length };
 }
 
 /** Gives how many it deleted. */
 export async function deleteOldCallbacks(transaction: Transaction, before: number, limit: number): Promise<number> {
-  const old = db.selectFrom('callbacks').select('id').where('settledAt', '<', before).orderBy('settledAt').limit(limit);
-  return (await transaction.all(db.deleteFrom('callbacks').where('id', 'in', old).returning('id'))).length;
+  const old = db.selectFrom('callbacks').select(['id', BYTES]).where('settledAt', '<', before).orderBy('settledAt');
+  const rows = withinBytes(await transaction.all(old.limit(limit)));
+  transaction.write(DELETE, rows);
+  return rows.length;
 }

@@ -194,11 +194,16 @@ export async function postponeExpiries(transaction: Transaction, charges: Resour
   );
 }
 
-export function resourcesWithOldPersonalData(reader: Reader, before: number, limit: number): Promise<RowRef[]> {
+export function resourcesWithOldPersonalData(
+  reader: Reader,
+  before: number,
+  limit: number,
+): Promise<(RowRef & { bytes: number })[]> {
   return reader.all(
     db
       .selectFrom('resources')
       .select(['tenant', 'key'])
+      .select(({ fn }) => fn<number>('octet_length', ['record']).as('bytes'))
       .where('personalAt', '<', before)
       .orderBy('personalAt')
       .limit(limit),

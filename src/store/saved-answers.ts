@@ -3,6 +3,7 @@ import { first, type Reader } from './driver.js';
 import { deleteFrom, updateOf } from './sql/bulk.js';
 import { db } from './sql/query.js';
 import type { RowOf } from './sql/table.js';
+import { withinBytes } from './sql/within-bytes.js';
 import { savedAnswers } from './tables/index.js';
 import type { Transaction } from './transaction.js';
 
@@ -13,17 +14,7 @@ const DELETE = deleteFrom(savedAnswers, ['name']);
 
 /** A row and its index entries take room even with no answer. Counting that also bounds a share's number of rows. */
 const ROW_BYTES = 1024;
-const STEP = { rows: 500, bytes: 2 * 1024 * 1024 };
-const SIZES = db.selectFrom('saved_answers').select(['name', 'bytes']).limit(STEP.rows);
-
-/** As many of the rows as one short transaction can change. */
-function oneStepOf(rows: { name: string; bytes: number }[]): { name: string }[] {
-  let bytesSoFar = 0;
-  return rows.filter(({ bytes }, at) => {
-    bytesSoFar += bytes;
-    return at === 0 || bytesSoFar <= STEP.bytes;
-  });
-}
+const SIZES = db.selectFrom('saved_answers').select(['name', 'bytes']).limit(500);
 
 /** Takes the name for a request that is about to run, or gives the row of the request that already has it. */
 export async function reserveAnswer(
@@ -56,7 +47,7 @@ export async function bytesSavedFor(reader: Reader, share: string): Promise<numb
  * on after, or nothing at the end.
  */
 export async function withdrawAnswersAfter(transaction: Transaction, after: string): Promise<string | undefined> {
-  const names = oneStepOf(await transaction.all(SIZES.where('name', '>', after).orderBy('name'))).map(
+  const names = withinBytes(await transaction.all(SIZES.where('name', '>', after).orderBy('name'))).map(
     ({ name }) => name,
   );
   const last = names.at(-1);
@@ -71,4 +62,4 @@ export function deleteAnswers(transaction: Transaction, rows: { name: string }[]
 }
 
 export const someAnswersFromBefore = async (reader: Reader, before: number): Promise<{ name: string }[]> =>
-  oneStepOf(await reader.all(SIZES.where('createdAt', '<', before)));
+  withinBytes(await reader.all(SIZES.where('createdAt', '<', before)));

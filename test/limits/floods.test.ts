@@ -1,4 +1,5 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { deleteOldCallbacks, takeUnreadToAlert } from '../../src/store/callbacks.js';
 import { connect } from '../providers/connected.js';
 import { ok } from '../support/arauto.js';
 import { newId, sharedArauto } from '../support/payments.js';
@@ -105,6 +106,20 @@ onBothDatabases('a flood', (database) => {
     await arauto.advance(3000);
     expect(await arauto.sql("SELECT id FROM resources WHERE status = 'expired'")).toHaveLength(20);
     expect(commits.mock.calls.length).toBeGreaterThan(1);
+  });
+
+  it('of large unread callbacks is summed up in one alert, and later deleted, a few at a time', async () => {
+    const provider = await connect(arauto, 'pix');
+    for (const letter of 'abc') await provider.send({ text: letter.repeat(1_500_000) });
+    const { store } = arauto.server.context;
+    const takeOneStep = (transaction) => takeUnreadToAlert(transaction, provider.id, arauto.clock.now());
+    const tried = store.write(async (transaction) => Promise.reject(await takeOneStep(transaction)));
+    await expect(tried).rejects.toMatchObject({ taken: { length: 1 }, hasMore: true });
+    await arauto.advance(1000);
+    expect(await provider.alerts('callback.unread')).toMatchObject([{ count: 3 }]);
+    for (const { id } of await arauto.sql(`SELECT id FROM callbacks WHERE provider = '${provider.id}'`))
+      await post(`callbacks/${id}/dismiss`, { note: 'Noise' });
+    expect(await store.write((transaction) => deleteOldCallbacks(transaction, arauto.clock.now() + 1, 100))).toBe(1);
   });
 
   it('of large reports in a batch is parsed one report at a time', async () => {

@@ -13,13 +13,29 @@ async function sumUpRejected(transaction: Transaction, provider: ProviderRow): P
   return [{ type: 'provider.rejected', data: { provider: id, name, count: rejectedCallbacks - alertedRejections } }];
 }
 
-async function sumUpUnread(transaction: Transaction, { id, name }: ProviderRow): Promise<Alert[]> {
-  const unread = await takeUnreadToAlert(transaction, id);
-  const [example] = unread;
-  if (!example) return [];
+/** How far the summing up of a provider's unread callbacks has come. */
+interface UnreadSum {
+  dueBy: number;
+  count: number;
+}
+
+/**
+ * Many or large callbacks take several commits, and this gives the sum to go on with. The last one raises the alert, so
+ * a crash can lower its count, but cannot lose it.
+ */
+async function sumUpUnread(
+  transaction: Transaction,
+  { id, name }: ProviderRow,
+  sum: UnreadSum,
+): Promise<{ alerts: Alert[]; next?: UnreadSum }> {
+  const { taken, hasMore } = await takeUnreadToAlert(transaction, id, sum.dueBy);
+  const [example] = taken;
+  const count = sum.count + taken.length;
+  if (!example) return { alerts: [] };
+  if (hasMore) return { alerts: [], next: { ...sum, count } };
   await updateProvider(transaction, id, { unreadAlertAt: transaction.now });
-  const data = { provider: id, name, count: unread.length, callbackId: example.id, reason: example.reason };
-  return [{ type: 'callback.unread', data }];
+  const data = { provider: id, name, count, callbackId: example.id, reason: example.reason };
+  return { alerts: [{ type: 'callback.unread', data }] };
 }
 
 /** A provider's first rejected or unread callback raises its alert at once. Those that follow are summed up. */
@@ -35,14 +51,18 @@ export async function alertAboutCallbacks({
     providersWithNewUnread(store.reader, clock.now(), alertedBefore),
   ]);
   for (const id of unique(due.flat())) {
-    await store.write(async (transaction) => {
-      // Another server may have raised them meanwhile.
-      const provider = await lockProvider(transaction, id);
-      if (!provider) return;
-      await raiseAlerts(transaction, tenantCache, [
-        ...(provider.rejectedAlertAt <= alertedBefore ? await sumUpRejected(transaction, provider) : []),
-        ...(provider.unreadAlertAt <= alertedBefore ? await sumUpUnread(transaction, provider) : []),
-      ]);
-    });
+    for (let next: UnreadSum | undefined = { dueBy: clock.now(), count: 0 }; next; ) {
+      const sum: UnreadSum = next;
+      next = await store.write(async (transaction) => {
+        // Another server may have raised them meanwhile.
+        const provider = await lockProvider(transaction, id);
+        if (!provider) return undefined;
+        const rejected = provider.rejectedAlertAt <= alertedBefore ? await sumUpRejected(transaction, provider) : [];
+        const unread =
+          provider.unreadAlertAt <= alertedBefore ? await sumUpUnread(transaction, provider, sum) : undefined;
+        await raiseAlerts(transaction, tenantCache, [...rejected, ...(unread?.alerts ?? [])]);
+        return unread?.next;
+      });
+    }
   }
 }

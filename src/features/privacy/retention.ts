@@ -18,6 +18,7 @@ import {
   saveScrubbedResources,
   withPersonalDataBefore,
 } from '../../store/resources.js';
+import { withinBytes } from '../../store/sql/within-bytes.js';
 import type { Transaction } from '../../store/transaction.js';
 
 /** Bounds how long a report waits behind one batch. */
@@ -51,7 +52,7 @@ async function deleteOldEvents(
 }
 
 async function scrubOldPayments(transaction: Transaction, before: number, limit: number): Promise<number> {
-  const refs = await resourcesWithOldPersonalData(transaction, before, limit);
+  const refs = withinBytes(await resourcesWithOldPersonalData(transaction, before, limit));
   await transaction.lockTenants(refs.map(({ tenant }) => tenant));
   const resources = await withPersonalDataBefore(transaction, refs, before);
   // An event may outlive its payment's personal fields. It gets search terms of its own, so that an erasure finds it.
@@ -94,9 +95,6 @@ export async function* sweep({
     deleteOldActivity,
     deleteEmptyOrigins,
   ]) {
-    for (let count = BATCH; count === BATCH; ) {
-      count = await store.write((transaction) => step(transaction, before, BATCH));
-      if (count > 0) yield;
-    }
+    while ((await store.write((transaction) => step(transaction, before, BATCH))) > 0) yield;
   }
 }
