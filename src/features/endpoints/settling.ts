@@ -22,7 +22,7 @@ export interface Settlement {
 }
 
 /** Bounds how long a report waits behind one chunk. */
-const BACKGROUND_CHUNK = 200;
+const BACKGROUND_CHUNK = 100;
 
 export const WALK_OWN: Settlement = { own: START_OF_LANE };
 export const WALK_FAILING: Settlement = { failing: { afterKey: 0 } };

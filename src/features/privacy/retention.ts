@@ -22,9 +22,9 @@ import { withinBytes } from '../../store/sql/within-bytes.js';
 import type { Transaction } from '../../store/transaction.js';
 
 /** Bounds how long a report waits behind one batch. */
-const BATCH = 100;
+const BATCH = 30;
 /** Deleting an event deletes a delivery for each endpoint, so a tenant with many endpoints gets smaller batches. */
-const DELIVERIES_IN_BATCH = 400;
+const DELIVERIES_IN_BATCH = 200;
 
 /**
  * Looks at the tenant's next old events, and deletes those whose deliveries all finished before `before`. Gives the
