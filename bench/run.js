@@ -4,12 +4,12 @@ import { Option, program } from 'commander';
 import { findProgram } from '../test/support/find-program.js';
 import { CONTENDERS, withContender } from './contenders/index.js';
 import { startRig } from './harness/rig.js';
-import { replayJob, searchAll } from './measures/across-tenants.js';
 import { growth } from './measures/growth.js';
 import { isolation } from './measures/isolation.js';
-import { desk, staticCode } from './measures/ledger.js';
+import { DESK_CONFIG, desk, staticCode } from './measures/ledger.js';
 import { deletion, neighbours, slowEndpoint } from './measures/neighbours.js';
 import { COLD, callbacks, cold, https, race, SINGLE, shapes } from './measures/race.js';
+import { replayJob } from './measures/replay.js';
 import { blockedVacuum, idle, LEVELLING_CONFIG, levelling, retention } from './measures/upkeep.js';
 import { chart, shown, table } from './report.js';
 
@@ -17,7 +17,7 @@ import { chart, shown, table } from './report.js';
 const onArauto = (measure, config) => async (run) => {
   for (const name of run.contenders.filter((each) => each === 'sqlite' || each === 'postgres')) {
     const note = (title, value) => run.record(title, name, value);
-    await withContender(name, run.rig, (arauto) => measure({ ...run, note }, arauto), config);
+    await withContender(name, run.rig, (arauto) => measure({ ...run, note }, arauto, name), config);
   }
 };
 
@@ -32,14 +32,13 @@ const MEASURES = {
   slow: onArauto(slowEndpoint),
   growth: onArauto(growth),
   replay: onArauto(replayJob),
-  search: onArauto(searchAll),
   idle: onArauto(idle),
   deletion: onArauto(deletion),
   retention: onArauto(retention),
   levelling: onArauto(levelling, LEVELLING_CONFIG),
   vacuum: onArauto(blockedVacuum),
   static: onArauto(staticCode),
-  desk: onArauto(desk),
+  desk: onArauto(desk, DESK_CONFIG),
 };
 
 const listOf = (flags, description, all) =>

@@ -1,5 +1,6 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import { freePort, query, startPostgres } from '../../test/support/postgres-server.js';
 import { BIN } from '../../test/support/process.js';
 import { ADMIN_KEY } from '../harness/rig.js';
@@ -54,9 +55,14 @@ export async function startArauto(database, { tenants, origins, env: rigEnv }, c
     pid: () => server.pid,
     call,
     addTenant,
-    async restart(settings) {
+    async restart(settings, whileStopped) {
       await server.stop('SIGTERM');
+      await whileStopped?.();
       server = await launch(settings);
+    },
+    async sql(text) {
+      if (postgres) await query(postgres.url, text);
+      else new Database(join(folder, 'arauto.db')).exec(`PRAGMA cache_size = -500000; ${text}`).close();
     },
     async sizeMb() {
       if (!postgres) return statSync(join(folder, 'arauto.db')).size / 1e6;

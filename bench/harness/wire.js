@@ -26,3 +26,10 @@ export function serveParent(handlers) {
   process.on('message', async ({ id, name, argument }) => process.send({ id, answer: await handlers[name](argument) }));
   process.on('disconnect', () => process.exit());
 }
+
+/** How many milliseconds the work takes. */
+export async function timed(work) {
+  const startedAt = now();
+  await work();
+  return now() - startedAt;
+}

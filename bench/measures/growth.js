@@ -1,6 +1,7 @@
+import { withContender } from '../contenders/index.js';
 import { chargeId, orderId } from '../harness/ids.js';
-import { median, TENANTS } from '../harness/rig.js';
-import { now } from '../harness/wire.js';
+import { median, quantile, TENANTS } from '../harness/rig.js';
+import { timed } from '../harness/wire.js';
 
 async function readsOf(arauto, number) {
   const tenant = TENANTS[number % TENANTS.length];
@@ -21,44 +22,85 @@ async function readsOf(arauto, number) {
   };
 }
 
-async function medianMs(read) {
-  const times = [];
-  for (let call = 0; call < 100; call++) {
-    const startedAt = now();
-    await read();
-    times.push(now() - startedAt);
-  }
-  return median(times);
+/** Stores that many payments: 5% of them for 1,900 small tenants, and the rest for the usual 100. Gives their numbers. */
+async function fill({ rig, sized }, arauto, payments) {
+  const small = Array.from({ length: sized(2000) - TENANTS.length }, (_, index) => `small${index}`);
+  for (let at = 0; at < small.length; at += 20)
+    await Promise.all(small.slice(at, at + 20).map((id, index) => arauto.addTenant(id, [`${rig.origins[index]}/ok`])));
+  await rig.deliver(arauto, { count: sized(payments * 0.05), tenants: small, perRequest: 100 });
+  const count = sized(payments * 0.95);
+  return { count, first: (await rig.deliver(arauto, { count, perRequest: 100 })).first };
 }
 
-/** Throughput and reads with 100,000 stored deliveries, and with 1,000,000. The rounds of throughput pass through that size. */
-export async function growth({ rig, rounds, sized, note }, arauto) {
-  const [single, batched] = [sized(10_000), sized(20_000)];
-  let stored = 0;
-  let probe;
-  for (const [size, label] of [
-    [100_000, '100,000'],
-    [1_000_000, '1,000,000'],
-  ]) {
-    const count = Math.max(sized(10_000), sized(size) - stored - (rounds * (single + batched)) / 2);
-    const { first } = await rig.deliver(arauto, { count: Math.ceil(count / 100) * 100, perRequest: 100 });
-    probe ??= first + sized(9000);
-    await rig.deliver(arauto, { count: single / 2 });
-    for (let round = 0; round < rounds; round++) {
-      note(
-        `Deliveries a second, 1 a request, ${label} stored`,
-        (await rig.deliver(arauto, { count: single })).perSecond,
-      );
-      note(
-        `Deliveries a second, 100 a request, ${label} stored`,
-        (await rig.deliver(arauto, { count: batched, perRequest: 100 })).perSecond,
-      );
+/** The two servers take turns call by call, so that a change in the machine's speed meets both. */
+async function compareReads(note, small, large) {
+  for (const title of Object.keys(small)) {
+    const [few, many] = [[], []];
+    for (let call = 0; call < 150; call++) {
+      few.push(await timed(small[title]));
+      many.push(await timed(large[title]));
     }
-    stored += count + single / 2 + rounds * (single + batched);
-    for (const [title, read] of Object.entries(await readsOf(arauto, probe))) {
-      await medianMs(read);
-      for (let round = 0; round < rounds; round++) note(`${title}, ${label} stored, ms`, await medianMs(read));
-    }
+    note(`${title}, 1,000,000 stored, ms`, median(many));
+    note(`${title}, against 100,000`, median(many) / median(few));
   }
-  note('Size with 1,000,000 stored, MB', await arauto.sizeMb());
 }
+
+/** Each call looks for another payment. */
+async function searchAll({ rig, note }, arauto, { first, count }) {
+  const paths = {
+    'Search by order id': (number) => `search?q=${orderId(number)}`,
+    "Search by an order id's last part": (number) => `search?q=${orderId(number).split(/[-_]/).at(-1)}`,
+    'Search by charge id': (number) => `search?q=${chargeId(number)}`,
+    'Search by a store, which gives 100 payments': (number) => `search?q=${number % 40}`,
+    'Find tenants by name': () => 'tenants?q=small99',
+    'List all deliveries': () => 'deliveries',
+    'List all deliveries of one order': (number) => `deliveries?externalId=${orderId(number)}`,
+    'List all deliveries to one host': () => `deliveries?host=${new URL(rig.origins[0]).host}`,
+  };
+  for (const [title, pathOf] of Object.entries(paths)) {
+    const times = [];
+    for (let call = 0; call < 40; call++) {
+      const path = `/admin/v1/${pathOf(first + Math.floor((count * call) / 40))}`;
+      times.push(
+        await timed(async () => {
+          if ((await arauto.call('GET', path)).data.length === 0) throw new Error(`${path} found nothing`);
+        }),
+      );
+    }
+    note(`${title}, median of 40, ms`, median(times));
+    note(`${title}, slowest of 40, ms`, quantile(times, 1));
+  }
+}
+
+/** Erases 500 payments of one tenant. On SQLite, the wipe of the file goes on after the answer. */
+async function erasure({ rig, note }, arauto, { first }) {
+  const tenant = TENANTS[first % TENANTS.length];
+  const resourceIds = Array.from({ length: 500 }, (_, at) => chargeId(first + at * TENANTS.length));
+  const others = { count: 1200, perSecond: 200, tenants: TENANTS.filter((id) => id !== tenant) };
+  note("Other tenants' p99 before an erasure, ms", (await rig.deliver(arauto, others)).p99);
+  const [{ p99 }] = await Promise.all([
+    rig.deliver(arauto, others),
+    arauto.call('POST', '/admin/v1/erasures', { tenant, resourceIds }),
+  ]);
+  note("Other tenants' p99 in the 6 s from an erasure's start, ms", p99);
+}
+
+async function compare(run, small, large) {
+  const { rig, rounds, sized, note } = run;
+  const [few, many] = [await fill(run, small, 100_000), await fill(run, large, 1_000_000)];
+  note('Size with 1,000,000 stored, MB', await large.sizeMb());
+  const probe = ({ first, count }) => first + count / 2;
+  await compareReads(note, await readsOf(small, probe(few)), await readsOf(large, probe(many)));
+  await searchAll(run, large, many);
+  for (let round = 0; round < rounds; round++) {
+    const perSecond = async (arauto) => (await rig.deliver(arauto, { count: sized(6000) })).perSecond;
+    note(
+      'Deliveries a second with 1,000,000 stored, against 100,000',
+      (await perSecond(large)) / (await perSecond(small)),
+    );
+  }
+  await erasure(run, large, many);
+}
+
+/** A server with 1,000,000 stored payments of 2,000 tenants, beside one with 100,000. */
+export const growth = (run, small, name) => withContender(name, run.rig, (large) => compare(run, small, large));

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { columnName } from '#dist/store/sql/table.js';
+import { pix as pixTable } from '#dist/store/tables/index.js';
 import { ADMIN_KEY, median, TENANTS } from '../harness/rig.js';
-import { now } from '../harness/wire.js';
+import { timed } from '../harness/wire.js';
 
 const PIX_IN_A_CALLBACK = 5000;
 const [TENANT] = TENANTS;
@@ -20,12 +22,6 @@ async function payerOf(arauto, txid) {
       await arauto.call('POST', new URL(url).pathname, { pix });
     }
   };
-}
-
-async function timed(work) {
-  const startedAt = now();
-  await work();
-  return now() - startedAt;
 }
 
 async function medianMs(work) {
@@ -58,12 +54,23 @@ async function alertsPublished(arauto) {
   while ((await feed(`after=${(await feed('after=now')).nextCursor}&wait=3&limit=1`)).data.length > 0);
 }
 
+/** No Pix is alerted about during the measure. */
+export const DESK_CONFIG = { alerts: { unmatchedAfterSeconds: 86_400 } };
+
 const residentMb = (pid) => Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+
+/** Makes 100 of each stored Pix, which is many times quicker than callbacks would be. */
+function multiplyPix(arauto) {
+  const columns = pixTable.fields.map(columnName);
+  const values = columns.map((name) => ({ id: "id || '-' || n", key: 'key - n * 100000000' })[name] ?? name);
+  return arauto.sql(`WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < 99)
+    INSERT INTO pix (${columns}) SELECT ${values} FROM copies, pix`);
+}
 
 /** Reads all Pix at the desk, while reports go on one after another. */
 export async function desk({ sized, note }, arauto) {
-  await (await payerOf(arauto, 'desk'))(sized(1_000_000));
-  await alertsPublished(arauto);
+  await (await payerOf(arauto, 'desk'))(sized(10_000));
+  await arauto.restart(DESK_CONFIG, () => multiplyPix(arauto));
   let reported = 0;
   const pay = () => report(arauto, 'charge.paid', { id: `ch_desk_${reported++}`, amount: 1000 });
   note('A report beside no read, ms', await medianMs(pay));

@@ -27,9 +27,9 @@ export async function idle({ rig, rounds, sized, note }, arauto) {
   }
 }
 
-/** 250,000 payments pass retention at once. Their deliveries are deleted, and then their personal fields. */
+/** 100,000 payments pass retention at once. Their deliveries are deleted, and then their personal fields. */
 export async function retention({ rig, sized, note }, arauto) {
-  await rig.deliver(arauto, { count: sized(250_000) - 1000, perRequest: 100 });
+  await rig.deliver(arauto, { count: sized(100_000) - 1000, perRequest: 100 });
   const { first } = await rig.deliver(arauto, { count: 1000, tenants: [TENANTS[1]], perRequest: 100 });
   const newest = () => arauto.call('GET', `/v1/charges/${chargeId(first + 999)}`, undefined, TENANTS[1]);
   const before = JSON.stringify(await newest());
@@ -38,7 +38,7 @@ export async function retention({ rig, sized, note }, arauto) {
   const startedAt = now();
   while (JSON.stringify(await newest()) === before) {
     const { p99 } = await rig.deliver(arauto, { count: 600, tenants: [TENANTS[0]], perSecond: 200 });
-    note("A tenant's p99 in each 3 s while 250,000 payments pass retention at once, ms", p99);
+    note("A tenant's p99 in each 3 s while 100,000 payments pass retention at once, ms", p99);
   }
   note('Until their deliveries and personal fields are deleted, s', (now() - startedAt) / 1000);
 }
