@@ -8,7 +8,7 @@ export const randomHex = (bytes: number): string => randomBytes(bytes).toString(
 export const deriveEventId = (...parts: (string | boolean)[]): string =>
   `evt_${sha256(JSON.stringify(parts)).slice(0, 32)}`;
 
-export const randomEventId = (): string => `evt_${randomHex(16)}`;
+export const randomEventId = (): string => `evt_${crypto.randomUUID().replaceAll('-', '')}`;
 
 // A row's key is its creation time in milliseconds times 1,000, plus a counter. Keys grow at one end, order a tenant's
 // rows as they were committed, and turn a range of times into a range of keys.

@@ -72,12 +72,18 @@ export class Dispatcher {
     if (tracks.length > 0) this.wake();
   }
 
-  /** Claims new deliveries in the publishing transaction, and sends them once it has committed. The rest wait for a round. */
-  claimNew(transaction: Transaction, offered: Claim[]): void {
+  /**
+   * Claims new deliveries in the publishing transaction, and has `schedule` start them once it has committed. The rest
+   * wait for a round.
+   */
+  claimNew(transaction: Transaction, offered: Claim[], schedule: (start: () => void) => void): void {
     const leases = this.stopping ? [] : this.claimer.claimNew(transaction, offered);
     this.inFlight += leases.length;
     transaction.onEnd((committed) => {
-      if (committed) for (const lease of leases) this.newSends.add(() => this.send(lease));
+      if (committed)
+        schedule(() => {
+          for (const lease of leases) this.newSends.add(() => this.send(lease));
+        });
       else {
         this.inFlight -= leases.length;
         this.wake();

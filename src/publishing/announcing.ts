@@ -109,7 +109,7 @@ function announce(
   });
   resource.events[fact.key] = { id, type, key: event.key };
   if (legacyData)
-    context.changes.terms.push({ tenant: tenant.key, key: event.key, terms: documentTermsIn(legacyData) });
+    context.changes.firstTerms.push({ tenant: tenant.key, key: event.key, terms: documentTermsIn(legacyData) });
   getOrAdd(context.snapshot.earlierEvents, name, () => []).push(event);
   return published;
 }
@@ -132,14 +132,18 @@ function expiryOf({ before, ruling: { payment, facts }, cause }: RenderedRuling)
   return isAnnounced || before?.expiresAt != null ? Date.parse(expiresAt) : null;
 }
 
+/** Most changes announce something, which is quicker to see. */
+const isSame = (one: Resource, other: Resource): boolean =>
+  Object.keys(one.events).length === Object.keys(other.events).length && JSON.stringify(one) === JSON.stringify(other);
+
 export function keepResource({ snapshot, changes }: PlanContext, name: string, resource: Resource): void {
   const before = snapshot.resources.get(name);
-  if (before && JSON.stringify(before) === JSON.stringify(resource)) return;
+  if (before && isSame(before, resource)) return;
   snapshot.resources.set(name, resource);
-  changes.resources.set(name, resource);
+  (!before || changes.newResources.has(name) ? changes.newResources : changes.resources).set(name, resource);
   const had = new Set(before && searchTermsOf(before.payment));
   const terms = searchTermsOf(resource.payment).filter((term) => !had.has(term));
-  if (terms.length > 0) changes.terms.push({ tenant: resource.tenant, key: resource.key, terms });
+  (before ? changes.laterTerms : changes.firstTerms).push({ tenant: resource.tenant, key: resource.key, terms });
 }
 
 function resultOf(

@@ -10,7 +10,7 @@ export async function applyFilters(reader: Reader, changes: Changes): Promise<vo
   const filtered = changes.offers.filter(({ tenant }) => tenant.hasFilters);
   for (const [tenant, offers] of groupBy(filtered, (offer) => offer.tenant)) {
     const isOwn = (row: { tenant: number }) => row.tenant === tenant.key;
-    const unsaved = [...changes.resources.values()].filter(isOwn);
+    const unsaved = [...changes.newResources.values(), ...changes.resources.values()].filter(isOwn);
     const subjects = await filterSubjects(reader, tenant, changes.events.filter(isOwn), unsaved);
     for (const { delivery } of offers) {
       const endpoint = tenant.endpoints.get(delivery.lane);

@@ -7,12 +7,20 @@ import { type IdempotencyRow, insertIdempotencyKeys } from '../store/idempotency
 import { insertLinks, updateLinks } from '../store/links.js';
 import { addToOutbox, type OutboxRow } from '../store/operator-outbox.js';
 import { recheckLater, type StoredPix, savePix } from '../store/pix.js';
-import { addTerms, type Resource, type RowRef, saveResources } from '../store/resources.js';
+import {
+  addTerms,
+  insertResources,
+  insertTerms,
+  type Resource,
+  saveResources,
+  type Terms,
+} from '../store/resources.js';
 import type { Transaction } from '../store/transaction.js';
 import type { PublishedEvent } from './commands.js';
 
 /** What a plan has decided to store. */
 export class Changes {
+  readonly newResources = new Map<string, Resource>();
   readonly resources = new Map<string, Resource>();
   readonly events: StoredEvent[] = [];
   /** What the answer says of each event. */
@@ -20,7 +28,9 @@ export class Changes {
   deliveries: Delivery[] = [];
   /** The deliveries of new events, with what it takes to send them. */
   offers: Claim[] = [];
-  readonly terms: (RowRef & { terms: string[] })[] = [];
+  /** The terms of new resources and events. */
+  readonly firstTerms: Terms[] = [];
+  readonly laterTerms: Terms[] = [];
   readonly idempotencyKeys: IdempotencyRow[] = [];
   readonly newLinks = new Map<string, Link>();
   readonly links = new Map<string, Link>();
@@ -32,11 +42,14 @@ export class Changes {
   save(transaction: Transaction): void {
     // First, because this is where a transaction learns that it has lost a race.
     insertLinks(transaction, [...this.newLinks.values()]);
-    saveResources(transaction, [...this.resources.values()]);
+    insertResources(transaction, [...this.newResources.values()]);
     insertEvents(transaction, this.events);
     addDeliveries(transaction, this.deliveries);
-    addTerms(transaction, this.terms);
+    insertTerms(transaction, this.firstTerms);
     insertIdempotencyKeys(transaction, this.idempotencyKeys);
+    // PostgreSQL gets one statement for writes to different tables, so the second write to each comes after all the first.
+    saveResources(transaction, [...this.resources.values()]);
+    addTerms(transaction, this.laterTerms);
     updateLinks(transaction, [...this.links.values()]);
     savePix(transaction, [...this.pix.values()]);
     recheckLater(transaction, [...this.referencesToRecheck], this.chargesToRecheck);

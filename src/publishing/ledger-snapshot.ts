@@ -74,17 +74,34 @@ function keyed<Value>(
   return map;
 }
 
-/** Locks links and then Pix, after the caller has locked the tenants. A report with no Pix costs one read at most. */
+const neededLinks = (commands: Command[]): string[] => commands.flatMap(({ needs }) => needs?.links ?? []);
+
+async function lockNamed(transaction: Transaction, names: string[]): Promise<LedgerSnapshot['links']> {
+  return keyed(names, await lockLinks(transaction, names), ({ name }) => name);
+}
+
+/** Locks the links that the commands name. That needs no stored payment, so it shares a round trip with reading those. */
+export function lockNamedLinks(transaction: Transaction, commands: Command[]): Promise<LedgerSnapshot['links']> {
+  const unknown: Resources = new Map();
+  return lockNamed(
+    transaction,
+    unique([...commands.flatMap((command) => linksOf(command, unknown).names), ...neededLinks(commands)]),
+  );
+}
+
+/** Locks the remaining links and then Pix, after the caller has locked the tenants. Most reports cost no read here. */
 export async function lockLedger(
   transaction: Transaction,
   commands: Command[],
   resources: Resources,
+  links: LedgerSnapshot['links'],
 ): Promise<LedgerSnapshot> {
   const wanted = commands.map((command) => linksOf(command, resources));
-  const needed = commands.flatMap(({ needs }) => needs?.links ?? []);
-  const lockedLinks = new Set([...wanted.flatMap(({ names }) => names), ...needed]);
-  const names = [...lockedLinks];
-  const links = keyed(names, await lockLinks(transaction, names), ({ name }) => name);
+  const needed = neededLinks(commands);
+  // Only a payment that changes its receiver has any: it claims its earlier names anew.
+  const remaining = unique(wanted.flatMap(({ names }) => names.filter((name) => !links.has(name))));
+  for (const [name, link] of await lockNamed(transaction, remaining)) links.set(name, link);
+  const lockedLinks = new Set(links.keys());
 
   const listed = [...wanted.flatMap(({ withPix }) => withPix), ...needed].flatMap((name) => links.get(name)?.pix ?? []);
   const touched = new Set([...listed, ...commands.flatMap(pixNamedBy)]);

@@ -2,7 +2,7 @@ import { getOrAdd } from '../core/collections.js';
 import { ApiError, fieldError, LostRace } from '../core/errors.js';
 import { deriveEventId, randomEventId } from '../core/ids.js';
 import { isoTime } from '../core/time.js';
-import type { Dispatcher } from '../delivery/dispatcher.js';
+import type { Claim } from '../delivery/attempt.js';
 import { requireTenant, type Tenant, type TenantCache } from '../delivery/tenant-cache.js';
 import { renderEvent } from '../dialects/brand.js';
 import { scrubbedData } from '../dialects/scrub.js';
@@ -57,7 +57,7 @@ function planPassedOn(context: PlanContext, tenant: Tenant, report: Report, cont
   const webhookUrl = charge && summaryOf(charge.payment).webhookUrl;
   const { event, published } = addEvent(context, tenant, { id, resource: null, test, renderings }, { webhookUrl });
   if (charge) getOrAdd(context.snapshot.earlierEvents, resourceName(chargeRef), () => []).push(event);
-  context.changes.terms.push({ tenant: tenant.key, key: event.key, terms: passedOnTerms(data) });
+  context.changes.firstTerms.push({ tenant: tenant.key, key: event.key, terms: passedOnTerms(data) });
   return { outcome: 'published', events: [published] };
 }
 
@@ -148,7 +148,7 @@ export async function publishIn(
   transaction: Transaction,
   tenantCache: TenantCache,
   commands: Command[],
-  dispatcher?: Dispatcher,
+  claim?: (offers: Claim[]) => void,
 ): Promise<CommandResult[]> {
   const context = {
     snapshot: await lockAndLoad(transaction, tenantCache, commands),
@@ -159,7 +159,7 @@ export async function publishIn(
   const results = commands.map((command) => planCommand(context, command));
   if (!results.every((result) => result !== undefined)) throw new LostRace('A plan needs more locks');
   await applyFilters(transaction, context.changes);
-  dispatcher?.claimNew(transaction, context.changes.offers);
+  claim?.(context.changes.offers);
   context.changes.save(transaction);
   return results;
 }

@@ -6,6 +6,7 @@ import type { Dispatcher } from '../delivery/dispatcher.js';
 import type { Store } from '../store/store.js';
 import { type Command, type CommandResult, type ReportResult, reportCommand, resourceOf } from './commands.js';
 import { FairQueue } from './fair-queue.js';
+import { FollowUps } from './follow-ups.js';
 import { publishIn } from './plan.js';
 import { type ReportParts, readReport } from './report.js';
 
@@ -40,6 +41,7 @@ export const overloaded = (): ApiError =>
 /** Commits the commands that gathered during the commit before. Tenants take turns, and each one's keep their order. */
 export class Publisher {
   private readonly waiting = new FairQueue<Waiting>();
+  private readonly followUps = new FollowUps();
   private waitingLive = 0;
   private flushing: Promise<void> | undefined;
 
@@ -91,8 +93,8 @@ export class Publisher {
   private async flush(): Promise<void> {
     // A timer would add latency, and a microtask would make groups of one.
     await nextTurn();
-    // The next group starts at once, so that the database reads for it while the last one's answers are written.
     while (!this.waiting.isEmpty) await this.commit(this.takeGroup());
+    this.followUps.release();
     this.flushing = undefined;
   }
 
@@ -107,11 +109,18 @@ export class Publisher {
     const commands = group.map(({ command }) => command);
     const stopTimer = metrics.commitSeconds.startTimer();
     try {
-      const results = await store.write((transaction) =>
-        publishIn(transaction, tenantCache, commands, this.dispatcher),
-      );
+      const results = await store.write(async (transaction) => {
+        const planned = await publishIn(transaction, tenantCache, commands, (offers) =>
+          this.dispatcher?.claimNew(transaction, offers, this.followUps.hold),
+        );
+        // By the next turn this commit is on its way.
+        setImmediate(this.followUps.release);
+        return planned;
+      });
       stopTimer();
-      for (const [at, { resolve }] of group.entries()) resolve(results[at] as CommandResult);
+      this.followUps.hold(() => {
+        for (const [at, { resolve }] of group.entries()) resolve(results[at] as CommandResult);
+      });
     } catch (error) {
       if (!(error instanceof StoreUnavailable) && group.length > 1) {
         // One report has hit a fault of ours. The others must not fail with it.

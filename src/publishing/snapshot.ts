@@ -15,7 +15,7 @@ import {
   resourceOf,
   scopedName,
 } from './commands.js';
-import { type LedgerSnapshot, lockLedger, type Resources } from './ledger-snapshot.js';
+import { type LedgerSnapshot, lockLedger, lockNamedLinks, type Resources } from './ledger-snapshot.js';
 import { passedOnOfCharges } from './passed-on.js';
 import type { Report } from './report.js';
 
@@ -77,8 +77,9 @@ export async function lockAndLoad(
     ...charges,
   ];
   const refs = new Map(wanted.map((ref) => [resourceName(ref), ref]));
-  const [, resources, keys, takenIds] = await Promise.all([
+  const [, links, resources, keys, takenIds] = await Promise.all([
     transaction.lockTenants(tenantKeys),
+    lockNamedLinks(transaction, commands),
     findResources(transaction, [...refs.values()]),
     findIdempotencyKeys(transaction, keyRefs),
     eventsById(
@@ -94,7 +95,7 @@ export async function lockAndLoad(
       transaction,
       tenantKeys.map((key) => transaction.stateOf(key)),
     ),
-    lockLedger(transaction, commands, byName),
+    lockLedger(transaction, commands, byName, links),
     earlierEventsOf(transaction, reports, resources),
   ]);
   return {

@@ -5,7 +5,7 @@ import type { Reader } from './driver.js';
 import { ROW_REF, type RowRef } from './resources.js';
 import { deleteFrom, insertInto, updateOf, upsertInto } from './sql/bulk.js';
 import { db, unindexed } from './sql/query.js';
-import { type InputRow, perRow } from './sql/statement.js';
+import { type InputRow, perRow, type Statement } from './sql/statement.js';
 import { prefixed, type RowOf } from './sql/table.js';
 import { attempts, failedDeliveries, queue, deliveries as table } from './tables/index.js';
 import type { Transaction } from './transaction.js';
@@ -44,7 +44,8 @@ const INSERT = insertInto(table);
 const UPDATE = updateOf(table, CHANGING);
 const DELETE = deleteFrom(table, table.key);
 const DELETE_ATTEMPTS = deleteFrom(attempts, ['tenant', 'delivery']);
-const ENQUEUE = upsertInto(queue, ['lane']);
+const ENQUEUE = insertInto(queue);
+const REQUEUE = upsertInto(queue, ['lane']);
 const DEQUEUE = deleteFrom(queue, queue.key);
 const ADD_FAILED = insertInto(failedDeliveries);
 const DROP_FAILED = deleteFrom(failedDeliveries, failedDeliveries.key);
@@ -89,18 +90,18 @@ function count(transaction: Transaction, delivery: Delivery, by: number): void {
   transaction.countersOf(delivery)[COUNTER_OF[publicStatus(delivery)]] += by;
 }
 
-function enqueue(transaction: Transaction, deliveries: Delivery[]): void {
+function enqueue(transaction: Transaction, statement: Statement<QueueRow>, deliveries: Delivery[]): void {
   const rows = deliveries.map(
     (delivery) => ({ delivery: delivery.key, queuedAt: transaction.now, ...delivery }) as QueueRow,
   );
   for (const row of rows) if (row.lease === null) transaction.noteDue(row);
-  transaction.write(ENQUEUE, rows);
+  transaction.write(statement, rows);
 }
 
 export function addDeliveries(transaction: Transaction, deliveries: Delivery[]): void {
   for (const delivery of deliveries) count(transaction, delivery, 1);
   transaction.write(INSERT, deliveries);
-  enqueue(transaction, deliveries);
+  enqueue(transaction, ENQUEUE, deliveries);
 }
 
 const rowDiffers = ({ before, after }: DeliveryChange): boolean =>
@@ -122,7 +123,7 @@ export function changeDeliveries(transaction: Transaction, changes: DeliveryChan
     afters(changes.filter(({ before, after }) => before.dueAt !== null && after.dueAt === null)).map(entryOf),
   );
   transaction.write(ADD_FAILED, failedEntries(afters(restated)));
-  enqueue(transaction, afters(changes.filter(({ after }) => after.dueAt !== null)));
+  enqueue(transaction, REQUEUE, afters(changes.filter(({ after }) => after.dueAt !== null)));
 }
 
 const watchers = new WeakMap<Transaction, (changes: DeliveryChange[]) => void>();

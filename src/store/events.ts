@@ -76,17 +76,23 @@ function decode({ name, body, otherBodies, source, idHash, traceparent, ...event
   return { ...event, renderings: [main, ...otherRenderings(otherBodies)] };
 }
 
-function encode({ renderings, traceparent, ...event }: StoredEvent): EventRow {
+function encode({ tenant, key, id, resource, test, unsentReason, renderings, traceparent }: StoredEvent): EventRow {
   const { name, body, source = null } = present(renderings[0], "An event's body");
   const otherBodies = renderings.length > 1 ? JSON.stringify(renderings.slice(1)) : null;
-  return Object.assign(event, {
-    idHash: crc32(event.id),
+  return {
+    tenant,
+    key,
+    id,
+    idHash: crc32(id),
+    resource,
+    test,
+    unsentReason,
     name,
     body,
     otherBodies,
     source,
     traceparent: traceparent ?? null,
-  });
+  };
 }
 
 export function insertEvents(transaction: Transaction, added: StoredEvent[]): void {

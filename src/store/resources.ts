@@ -3,7 +3,7 @@ import type { ResourceKind } from '../payments/facts.js';
 import { hasPersonalData, type Payment, searchTermsOf, summaryOf } from '../payments/kinds.js';
 import { indexedTerms } from '../payments/search-terms.js';
 import type { Reader } from './driver.js';
-import { insertNewInto, upsertInto } from './sql/bulk.js';
+import { insertInto, insertNewInto, upsertInto } from './sql/bulk.js';
 import { db, indexedBy, unindexed } from './sql/query.js';
 import { perRow } from './sql/statement.js';
 import { searchInSteps } from './sql/steps.js';
@@ -64,6 +64,7 @@ type ResourceRow = Pick<RowOf<typeof table>, (typeof READ)[number]>;
 const ALL = db.selectFrom('resources').select(READ);
 const through = (index: string) => db.selectFrom(indexedBy('resources', 'r', index)).select(READ);
 
+const INSERT = insertInto(table);
 const SAVE = upsertInto(table, ['id', 'test', 'kind']);
 const BY_KEY = perRow(ROW_REF, ({ tenant, key }) => ALL.where('tenant', '=', tenant).where('key', '=', key));
 const BY_ID = perRow(pick(table.columns, ['tenant', 'id']), ({ tenant, id }) =>
@@ -87,6 +88,7 @@ const POSTPONE_EXPIRY = perRow({ until: integer(), ...pick(table.columns, ['tena
     .where((eb) => eb.and({ tenant: row.tenant, id: row.id, test: row.test, kind: row.kind }))
     .where(({ ref }) => unindexed(ref('expiresAt')), '<', row.until),
 );
+const INSERT_TERM = insertInto(searchTerms);
 const ADD_TERM = insertNewInto(searchTerms);
 const DELETE_TERMS = perRow(ROW_REF, ({ tenant, key }) =>
   db
@@ -100,8 +102,8 @@ function decode({ tenant, key, test, kind, expiresAt, record }: ResourceRow): Re
   return { tenant, key, test, payment: { kind, state, extra }, events, ignored, refused, erased, expiresAt };
 }
 
-export function saveResources(transaction: Transaction, resources: Resource[]): void {
-  const rows = resources.map(({ tenant, key, test, payment, events, ignored, refused, erased, expiresAt }) => ({
+const encode = (resources: Resource[], now: number): RowOf<typeof table>[] =>
+  resources.map(({ tenant, key, test, payment, events, ignored, refused, erased, expiresAt }) => ({
     tenant,
     key,
     test,
@@ -110,10 +112,16 @@ export function saveResources(transaction: Transaction, resources: Resource[]): 
     status: summaryOf(payment).status,
     chargeId: summaryOf(payment).chargeId ?? null,
     expiresAt,
-    personalAt: hasPersonalData(payment) ? transaction.now : null,
+    personalAt: hasPersonalData(payment) ? now : null,
     record: JSON.stringify({ state: payment.state, extra: payment.extra, events, ignored, refused, erased }),
   }));
-  transaction.write(SAVE, rows);
+
+export function insertResources(transaction: Transaction, resources: Resource[]): void {
+  transaction.write(INSERT, encode(resources, transaction.now));
+}
+
+export function saveResources(transaction: Transaction, resources: Resource[]): void {
+  transaction.write(SAVE, encode(resources, transaction.now));
 }
 
 export async function findResources(reader: Reader, refs: ResourceRef[]): Promise<Resource[]> {
@@ -210,12 +218,25 @@ export function resourcesWithOldPersonalData(
   );
 }
 
-/** Makes a resource or a passed-on event findable. Only hashes are kept, so a finder checks what it gets. */
-export function addTerms(transaction: Transaction, targets: (RowRef & { terms: string[] })[]): void {
+/** What a resource or a passed-on event is to be found by. Only hashes are kept, so a finder checks what it gets. */
+export interface Terms extends RowRef {
+  terms: string[];
+}
+
+function termRows(targets: Terms[]): RowOf<typeof searchTerms>[] {
   const rows: RowOf<typeof searchTerms>[] = [];
   for (const { tenant, key, terms } of targets)
-    for (const term of indexedTerms(terms)) rows.push({ tenant, target: key, hash: termHash(term) });
-  transaction.write(ADD_TERM, rows);
+    for (const hash of new Set(indexedTerms(terms).map(termHash))) rows.push({ tenant, target: key, hash });
+  return rows;
+}
+
+/** For targets that have no terms yet. PostgreSQL takes twice as long over a row that may exist already. */
+export function insertTerms(transaction: Transaction, targets: Terms[]): void {
+  transaction.write(INSERT_TERM, termRows(targets));
+}
+
+export function addTerms(transaction: Transaction, targets: Terms[]): void {
+  transaction.write(ADD_TERM, termRows(targets));
 }
 
 export function deleteTerms(transaction: Transaction, targets: RowRef[]): void {

@@ -296,7 +296,7 @@ onBothDatabases('the desk', (database) => {
       references: [reference],
       amount,
     }));
-    await recordObservations(arauto.server.context, provider.id, pix);
+    await recordObservations(arauto.server.context, { id: provider.id, revokedAt: null, pixKeys: [] }, pix);
     await tenant.publish('charge.created', { id: 'ch_2', amount: 1000, provider_reference: reference });
     await arauto.advance(1000);
     expect(await provider.list('unmatched')).toEqual([]);

@@ -37,7 +37,7 @@ const isForLedger = (finding: Finding): finding is LedgerObservation =>
   finding.kind !== 'unread' && finding.kind !== 'notice' && finding.kind !== 'payout_ending';
 
 /** Safe to repeat. It throws if the store fails, so that the provider gets a 5xx and calls again. */
-export async function applyFindings(context: Context, provider: string, findings: Finding[]): Promise<Remainder> {
+export async function applyFindings(context: Context, provider: ProviderRow, findings: Finding[]): Promise<Remainder> {
   // An invalid Pix is on the desk too, but only the callback has all of it, and can be read again.
   const obstacles = findings.flatMap((finding): Obstacle[] =>
     'reason' in finding ? [{ code: 'not_understood', reason: finding.reason }] : [],
@@ -51,7 +51,7 @@ export async function applyFindings(context: Context, provider: string, findings
     if (!isDialectFailure(error)) throw error;
     obstacles.push(DIALECT_FAILED);
   }
-  obstacles.push(...(await endPayouts(context, provider, endings)));
+  obstacles.push(...(await endPayouts(context, provider.id, endings)));
   return { obstacles, notices: findings.filter((finding) => finding.kind === 'notice') };
 }
 
@@ -149,7 +149,7 @@ export async function receiveCallback(context: Context, provider: ProviderRow, c
   if (!isAuthentic(provider.kind, secretsOf(context, provider), callback))
     return bytes.length === 0 ? undefined : reject(context, provider);
   const findings = await runOnBody('read', bytes, provider.kind, config.limits);
-  const remainder = await applyFindings(context, provider.id, findings);
+  const remainder = await applyFindings(context, provider, findings);
   const { obstacles, notices } = remainder;
   const id = `cb_${createHash('sha256').update(provider.id).update(bytes).digest('hex').slice(0, 32)}`;
   const mustKeep = obstacles.length + notices.length > 0;

@@ -1,5 +1,5 @@
 import type { Context } from '../../context.js';
-import { groupBy, present, unique } from '../../core/collections.js';
+import { groupBy, unique } from '../../core/collections.js';
 import { ApiError } from '../../core/errors.js';
 import { namesObservedIn, type Sender, setAside } from '../../payments/ledger/callbacks.js';
 import { isReferenceName, matchOf, referenceName, rolesOf } from '../../payments/ledger/links.js';
@@ -9,7 +9,7 @@ import { type Command, type CommandResult, scopeOf } from '../../publishing/comm
 import type { Reader } from '../../store/driver.js';
 import { findLinks } from '../../store/links.js';
 import { pixByIds } from '../../store/pix.js';
-import { findProvider } from '../../store/providers.js';
+import type { ProviderRow } from '../../store/providers.js';
 import { enterInChunks } from './chunks.js';
 
 type Parts = Pick<Context, 'store' | 'publisher' | 'providerLines' | 'config'>;
@@ -96,12 +96,11 @@ async function submit({ publisher }: Parts, command: Command): Promise<CommandRe
  */
 export async function recordObservations(
   context: Parts,
-  providerId: string,
+  { id: providerId, revokedAt, pixKeys }: ProviderRow,
   observations: LedgerObservation[],
 ): Promise<string[]> {
   if (observations.length === 0) return [];
   const reader = context.store.quickReader;
-  const { revokedAt, pixKeys } = present(await findProvider(reader, providerId), 'The provider');
   const sender = { id: providerId, pixKeys, revoked: revokedAt !== null };
   const reasons: string[] = [];
   let failure: ApiError | undefined;

@@ -78,7 +78,7 @@ async function findingsOf(
 
 async function readAgain(context: Context, callback: CallbackRow): Promise<Remainder> {
   const provider = present(await findProvider(context.store.quickReader, callback.provider), 'The provider');
-  return applyFindings(context, provider.id, await findingsOf(context, provider, callback));
+  return applyFindings(context, provider, await findingsOf(context, provider, callback));
 }
 
 export async function retryCallback(context: Context, actor: Actor, id: string) {

@@ -1,3 +1,4 @@
+import { copyOf } from '../../core/collections.js';
 import type { DeskAction, HoldReason } from '../../core/vocabulary.js';
 import { bareDocument } from '../documents.js';
 import {
@@ -163,8 +164,7 @@ function withPayment(known: Pix, seen: PixObservation): Pix {
   const document = bareDocument(seen.payerDocument ?? '').slice(0, 32) || null;
   const personal = (text?: string) => (text && !erased ? storableText(text, 200) : null);
   const isSameAmount = (known.amount ?? seen.amount) === seen.amount;
-  return {
-    ...known,
+  return Object.assign(copyOf(known), {
     amount: known.amount ?? seen.amount,
     components: known.components ?? (isSameAmount ? seen.components : undefined),
     payerDocument: known.payerDocument ?? (erased ? document && '' : document),
@@ -172,12 +172,12 @@ function withPayment(known: Pix, seen: PixObservation): Pix {
     message: known.message ?? personal(seen.message),
     receiverKey: known.receiverKey ?? (seen.receiverKey ? storableText(seen.receiverKey, 200) : undefined),
     paidAt: known.paidAt ?? (Date.parse(seen.paidAt ?? '') || undefined),
-  };
+  });
 }
 
 /** Callbacks come in any order: the first amount stands, blanks are filled, and a finished refund stays finished. */
 export function withObservation(known: Pix, seen: ObservationOfPix): Pix {
-  const pix = seen.kind === 'pix' ? withPayment(known, seen) : { ...known };
+  const pix = seen.kind === 'pix' ? withPayment(known, seen) : copyOf(known);
   pix.endToEndId ??= seen.endToEndId ?? null;
   pix.txid ??= seen.txid ?? null;
   pix.references = referencesIn({ references: [...known.references, ...referencesIn({ ...seen, txid: undefined })] });

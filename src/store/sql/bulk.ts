@@ -17,15 +17,17 @@ function insertion<Of extends Columns>(
   { name, columns, fields }: Table<string, Of>,
   onConflict: (engine: Engine) => string,
 ): Statement<ValuesOf<Of>> {
-  const head = `INSERT INTO ${quoted(name)} (${fields.map(quoted).join(', ')})`;
+  const into = `INTO ${quoted(name)} (${fields.map(quoted).join(', ')})`;
   const tuple = `(${fields.map(() => '?').join(', ')})`;
   const [sqliteTail, postgresTail] = [onConflict('sqlite'), onConflict('postgres')];
   const texts: string[] = [];
-  const forRows = (count: number) => (texts[count] ??= `${head} VALUES ${Array(count).fill(tuple)} ${sqliteTail}`);
+  // To undo only the statement that fails, SQLite would copy each page that several rows change. OR ROLLBACK spares that.
+  const forRows = (count: number) =>
+    (texts[count] ??= `INSERT OR ROLLBACK ${into} VALUES ${Array(count).fill(tuple)} ${sqliteTail}`);
   return {
     input: columns,
     table: quoted(name),
-    postgres: (rows) => `${head} SELECT * FROM ${rows} ${postgresTail}`,
+    postgres: (rows) => `INSERT ${into} SELECT * FROM ${rows} ${postgresTail}`,
     sqlite: { text: forRows(1), fields, forRows },
   };
 }

@@ -83,9 +83,10 @@ class PostgresCompiler extends Compiler {
 class SqliteCompiler extends Compiler {
   protected readonly engine = 'sqlite';
 
+  /** SQLite plans a statement again at each run if a bare parameter could match the condition of a partial index. */
   protected appendRowField(field: RowField): void {
     this.addParameter(field);
-    this.append('?');
+    this.append('+?');
   }
 
   protected appendAmong(values: unknown[], negated: boolean): void {

@@ -11,9 +11,10 @@ interface Progress {
 }
 
 /** A page that many commits change is then copied to the database once. */
-const LOG_PAGES = 12_000;
+const LOG_PAGES = 18_000;
 const FEW_PAGES = 200;
-const MAX_PASSES = 4;
+/** Under load, commits add about as many pages during a pass as it copies, so more passes would gain nothing. */
+const MAX_PASSES = 2;
 const LOOK_EVERY_MS = 50;
 
 /**
