@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import ipaddr from 'ipaddr.js';
 import { loadConfig } from '../config/config.js';
@@ -9,6 +8,7 @@ import { parseProxy } from '../outbound/proxy.js';
 import type { ServerOptions } from '../server.js';
 import { prepareDataDir } from '../store/sqlite/files.js';
 import { openDriver } from '../store/store.js';
+import { keepHeapSmall } from './heap.js';
 import { createLog, logLevelOption } from './log.js';
 import {
   baseUrl,
@@ -71,8 +71,7 @@ async function serverOptions(flags: ServeFlags, dev: boolean): Promise<ServerOpt
 }
 
 async function serve(flags: ServeFlags): Promise<void> {
-  // On a machine with much memory, V8 lets the heap grow to four times what is in use before it collects.
-  setFlagsFromString('--heap-growing-percent=60');
+  keepHeapSmall();
   const dev = isOn('--dev', flags.dev);
   const options = await serverOptions(flags, dev);
   const { log, role, paused } = options;

@@ -7,7 +7,7 @@ import type { SqliteThread } from './thread.js';
 import { UnusedSpace } from './unused-space.js';
 
 /** Bounds one pause of the writer. */
-const PAGES_IN_STEP = 256;
+const PAGES_IN_STEP = 128;
 /** After a pause, the writer runs this many times as long. */
 const REST_FACTOR = 3;
 const RETRY_MS = 200;
