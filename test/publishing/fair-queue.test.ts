@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { reportCommand } from '../../src/publishing/commands.js';
@@ -55,5 +56,26 @@ onBothDatabases('the publisher', (database) => {
       ),
     );
     expect(order.indexOf('quiet')).toBeLessThan(1001);
+  });
+
+  it('answers a committed report while the next group waits for a lock', async () => {
+    const { server, createTenant } = await startForTest({ database, paused: true });
+    const { context } = server;
+    await Promise.all([createTenant({ id: 'free' }), createTenant({ id: 'locked' })]);
+    const [first, second] = await Promise.all(
+      ['free', 'locked'].map((tenant) =>
+        readReport(context, { tenant, type: 'charge.paid', data: { id: 'ch_1', amount: 1 } }),
+      ),
+    );
+    const answer = context.publisher.submit(reportCommand(first));
+    await nextTurn();
+    let waiting;
+    await context.store.write(async (transaction) => {
+      const locking = transaction.lockTenants([second.tenant]);
+      waiting ??= context.publisher.submit(reportCommand(second));
+      await locking;
+      expect(await answer).toMatchObject({ outcome: 'published' });
+    });
+    expect(await waiting).toMatchObject({ outcome: 'published' });
   });
 });
