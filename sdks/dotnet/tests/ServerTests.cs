@@ -163,6 +163,9 @@ internal static class ServerTests
         await UntilAsync(async () => (await client.Webhooks.OverviewAsync(mode: EndpointMode.Test)).Failing.Count == 1);
         Equal(3, (await client.Webhooks.Endpoints.PreviewDeleteAsync(endpoint.Id)).Cancelled);
         Equal(2, (await deliveries.ListAsync(new() { Limit = 2 })).NextOffset);
+        Equal(0, (await deliveries.ListAsync(new() { Mode = EndpointMode.Live })).Data.Count);
+        Equal(0, (await client.Webhooks.StatsAsync(EndpointMode.Live)).Total);
+        Equal(3, (await client.Webhooks.StatsAsync(EndpointMode.Test)).Total);
 
         var since = DateTimeOffset.UtcNow.AddHours(-1).ToOffset(TimeSpan.FromHours(-3));
         var all = await deliveries.IterateAsync(

@@ -9,6 +9,9 @@ public abstract record DeliverySelection
     /// <summary>One of <see cref="DeliveryStatus"/>.</summary>
     public string? Status { get; init; }
 
+    /// <summary>Only live or test deliveries: one of <see cref="EndpointMode"/>.</summary>
+    public string? Mode { get; init; }
+
     public string? EventType { get; init; }
     public string? EndpointId { get; init; }
     public string? EventId { get; init; }

@@ -84,6 +84,11 @@ public sealed class WebhooksResource
     public Task<DeliveryStats> StatsAsync(CancellationToken cancellationToken = default) =>
         transport.GetAsync<DeliveryStats>("webhooks/stats", null, cancellationToken);
 
+    /// <param name="mode">Whose deliveries to count: one of <see cref="EndpointMode"/>.</param>
+    [OverloadResolutionPriority(-1)]
+    public Task<DeliveryStats> StatsAsync(string? mode, CancellationToken cancellationToken = default) =>
+        transport.GetAsync<DeliveryStats>("webhooks/stats", new { mode }, cancellationToken);
+
     /// <summary>Attempts by hour and by endpoint, over 24 hours by default.</summary>
     public Task<Overview> OverviewAsync(int? hours = null, CancellationToken cancellationToken = default) =>
         transport.GetAsync<Overview>("webhooks/overview", new { hours }, cancellationToken);
