@@ -30,7 +30,7 @@ export function textOfCallback(callback: CallbackRow): string {
 /** The ids by which a callback can be about these payments and Pix. */
 export function idsKnownToProviders(payments: Resource[], pix: StoredPix[]): string[] {
   const references = payments.map(({ test, payment }) =>
-    test || payment.kind === 'med_case' ? undefined : payment.state.provider_reference,
+    !test && 'provider_reference' in payment.state ? payment.state.provider_reference : undefined,
   );
   const ids = [
     ...payments.flatMap(liveTxidsOf),

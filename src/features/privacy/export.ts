@@ -6,7 +6,7 @@ import { RawJson, toJson } from '../../core/json.js';
 import { PageBudget } from '../../core/page.js';
 import { isoTime } from '../../core/time.js';
 import { payloadOf } from '../../dialects/brand.js';
-import { viewOf } from '../../payments/kinds.js';
+import { RESOURCE_KINDS, viewOf } from '../../payments/kinds.js';
 import { runOnBody } from '../../providers/body-tasks.js';
 import { pixView } from '../../publishing/pix-view.js';
 import { attemptsOf } from '../../store/attempts.js';
@@ -21,7 +21,7 @@ import { pixAbout, pixOfDocument } from './pix-data.js';
 
 type Parts = Pick<Context, 'store' | 'tenantCache' | 'config'>;
 
-export const EXPORT_KINDS = ['charge', 'payout', 'med_case', 'event', 'answer', 'pix', 'callback'] as const;
+export const EXPORT_KINDS = [...RESOURCE_KINDS, 'event', 'answer', 'pix', 'callback'] as const;
 
 interface Item {
   kind: (typeof EXPORT_KINDS)[number];

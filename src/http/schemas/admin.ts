@@ -2,6 +2,7 @@ import { Type } from '@sinclair/typebox';
 import { Choice, Line, ListOf, Nullable, StoredObject, Time, Token, Whole } from '../../core/schema.js';
 import { UNSENT_CODES } from '../../core/unsent-codes.js';
 import { IGNORED_CODES } from '../../core/vocabulary.js';
+import { RESOURCE_KINDS } from '../../payments/kinds.js';
 import {
   Brand,
   Count,
@@ -139,7 +140,7 @@ export const TimelineQuery = Type.Object({ q: Line(2048), cursor: Optional(Curso
 export const TimelineEntry = Type.Object(
   {
     tenant: Text(),
-    kind: Choice(['charge', 'payout', 'med_case', 'event'], {
+    kind: Choice([...RESOURCE_KINDS, 'event'], {
       description: '`event` holds the passed-on events with one `data.id`.',
     }),
     id: Text(),
