@@ -149,6 +149,21 @@ describeInChromium('a screen says what is so', () => {
     await follow(page, 'Endpoints');
   });
 
+  it('of a delivery that waits, because its endpoint or its account is paused', async () => {
+    const [shop, merchant] = await Promise.all([startReceiver(500), gateway.merchant()]);
+    const { id } = await merchant.importEndpoint(shop.url);
+    await merchant.pay('1');
+    await merchant.api('PATCH', `/endpoints/${id}`, { paused: true });
+    const page = await open(await merchant.link(`/deliveries/${(await merchant.deliveries())[0].id}`));
+    await see(page, 'The endpoint is paused');
+    await gone(page, 'Next attempt');
+    await merchant.admin('PATCH', '', { deliveriesPaused: true });
+    await merchant.api('PATCH', `/endpoints/${id}`, { paused: false });
+    await see(page, 'so this one waits');
+    await follow(page, 'Overview');
+    await see(page, 'Your payment provider has paused them');
+  });
+
   it('in the timeline: attempts, the next retry, a replay, why a delivery waits, and a Pix with no charge', async () => {
     const [shop, merchant] = await Promise.all([startReceiver(500), gateway.merchant({ name: 'Ótica Central' })]);
     await merchant.importEndpoint(shop.url);

@@ -31,6 +31,16 @@ export function explainPix({ status, reason }: Pix): string | undefined {
   return status === 'unmatched' ? t('No charge matches it') : undefined;
 }
 
+/** A refund's status is in the API Pix's words. One that a provider made up is shown as it came. */
+export function describeRefund(status: string): string {
+  const words = new Map([
+    ['DEVOLVIDO', t('returned')],
+    ['EM_PROCESSAMENTO', t('in progress')],
+    ['NAO_REALIZADO', t('not made')],
+  ]);
+  return words.get(status) ?? status;
+}
+
 export function explainUnread(code: Callback['reasonCode']): string {
   const reasons: Record<NonNullable<typeof code>, string> = {
     not_understood: t('Its format was not understood'),

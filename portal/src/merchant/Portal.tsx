@@ -8,7 +8,7 @@ import { ROOT } from '../lib/root';
 import { Link, useRoute } from '../lib/router';
 import { applyBrand } from '../lib/theme';
 import { useTick } from '../ui/Layout';
-import { Badge } from '../ui/Notice';
+import { Badge, Notice } from '../ui/Notice';
 import { Gate, Shell } from '../ui/Shell';
 import { Loaded, NoSuchPage } from '../ui/States';
 import { AccountContext } from './account';
@@ -96,6 +96,13 @@ function SignedIn(): ReactNode {
           </>
         }
       >
+        {account.deliveriesPaused && (
+          <div className="page banner">
+            <Notice tone="warn" role="status" title={t('Deliveries paused')}>
+              {t('Your payment provider has paused them. They wait without using attempts, and none is lost.')}
+            </Notice>
+          </div>
+        )}
         <MerchantScreen key={`${section}/${id}`} section={section} id={id} />
       </Shell>
     </AccountContext>

@@ -4,6 +4,8 @@ export type Account = {
   id: string;
   name: string;
   brand: Brand;
+  /** The operator has paused them: they wait, and use no attempts. */
+  deliveriesPaused: boolean;
   /** When the account's previous `webhookSecret` stops signing. */
   secretGraceUntil: string | null;
   access: {

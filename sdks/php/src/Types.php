@@ -20,7 +20,7 @@ namespace Arauto;
  * }
  * @phpstan-type Account array{
  *     id: string, name: string, brand: Brand, access: array{canManage: bool, mode: 'live'|'test',
- *     expiresAt: ?string}, httpsOnly: bool, secretGraceUntil: ?string
+ *     expiresAt: ?string}, httpsOnly: bool, secretGraceUntil: ?string, deliveriesPaused: bool
  * }
  *
  * @phpstan-type Filter array<string, array<string|int|bool>>

@@ -56,14 +56,22 @@ export const accountRoutes = (context: Context): Route[] => [
     summary: 'Read the account, its brand, and what this key may do',
     answer: Account,
     async handle({ caller: { tenant, canManage, onlyTests, expiresAt } }) {
-      const { id, name, brand, open } = await context.tenantCache.current(tenant);
+      const { id, name, brand, deliveriesPaused, open } = await context.tenantCache.current(tenant);
       const access = {
         canManage,
         mode: onlyTests ? ('test' as const) : ('live' as const),
         expiresAt: isoTimeOrNull(expiresAt),
       };
       const secretGraceUntil = graceUntil(open(), context.clock.now());
-      return { id, name, brand: brandView(brand), secretGraceUntil, access, httpsOnly: context.guard.httpsOnly };
+      return {
+        id,
+        name,
+        brand: brandView(brand),
+        deliveriesPaused,
+        secretGraceUntil,
+        access,
+        httpsOnly: context.guard.httpsOnly,
+      };
     },
   }),
 ];

@@ -131,6 +131,7 @@ export const Account = Type.Object(
     id: Text(),
     name: Text(),
     brand: Brand,
+    deliveriesPaused: Type.Boolean({ description: 'The operator has paused them: they wait, and use no attempts.' }),
     secretGraceUntil: Nullable(Time({ description: "When the account's previous `webhookSecret` stops signing." })),
     access: Type.Object({
       canManage: Type.Boolean(),

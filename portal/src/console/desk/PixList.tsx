@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { DeskAction, Pix } from '../../api/types';
 import { t } from '../../i18n';
-import { explainPix, pixLooks } from '../../i18n/pix';
+import { describeRefund, explainPix, pixLooks } from '../../i18n/pix';
 import { formatMoney, formatTime } from '../../lib/format';
 import { Link } from '../../lib/router';
 import { path, withQuery } from '../../lib/url';
@@ -81,7 +81,9 @@ function Headline({ pix }: { pix: Pix }): ReactNode {
 
 function Details({ pix }: { pix: Pix }): ReactNode {
   const { endToEndId, txid, chargeId, tenant, resolution } = pix;
-  const refunds = pix.refunds.map(({ amount, status }) => `${formatMoney(amount)} (${status})`).join(', ');
+  const refunds = pix.refunds
+    .map(({ amount, status }) => `${formatMoney(amount)} (${describeRefund(status)})`)
+    .join(', ');
   const done = { accept: t('Accepted'), dismiss: t('Dismissed'), reopen: t('Reopened') };
   return (
     <Fold

@@ -15,7 +15,7 @@ import { Badge, Notice, Refusal } from '../../ui/Notice';
 import { Loaded } from '../../ui/States';
 import { DeliveryBadge, TestBadge } from '../../ui/Statuses';
 import { toast } from '../../ui/Toasts';
-import { useAccount, useCanReplay } from '../account';
+import { useAccount, useCanReplay, useEndpoints } from '../account';
 import { Attempts } from './Attempts';
 import { FailureNotice } from './FailureNotice';
 import { amountOf } from './payload';
@@ -103,11 +103,22 @@ function AttemptPager({ isNewest, next }: { isNewest: boolean; next: number | nu
 }
 
 function WhatNext({
-  delivery: { status, nextRetryAt, supersededById, cancelReason, exhausted },
+  delivery: { status, endpointId, nextRetryAt, supersededById, cancelReason, exhausted },
 }: {
   delivery: Delivery;
 }): ReactNode {
   useTick();
+  const { deliveriesPaused } = useAccount();
+  const isAtPaused = useEndpoints().data?.data.some(({ id, paused }) => paused && id === endpointId);
+  if ((status === 'PENDING' || status === 'FAILED') && (isAtPaused || deliveriesPaused)) {
+    return (
+      <Notice tone="neutral">
+        {isAtPaused
+          ? t('The endpoint is paused, so its deliveries wait.')
+          : t('The account’s deliveries are paused, so this one waits.')}
+      </Notice>
+    );
+  }
   if (status === 'FAILED' && nextRetryAt) {
     const when = Date.parse(nextRetryAt) > Date.now() ? formatRelative(nextRetryAt) : t('as soon as possible');
     return (

@@ -130,6 +130,7 @@ class Account(TypedDict):
     id: str
     name: str
     brand: Brand
+    deliveriesPaused: bool
     secretGraceUntil: str | None
     access: AccountAccess
     httpsOnly: bool
