@@ -4,6 +4,7 @@ import { createRoot } from 'react-dom/client';
 import { App } from './App';
 import { queryClient } from './api/queries';
 import { adoptLinkToken, findSession } from './api/session';
+import { keepFocus } from './lib/focus';
 import { surviveTranslators } from './lib/translators';
 import './styles/base.css';
 import './styles/shell.css';
@@ -19,6 +20,7 @@ addEventListener('hashchange', () => {
 
 const root = document.getElementById('root') as HTMLElement;
 surviveTranslators(root);
+keepFocus(root);
 findSession().then(() =>
   createRoot(root).render(
     <StrictMode>

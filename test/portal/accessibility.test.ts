@@ -6,7 +6,7 @@ import { startShop } from './shop.js';
 
 const VIEWS = {
   desktop: { colorScheme: 'light' },
-  phone: { colorScheme: 'dark', viewport: { width: 360, height: 740 } },
+  phone: { colorScheme: 'dark', viewport: { width: 320, height: 740 } },
 };
 
 // The brand is yellow, which as it stands could not be read on white.
@@ -45,6 +45,16 @@ describeInChromium('every screen passes axe and fits the width', () => {
         await page.locator('.preferences select').first().selectOption(language, { force: true });
         const width = await page.evaluate(() => document.documentElement.scrollWidth);
         expect.soft(width, `${name} in ${language}`).toBe(page.viewportSize().width);
+        const tooWide = await page.evaluate(() =>
+          [...document.querySelectorAll('.dialog-body *')]
+            .filter(
+              (part) =>
+                part.getBoundingClientRect().right >
+                part.closest('.dialog-body').firstElementChild.getBoundingClientRect().right + 1,
+            )
+            .map((part) => part.outerHTML.slice(0, 80)),
+        );
+        expect.soft(tooWide, `${name} in ${language}`).toEqual([]);
         const folder = process.env.PORTAL_SCREENSHOTS;
         const path = `${folder}/${view}-${name}.${language}.png`;
         if (folder) await page.screenshot({ path, fullPage: !(await dialog(page).count()) });

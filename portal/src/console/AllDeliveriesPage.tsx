@@ -34,9 +34,12 @@ export function AllDeliveriesPage(): ReactNode {
       subtitle={t('After an outage at one host, filter by it and replay for every tenant at once.')}
       badges={!page.error && <LiveMark />}
       actions={
-        <Button icon="replay" disabled={!hasAnyToReplay} onClick={() => setReplaying(true)}>
-          {t('Replay all that match')}
-        </Button>
+        <>
+          <ModeFilter value={filters.mode} onChange={(mode) => changeFilters({ mode })} />
+          <Button icon="replay" disabled={!hasAnyToReplay} onClick={() => setReplaying(true)}>
+            {t('Replay all that match')}
+          </Button>
+        </>
       }
     >
       <RecentJobs jobs={JOBS} />
@@ -50,7 +53,6 @@ export function AllDeliveriesPage(): ReactNode {
           onChange={(status) => changeFilters({ status })}
           options={[['', t('Any status')], ...STATUSES.map((status) => [status, statusNames()[status]] as const)]}
         />
-        <ModeFilter value={filters.mode} onChange={(mode) => changeFilters({ mode })} />
         <DateRange from={filters.from} to={filters.to} onChange={changeFilters} />
       </search>
       <Card flush>

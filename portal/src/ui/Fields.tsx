@@ -200,6 +200,31 @@ export function Search({ label, value, onSearch }: SearchProps): ReactNode {
   );
 }
 
+interface DayFieldProps {
+  label: string;
+  value: string;
+  /** Gets an empty day while the field is cleared or half typed. */
+  onChange(day: string): void;
+}
+
+/** It keeps what is half typed, even if its owner holds on to the last whole day. `max` ends the year at four digits. */
+export function DayField({ label, value, onChange }: DayFieldProps): ReactNode {
+  const [isHalfTyped, setHalfTyped] = useState(false);
+  return (
+    <TextField
+      type="date"
+      max="9999-12-31"
+      label={label}
+      value={isHalfTyped ? '' : value}
+      onChange={(day) => {
+        setHalfTyped(!day);
+        onChange(day);
+      }}
+      onBlur={() => setHalfTyped(false)}
+    />
+  );
+}
+
 interface DateRangeProps {
   from: string;
   to: string;
@@ -209,8 +234,8 @@ interface DateRangeProps {
 export function DateRange({ from, to, onChange }: DateRangeProps): ReactNode {
   return (
     <div className="date-range">
-      <TextField type="date" label={t('From')} value={from} onChange={(from) => onChange({ from })} />
-      <TextField type="date" label={t('To')} value={to} onChange={(to) => onChange({ to })} />
+      <DayField label={t('From')} value={from} onChange={(from) => onChange({ from })} />
+      <DayField label={t('To')} value={to} onChange={(to) => onChange({ to })} />
     </div>
   );
 }

@@ -111,7 +111,7 @@ export function Time({ at }: { at: string }): ReactNode {
 export function WrappingUrl({ url }: { url: string }): ReactNode {
   return url.split(/(?<=[^/:])(?=[/?])/).map((part, position) => (
     <Fragment key={position}>
-      <wbr />
+      {position > 0 && <wbr />}
       {part}
     </Fragment>
   ));

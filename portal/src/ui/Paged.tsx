@@ -63,14 +63,16 @@ export function Pager({ offset, shown, nextOffset }: PagerProps): ReactNode {
       <span className="hint">
         {shown > 0 && t('Showing {first}–{last}', { first: offset + 1, last: offset + shown })}
       </span>
-      <div className="row">
-        <Button disabled={offset === 0} onClick={() => turnTo(offset - PAGE_SIZE)}>
-          {t('Previous')}
-        </Button>
-        <Button disabled={nextOffset === null} onClick={() => turnTo(nextOffset ?? 0)}>
-          {t('Next')}
-        </Button>
-      </div>
+      {(offset > 0 || nextOffset !== null) && (
+        <div className="row">
+          <Button disabled={offset === 0} onClick={() => turnTo(offset - PAGE_SIZE)}>
+            {t('Previous')}
+          </Button>
+          <Button disabled={nextOffset === null} onClick={() => turnTo(nextOffset ?? 0)}>
+            {t('Next')}
+          </Button>
+        </div>
+      )}
     </div>
   );
 }

@@ -7,7 +7,7 @@ import { formatMoney, localTime, periodOf } from '../../lib/format';
 import { changeQuery, useRoute } from '../../lib/router';
 import { withQuery } from '../../lib/url';
 import { Button } from '../../ui/Button';
-import { TextField } from '../../ui/Fields';
+import { DayField } from '../../ui/Fields';
 import { Card, Figures } from '../../ui/Layout';
 import { Refusal } from '../../ui/Notice';
 import { Empty, Loaded } from '../../ui/States';
@@ -32,7 +32,7 @@ export function Reconciliation(): ReactNode {
   return (
     <>
       <div className="filters">
-        <TextField type="date" label={t('Day')} value={day} onChange={(day) => day && changeQuery({ day })} />
+        <DayField label={t('Day')} value={day} onChange={(day) => day && changeQuery({ day })} />
         <Button icon="download" busy={csv.isPending} onClick={() => csv.run()}>
           {t('Download CSV')}
         </Button>

@@ -33,11 +33,14 @@ export function DeliveriesPage(): ReactNode {
       title={t('Deliveries')}
       badges={!page.error && <LiveMark />}
       actions={
-        canReplay && (
-          <Button icon="replay" disabled={!hasAnyToReplay} onClick={() => setReplaying(true)}>
-            {t('Replay all that match')}
-          </Button>
-        )
+        <>
+          <ModeFilter value={filters.mode} onChange={(mode) => changeFilters({ mode })} />
+          {canReplay && (
+            <Button icon="replay" disabled={!hasAnyToReplay} onClick={() => setReplaying(true)}>
+              {t('Replay all that match')}
+            </Button>
+          )}
+        </>
       }
     >
       <RecentJobs readOnly={!canReplay} />
@@ -97,7 +100,6 @@ function FilterBar({ filters }: { filters: Filters }): ReactNode {
         onChange={(endpointId) => changeFilters({ endpointId })}
         options={[['', t('All endpoints')], ...endpoints.map(({ id, url }) => [id, shortUrl(url)] as const)]}
       />
-      <ModeFilter value={filters.mode} onChange={(mode) => changeFilters({ mode })} />
       <DateRange from={filters.from} to={filters.to} onChange={changeFilters} />
     </search>
   );
