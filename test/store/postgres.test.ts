@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sql } from 'kysely';
 import pg from 'pg';
@@ -97,8 +97,24 @@ describeWith(POSTGRES, 'a PostgreSQL with a self-signed certificate', () => {
     ['sslmode=verify-ca&sslrootcert=FILE', true],
     ['sslmode=verify-full&sslrootcert=FILE', expect.stringContaining('does not match')],
     ['sslmode=verify-full&sslrootcert=FILE&host=db.example&hostaddr=127.0.0.1', true],
+    ['sslmode=require&ssl_min_protocol_version=tlsv1.3', true],
+    ['sslmode=require&ssl_max_protocol_version=TLSv1.1', expect.stringMatching(/protocol/)],
   ])('with "%s" gives what psql does', async (parameters, result) => {
     expect(await usesTls(`${postgres.url}?${parameters.replace('FILE', certificate)}`)).toEqual(result);
+  });
+
+  it('is used under channel_binding=require only with TLS and a SCRAM password', async () => {
+    const methods = { bound: 'scram-sha-256', plain: 'password' };
+    const rules = Object.entries(methods).map(([user, method]) => `host all ${user} 127.0.0.1/32 ${method}\n`);
+    await query(postgres.url, "CREATE USER bound PASSWORD 'p'; CREATE USER plain PASSWORD 'p'");
+    writeFileSync(join(postgres.folder, 'data/pg_hba.conf'), `${rules.join('')}host all all 127.0.0.1/32 trust\n`);
+    await postgres.halt('fast');
+    await postgres.start();
+    const as = (user, more = '') =>
+      usesTls(`${postgres.url.replace('arauto@', `${user}:p@`)}?channel_binding=require${more}`);
+    expect(await as('bound')).toBe(true);
+    for (const refused of [await as('bound', '&sslmode=disable'), await as('plain'), await as('arauto')])
+      expect(refused).toMatch(/offers no channel binding. Use TLS/);
   });
 
   it('is refused under sslmode=require when the URL names an authority that did not sign it', async () => {

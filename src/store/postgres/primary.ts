@@ -13,6 +13,7 @@ const REMEDIES: [RegExp, string][] = [
   [/^3D000$/, 'Create it with createdb'],
   [/^53300$/, 'Raise max_connections: each Arauto server opens up to 13'],
   [/CERT|VERIFY_LEAF/, 'Give its authority as sslrootcert in the URL, and use the host name in its certificate'],
+  [/^EUNBOUND$/, 'Use TLS and a SCRAM password, or take channel_binding=require out of the URL'],
   [/^EREADONLY$/, 'Put the primary in the URL, which may list several hosts'],
 ];
 
@@ -42,10 +43,32 @@ export function hangUp(client: pg.Client): void {
   client.connection.stream.destroy();
 }
 
+/**
+ * The pg package binds the channel where it can, but does not insist. This hangs up on a server that would log in
+ * otherwise, before it gets the password.
+ */
+function requireChannelBinding({ connection }: pg.Client): void {
+  let isBound = false;
+  const refuse = () => {
+    connection.emit('error', Object.assign(new Error('it offers no channel binding'), { code: 'EUNBOUND' }));
+    connection.stream.destroy();
+  };
+  connection.prependListener('authenticationCleartextPassword', refuse);
+  connection.prependListener('authenticationMD5Password', refuse);
+  connection.prependListener('authenticationSASL', ({ mechanisms }: { mechanisms: string[] }) => {
+    if (!mechanisms.includes('SCRAM-SHA-256-PLUS')) refuse();
+  });
+  connection.on('authenticationSASLFinal', () => {
+    isBound = true;
+  });
+  connection.on('authenticationOk', () => isBound || refuse());
+}
+
 async function connectBy(route: Route, settings: pg.ClientConfig): Promise<Connected> {
   const client = new pg.Client({ ...route, ...settings });
   // A connection that breaks fails its queries, which is where that is handled.
   client.on('error', () => {});
+  if (route.mustBindChannel) requireChannelBinding(client);
   const silence = new Error('it does not answer');
   const timer = setTimeout(() => client.connection.stream.destroy(silence), route.connectionTimeoutMillis);
   try {

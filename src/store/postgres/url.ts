@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { type ConnectionOptions, checkServerIdentity } from 'node:tls';
+import { type ConnectionOptions, checkServerIdentity, type SecureVersion } from 'node:tls';
 import type pg from 'pg';
 import { messageOf, SetupError } from '../../core/errors.js';
 
@@ -12,6 +12,7 @@ import { messageOf, SetupError } from '../../core/errors.js';
 export interface Route extends pg.ClientConfig {
   host: string;
   port: number;
+  mustBindChannel: boolean;
 }
 
 type Parameters = Record<string, string | undefined>;
@@ -35,10 +36,12 @@ const VARIABLES = {
   sslcert: 'PGSSLCERT',
   sslkey: 'PGSSLKEY',
   sslpassword: 'PGSSLPASSWORD',
+  ssl_min_protocol_version: 'PGSSLMINPROTOCOLVERSION',
+  ssl_max_protocol_version: 'PGSSLMAXPROTOCOLVERSION',
 };
 /** psql knows these too. Arauto always wants the primary, speaks UTF-8 and keeps its connections alive. */
 const IGNORED =
-  /^(target_session_attrs|load_balance_hosts|client_encoding|fallback_application_name|keepalives\w*|tcp_user_timeout|gssencmode|sslcompression|sslsni|ssl_m(in|ax)_protocol_version)$/;
+  /^(target_session_attrs|load_balance_hosts|client_encoding|fallback_application_name|keepalives\w*|tcp_user_timeout|gssencmode|sslcompression|sslsni)$/;
 /** Whether each try of a host uses TLS. */
 const TRIES_OF_MODE: Record<string, boolean[]> = {
   disable: [false],
@@ -48,6 +51,7 @@ const TRIES_OF_MODE: Record<string, boolean[]> = {
   'verify-ca': [true],
   'verify-full': [true],
 };
+const TLS_VERSIONS: SecureVersion[] = ['TLSv1', 'TLSv1.1', 'TLSv1.2', 'TLSv1.3'];
 const URL_PARTS = /^postgres(?:ql)?:\/\/(?:([^/?]*)@)?([^/?]*)(?:\/([^?]*))?(?:\?(.*))?$/is;
 const HOST_AND_PORT = /^(?:\[(.*)\]|([^:]*))(?::(\d*))?$/;
 
@@ -102,6 +106,13 @@ function fileOf(parameters: Parameters, name: string, usual: string): string | u
   }
 }
 
+function tlsVersion(parameters: Parameters, name: string): SecureVersion | undefined {
+  const given = parameters[name]?.toLowerCase();
+  if (!given) return undefined;
+  const version = TLS_VERSIONS.find((each) => each.toLowerCase() === given);
+  return version ?? refuse(`has an ${name} that is none of ${TLS_VERSIONS.join(', ')}.`);
+}
+
 function tlsOptions(parameters: Parameters, mode: string, host: string): ConnectionOptions {
   const ca = parameters.sslrootcert === 'system' ? undefined : fileOf(parameters, 'sslrootcert', 'root.crt');
   if (mode === 'verify-ca' && !ca) refuse('has sslmode=verify-ca, which needs the authority in sslrootcert.');
@@ -110,6 +121,8 @@ function tlsOptions(parameters: Parameters, mode: string, host: string): Connect
     crl: fileOf(parameters, 'sslcrl', 'root.crl'),
     cert: fileOf(parameters, 'sslcert', 'postgresql.crt'),
     key: fileOf(parameters, 'sslkey', 'postgresql.key'),
+    minVersion: tlsVersion(parameters, 'ssl_min_protocol_version'),
+    maxVersion: tlsVersion(parameters, 'ssl_max_protocol_version'),
     passphrase: parameters.sslpassword,
     // Given an authority, every mode checks the chain. Only verify-full checks the name.
     rejectUnauthorized: ca !== undefined || mode === 'verify-full',
@@ -145,6 +158,7 @@ export function routesOf(url: string, env: NodeJS.ProcessEnv = process.env): Rou
       application_name: parameters.application_name ?? 'arauto',
       connectionTimeoutMillis: (Number(parameters.connect_timeout) || 5) * 1000,
       enableChannelBinding: parameters.channel_binding !== 'disable',
+      mustBindChannel: parameters.channel_binding === 'require',
       keepAlive: true,
       ssl: usesTls && tlsOptions(parameters, mode, host),
       ...(usesTls && parameters.sslnegotiation === 'direct' && { sslnegotiation: 'direct' as const }),
