@@ -1,7 +1,8 @@
 import { Command } from 'commander';
-import { type ConfiguredBrand, configureBrand, loadConfig } from '../config/config.js';
+import { configureBrand, loadConfig } from '../config/config.js';
 import { SetupError } from '../core/errors.js';
 import { DIALECTS, headerWord } from '../dialects/brand.js';
+import type { CataloguedBrand } from '../dialects/catalog.js';
 import { spelled } from '../dialects/catalog.js';
 import { type Check, checkReceiver } from '../features/endpoints/check-up.js';
 import { brandOfDialect } from './brand.js';
@@ -19,7 +20,7 @@ interface CheckFlags {
   json?: boolean;
 }
 
-async function brandOf(flags: CheckFlags): Promise<ConfiguredBrand> {
+async function brandOf(flags: CheckFlags): Promise<CataloguedBrand> {
   const config = await loadConfig(flags.config);
   const { brands, defaultBrand } = config;
   const named = flags.brand === undefined ? defaultBrand : brands.get(flags.brand.trim().toLowerCase());
@@ -34,7 +35,7 @@ async function brandOf(flags: CheckFlags): Promise<ConfiguredBrand> {
   return configureBrand(brand.id, { ...brand, name }, brand.customTypes);
 }
 
-function report(checks: Check[], url: string, brand: ConfiguredBrand): string {
+function report(checks: Check[], url: string, brand: CataloguedBrand): string {
   const failed = checks.filter(({ passed }) => !passed).length;
   const signature = brand.signing.signatureHeaders.join(' and ') || 'no header';
   return [

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { Command, InvalidArgumentError } from 'commander';
-import { type ConfiguredBrand, loadConfig } from '../config/config.js';
+import { loadConfig } from '../config/config.js';
 import { messageOf } from '../core/errors.js';
 import { parseJson } from '../core/json.js';
 import { isoTime, SECOND_MS } from '../core/time.js';
 import { signMessage } from '../dialects/brand.js';
+import type { CataloguedBrand } from '../dialects/catalog.js';
 import { type Message, notInCatalog } from '../dialects/dialect.js';
 import { Rehearsal, type RehearsedEvent } from '../publishing/rehearsal.js';
 import { brandOfDialect } from './brand.js';
@@ -25,7 +26,7 @@ const SAMPLE_SECRET = 'sampleSecret';
 
 const note = (text: string): void => console.error(printable(text));
 
-const sampleEvents = ({ catalog }: ConfiguredBrand): RehearsedEvent[] =>
+const sampleEvents = ({ catalog }: CataloguedBrand): RehearsedEvent[] =>
   [...catalog.values()].map(({ reportType, name, body, eventId }) => ({
     reportType,
     name,
@@ -35,7 +36,7 @@ const sampleEvents = ({ catalog }: ConfiguredBrand): RehearsedEvent[] =>
   }));
 
 function print(
-  brand: ConfiguredBrand,
+  brand: CataloguedBrand,
   event: RehearsedEvent,
   signing: Pick<Message, 'secret' | 'nowMs'>,
   json = false,

@@ -17,13 +17,11 @@ import { PublicCharge, PublicPayout } from '../payments/schemas.js';
 import { ALERT_TYPES } from './alert-types.js';
 import { type BrandFile, ConfigFile, DEFAULT_ALERTS, DEFAULT_LIMITS, EventTypeFile, type Limits } from './schema.js';
 
-export type ConfiguredBrand = CataloguedBrand;
-
 export interface Config {
-  brands: ReadonlyMap<string, ConfiguredBrand>;
-  defaultBrand: ConfiguredBrand;
+  brands: ReadonlyMap<string, CataloguedBrand>;
+  defaultBrand: CataloguedBrand;
   /** The standard brand with the alerts as its only events. */
-  operatorBrand: ConfiguredBrand;
+  operatorBrand: CataloguedBrand;
   customTypes: ReadonlyMap<string, CustomType>;
   /** By kind of payment, the fields that are kept besides its allowlist. */
   extraFields: Partial<Record<ResourceKind, string[]>>;
@@ -88,7 +86,7 @@ export function configureBrand(
   id: string,
   settings: BrandSettings,
   customTypes: Config['customTypes'],
-): ConfiguredBrand {
+): CataloguedBrand {
   const field = `brands.${id}`;
   if (settings.name !== undefined && !headerWord(settings.name))
     throw invalid(`${field}.name`, 'needs a Latin letter or a digit, because it goes into header names');
@@ -155,7 +153,7 @@ export async function createConfig(content: unknown = {}, folder = '.'): Promise
     ...[...DIALECTS.keys()].map((id): [string, BrandFile] => [id, {}]),
     ...named('brands', file.brands),
   ]);
-  const brands = new Map<string, ConfiguredBrand>();
+  const brands = new Map<string, CataloguedBrand>();
   for (const [id, brand] of files) brands.set(id, await readBrand(id, brand, customTypes, folder));
   const defaultBrand = brands.get(file.defaultBrand ?? 'moonip');
   if (!defaultBrand) throw invalid('defaultBrand', `must be one of ${[...brands.keys()].join(', ')}`);

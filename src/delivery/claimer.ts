@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import type { Clock } from '../core/clock.js';
 import { groupBy, unique } from '../core/collections.js';
 import { reportSetAside, type Telemetry } from '../core/report-error.js';
+import { nameOfLane } from '../store/counters.js';
 import type { Delivery, DeliveryChange } from '../store/deliveries.js';
 import { bodyUnderName, exactBodyUnderName } from '../store/events.js';
 import { type DueDelivery, lockDueDeliveries, nextDueTimes, type TrackRef, trackOf } from '../store/queue.js';
@@ -68,8 +69,6 @@ const leaseMs = ({ brand }: Tenant): number => Math.ceil(brand.timeoutSeconds * 
 
 export const claimTimeOf = ({ tenant, delivery }: Lease): number => (delivery.dueAt ?? 0) - leaseMs(tenant);
 
-const laneName = ({ tenant, lane }: Omit<TrackRef, 'track'>): string => `${tenant}:${lane}`;
-
 /**
  * Leases deliveries to this server. A lease is a random token on the queue's row, whose due time moves to the lease's
  * end, so a dead server's deliveries come due again by themselves.
@@ -116,8 +115,8 @@ export class Claimer {
   async claimDue(transaction: Transaction, { requests, deliveries, tenants, settingsAt }: Due): Promise<Claimed> {
     const claimed: Claimed = { leases: [], overtaken: [], changes: [], unfinished: [], emptied: [] };
     const round = { transaction, claimed, lease: this.leaser(transaction, settingsAt) };
-    const dueIn = groupBy(deliveries, laneName);
-    for (const [name, ofLane] of groupBy(requests, laneName)) {
+    const dueIn = groupBy(deliveries, nameOfLane);
+    for (const [name, ofLane] of groupBy(requests, nameOfLane)) {
       const { tenant: key, lane } = ofLane[0] as ClaimRequest;
       const tenant = tenants.get(key);
       if (!tenant || isPaused(tenant, lane)) continue;

@@ -7,7 +7,7 @@ import { type AttemptRow, insertAttempts } from '../store/attempts.js';
 import { countAttempt } from '../store/counters.js';
 import { changeDeliveries, type Delivery, type DeliveryChange } from '../store/deliveries.js';
 import { leasedDeliveries, lockStillLeased } from '../store/queue.js';
-import type { RowRef } from '../store/resources.js';
+import { nameOfRow } from '../store/resources.js';
 import type { Store } from '../store/store.js';
 import type { Transaction } from '../store/transaction.js';
 import type { Attempt } from './attempt.js';
@@ -41,8 +41,6 @@ export interface Outcome {
 }
 
 const isSuccess = ({ attempt }: Outcome): boolean => attempt !== undefined && !attempt.answer.failure;
-
-export const nameOf = ({ tenant, key }: RowRef): string => `${tenant}:${key}`;
 
 function logAttempts(transaction: Transaction, outcomes: Outcome[]): void {
   const rows: AttemptRow[] = [];
@@ -88,8 +86,8 @@ export class Recorder {
       transaction,
       outcomes.map(({ delivery }) => delivery),
     );
-    const leases = new Map(rows.map((row) => [nameOf(row), row.lease]));
-    return outcomes.filter(({ delivery }) => leases.get(nameOf(delivery)) === delivery.lease);
+    const leases = new Map(rows.map((row) => [nameOfRow(row), row.lease]));
+    return outcomes.filter(({ delivery }) => leases.get(nameOfRow(delivery)) === delivery.lease);
   }
 
   /** Logs the attempts, and gives the changes. The caller saves them, and then calls `afterSaving`. */
@@ -122,9 +120,9 @@ export class Recorder {
       const tenant = await this.parts.tenantCache.locked(transaction, key);
       const gates = gatesOf(tenant, lane);
       if (gates.length === 0) continue;
-      const attempts = new Map(held.map(({ delivery, attempt }) => [nameOf(delivery), attempt]));
+      const attempts = new Map(held.map(({ delivery, attempt }) => [nameOfRow(delivery), attempt]));
       const ended = ofLane.map((delivery) => {
-        const attempt = attempts.get(nameOf(delivery));
+        const attempt = attempts.get(nameOfRow(delivery));
         return { delivery, answeredAt: attempt && this.wallTimeOf(attempt.answeredAt) };
       });
       for (const gate of gates) await gate.afterOutcomes(transaction, tenant, ended);

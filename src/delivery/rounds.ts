@@ -3,11 +3,12 @@ import { messageOf, StoreUnavailable } from '../core/errors.js';
 import { reportError, reportSetAside, type Telemetry } from '../core/report-error.js';
 import { changeDeliveries } from '../store/deliveries.js';
 import { postponeOldest } from '../store/queue.js';
+import { nameOfRow } from '../store/resources.js';
 import type { Store } from '../store/store.js';
 import type { Claimed, Claimer } from './claimer.js';
 import { isolate } from './isolate.js';
 import type { ClaimRequest, LanePacer } from './lane-pacer.js';
-import { nameOf, type Outcome, type Recorder } from './recorder.js';
+import type { Outcome, Recorder } from './recorder.js';
 
 const STUCK_AFTER_MS = 10_000;
 const UNREADABLE_WAIT_MS = 60_000;
@@ -64,8 +65,8 @@ export class Rounds {
       const recorded = await recorder.record(transaction, held);
       // A lease can end just before its outcome is recorded, and the delivery then looks due.
       if (due.deliveries.some(({ lease }) => lease !== null)) {
-        const names = new Set(held.map(({ delivery }) => nameOf(delivery)));
-        due.deliveries = due.deliveries.filter((delivery) => !names.has(nameOf(delivery)));
+        const names = new Set(held.map(({ delivery }) => nameOfRow(delivery)));
+        due.deliveries = due.deliveries.filter((delivery) => !names.has(nameOfRow(delivery)));
       }
       const claimed = await claimer.claimDue(transaction, due);
       changeDeliveries(transaction, [...recorded, ...claimed.changes]);

@@ -1,10 +1,11 @@
 import { LRUCache } from 'lru-cache';
-import type { Config, ConfiguredBrand } from '../config/config.js';
+import type { Config } from '../config/config.js';
 import { groupBy, unique } from '../core/collections.js';
 import { ApiError } from '../core/errors.js';
 import type { Keyring } from '../core/keyring.js';
 import { reportSetAside, type Telemetry } from '../core/report-error.js';
 import { type EndpointMode, OPERATOR_TENANT } from '../core/vocabulary.js';
+import type { CataloguedBrand } from '../dialects/catalog.js';
 import type { Target } from '../outbound/target.js';
 import type { Reader } from '../store/driver.js';
 import { type EndpointRow, endpointsOfTenants } from '../store/endpoints.js';
@@ -29,7 +30,7 @@ export interface Endpoint
 /** A tenant's settings at one version. */
 export interface Tenant extends Pick<TenantRow, 'key' | 'id' | 'name' | 'deliveriesPaused' | 'signsUrls'> {
   version: number;
-  brand: ConfiguredBrand;
+  brand: CataloguedBrand;
   suspended: boolean;
   /** By lane, oldest first, without the deleted ones. */
   endpoints: ReadonlyMap<number, Endpoint>;
@@ -44,7 +45,7 @@ const takesMode = (mode: EndpointMode, test: boolean): boolean => mode === 'all'
 
 export const takes = (endpoint: Endpoint, test: boolean): boolean => endpoint.active && takesMode(endpoint.mode, test);
 
-export const brandOf = (config: Config, { id, brand }: Pick<TenantRow, 'id' | 'brand'>): ConfiguredBrand | undefined =>
+export const brandOf = (config: Config, { id, brand }: Pick<TenantRow, 'id' | 'brand'>): CataloguedBrand | undefined =>
   id === OPERATOR_TENANT ? config.operatorBrand : config.brands.get(brand);
 
 function once<T>(make: () => T): () => T {
@@ -147,7 +148,7 @@ export class TenantCache {
     };
   }
 
-  private assembleEndpoint(tenant: TenantRow, brand: ConfiguredBrand, row: EndpointRow): Endpoint {
+  private assembleEndpoint(tenant: TenantRow, brand: CataloguedBrand, row: EndpointRow): Endpoint {
     const { key, id, mode, urlVersion, adoptVersion, adoptsFrom, status, sealed } = row;
     const names = parseEvents(row.events);
     // Nobody knows what a damaged endpoint takes. It is paused with every event queued, so nothing is lost until it is mended.

@@ -1,8 +1,8 @@
 import type { Static } from '@sinclair/typebox';
-import type { ConfiguredBrand } from '../config/config.js';
+import type { CataloguedBrand } from '../dialects/catalog.js';
 import type * as common from './schemas/common.js';
 
-export function brandView(brand: ConfiguredBrand): Static<typeof common.Brand> {
+export function brandView(brand: CataloguedBrand): Static<typeof common.Brand> {
   const {
     id,
     name,

@@ -1,5 +1,5 @@
 import { withoutPassword, withoutQueryValues } from '../outbound/target.js';
-import type { LaneRef } from '../store/counters.js';
+import { type LaneRef, nameOfLane } from '../store/counters.js';
 import { describeLanes } from '../store/delivery-listing.js';
 import type { Reader } from '../store/driver.js';
 
@@ -9,8 +9,6 @@ export interface LaneAddress {
   endpointId: string | null;
   url: string | null;
 }
-
-export const nameOfLane = ({ tenant, lane }: LaneRef): string => `${tenant}:${lane}`;
 
 export const byLane = <Row extends LaneRef>(rows: Row[]): Map<string, Row> =>
   new Map(rows.map((row) => [nameOfLane(row), row]));

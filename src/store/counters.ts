@@ -20,6 +20,8 @@ export interface LaneInMode extends LaneRef {
   test: boolean;
 }
 
+export const nameOfLane = ({ tenant, lane }: LaneRef): string => `${tenant}:${lane}`;
+
 export type StatusCounts = Omit<RowOf<typeof counters>, keyof LaneInMode>;
 export type Activity = Omit<RowOf<typeof activity>, keyof LaneInMode | 'hour'>;
 export type CounterChange = Omit<RowOf<typeof counterChanges>, 'writer'>;

@@ -4,8 +4,8 @@ import type { Context } from '../../context.js';
 import type { JsonObject } from '../../core/json.js';
 import { HOUR_MS, isoTimeOrNull, SECOND_MS } from '../../core/time.js';
 import { operatorKey, raiseAlerts } from '../../publishing/alerts.js';
-import { addressesOf, byLane, nameOfLane } from '../../publishing/lane-address.js';
-import { foldCounters, hasCountersToFold, type LaneChange, type LaneRef } from '../../store/counters.js';
+import { addressesOf, byLane } from '../../publishing/lane-address.js';
+import { foldCounters, hasCountersToFold, type LaneChange, type LaneRef, nameOfLane } from '../../store/counters.js';
 import { findEndpoint } from '../../store/endpoints.js';
 import {
   healthOf,

@@ -1,8 +1,8 @@
-import type { ConfiguredBrand } from '../../config/config.js';
 import type { Clock } from '../../core/clock.js';
 import { present } from '../../core/collections.js';
 import { isoTime } from '../../core/time.js';
 import { signMessage } from '../../dialects/brand.js';
+import type { CataloguedBrand } from '../../dialects/catalog.js';
 import { testSample } from '../../dialects/catalog.js';
 import type { Message } from '../../dialects/dialect.js';
 import type { Answer, Sender } from '../../outbound/sender.js';
@@ -10,7 +10,7 @@ import type { Target } from '../../outbound/target.js';
 
 /** A receiver, with all that it takes to send it a delivery that is marked as a test and stored nowhere. */
 export interface ProbeReceiver {
-  brand: ConfiguredBrand;
+  brand: CataloguedBrand;
   target: Target;
   secrets: Pick<Message, 'secret' | 'oldSecret'>;
   sender: Pick<Sender, 'send'>;
@@ -22,7 +22,7 @@ export type Probe = Message;
 const TIMEOUT_MS = 10_000;
 
 /** The name that a test uses unless it is told another: the one for a paid charge, or else the first. */
-export function defaultName({ catalog }: ConfiguredBrand, among: string[] = [...catalog.keys()]): string {
+export function defaultName({ catalog }: CataloguedBrand, among: string[] = [...catalog.keys()]): string {
   return present(
     among.find((name) => catalog.get(name)?.reportType === 'charge.paid') ?? among[0],
     'A name to test with',

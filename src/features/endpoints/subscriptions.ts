@@ -1,14 +1,14 @@
-import type { ConfiguredBrand } from '../../config/config.js';
 import { unique } from '../../core/collections.js';
 import { ApiError, fieldError } from '../../core/errors.js';
 import { catalogNamesIn, isWildcard } from '../../delivery/options/subscriptions.js';
 import { replacementOf } from '../../dialects/brand.js';
+import type { CataloguedBrand } from '../../dialects/catalog.js';
 import { spelled } from '../../dialects/catalog.js';
 
-export const currentNames = ({ catalog }: ConfiguredBrand): string[] =>
+export const currentNames = ({ catalog }: CataloguedBrand): string[] =>
   [...catalog.values()].filter(({ retired }) => !retired).map(({ name }) => name);
 
-export function unknownName(brand: ConfiguredBrand, field: string, name: string): ApiError {
+export function unknownName(brand: CataloguedBrand, field: string, name: string): ApiError {
   return fieldError(
     400,
     'UNKNOWN_EVENT_TYPE',
@@ -19,7 +19,7 @@ export function unknownName(brand: ConfiguredBrand, field: string, name: string)
 
 /** The names as they are stored. `mayKeep` says which ones pass even if they are retired, or gone from the config. */
 export function checkedSubscriptions(
-  brand: ConfiguredBrand,
+  brand: CataloguedBrand,
   typed: string[],
   mayKeep: (name: string) => boolean,
 ): string {

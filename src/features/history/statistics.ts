@@ -3,13 +3,14 @@ import type { Caller } from '../../core/caller.js';
 import { present } from '../../core/collections.js';
 import { HOUR_MS, isoTime, isoTimeOrNull } from '../../core/time.js';
 import type { EndpointMode } from '../../core/vocabulary.js';
-import { addressesOf, byLane, nameOfLane } from '../../publishing/lane-address.js';
+import { addressesOf, byLane } from '../../publishing/lane-address.js';
 import {
   type Activity,
   activityBy,
   countsByLane,
   countsOfAll,
   largestBacklogs,
+  nameOfLane,
   type StatusCounts,
 } from '../../store/counters.js';
 import type { Reader } from '../../store/driver.js';

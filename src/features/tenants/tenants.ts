@@ -1,4 +1,3 @@
-import type { ConfiguredBrand } from '../../config/config.js';
 import type { Context } from '../../context.js';
 import type { Actor } from '../../core/actor.js';
 import { changesBetween, SECRET_CHANGED } from '../../core/audit.js';
@@ -13,6 +12,7 @@ import { isoTime } from '../../core/time.js';
 import { OPERATOR_TENANT } from '../../core/vocabulary.js';
 import { outlastOldClaims } from '../../delivery/claim-age.js';
 import { chosenSecret, rotated, type Secrets } from '../../delivery/secrets.js';
+import type { CataloguedBrand } from '../../dialects/catalog.js';
 import { secretWarnings } from '../../dialects/standard-warnings.js';
 import { recordAudit } from '../../store/audit.js';
 import type { Reader } from '../../store/driver.js';
@@ -55,7 +55,7 @@ export async function keyOfTenant({ tenantCache }: Pick<Context, 'tenantCache'>,
   return key;
 }
 
-function brandNamed({ config }: Pick<Context, 'config'>, name: string | undefined): ConfiguredBrand {
+function brandNamed({ config }: Pick<Context, 'config'>, name: string | undefined): CataloguedBrand {
   const brand = name === undefined ? config.defaultBrand : config.brands.get(name);
   if (!brand) throw invalid('brand', `must be one of ${[...config.brands.keys()].join(', ')}`);
   return brand;

@@ -16,7 +16,7 @@ const ZEROS = Buffer.alloc(65_536);
 const READ_BYTES = 1024 * 1024;
 
 /** The page's gap, if it is a b-tree page with anything but zeros there. */
-export function dirtyGapOf(page: Buffer, pageCount: number): [start: number, end: number] | undefined {
+function dirtyGapOf(page: Buffer, pageCount: number): [start: number, end: number] | undefined {
   const type = page.readUInt8(0);
   const headerBytes = HEADER_BYTES.get(type);
   // An overflow or freelist page begins with a page number. In a file of 128 GiB, that could look like a type.

@@ -1,11 +1,12 @@
 import type { TSchema } from '@sinclair/typebox';
-import type { Config, ConfiguredBrand } from '../../../config/config.js';
+import type { Config } from '../../../config/config.js';
 import { invalid } from '../../../core/errors.js';
+import type { CataloguedBrand } from '../../../dialects/catalog.js';
 import type { TargetGuard } from '../../../outbound/guard.js';
 import { HIDDEN } from '../../../outbound/target.js';
 
 export interface OptionParts {
-  brand: ConfiguredBrand;
+  brand: CataloguedBrand;
   extraFields: Config['extraFields'];
   guard: TargetGuard;
   now: number;
