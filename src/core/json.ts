@@ -28,6 +28,8 @@ export class NestedTooDeep extends RangeError {}
 /** A key of digits, such as "10", however they are escaped. JavaScript lists such keys first, in numeric order. */
 const NUMERIC_KEY = String.raw`"(?:\d|\\u003\d){1,10}"(?=\s*:)`;
 const STARTS_NUMERIC_KEY = new RegExp(NUMERIC_KEY, 'y');
+/** A well-formed number, and what may follow a value. In quotes, a malformed one would pass, and so would one as a key. */
+const STARTS_NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?\s*(?:[,\]}]|$)/y;
 
 /** Finds every number that may not print back as it is, and every numeric key. It may also match inside a string. */
 const MAY_NEED_MARKS = new RegExp(String.raw`(?:^|[:,[])\s*(?:-0|-?\d+[.eE]|-?\d{16})|${NUMERIC_KEY}`);
@@ -47,7 +49,8 @@ const isMarked = (text: string): boolean => text.startsWith(MARK);
 /** Changes the value in place where it can. JSON.parse's own reviver takes up to three times as long. */
 function unmarked(value: unknown): unknown {
   if (typeof value === 'string') return isMarked(value) ? new RawJson(value.slice(MARK.length)) : value;
-  if (Array.isArray(value)) return value.map(unmarked);
+  if (Array.isArray(value))
+    for (let at = 0; at < value.length; at++) if (typeof value[at] !== 'number') value[at] = unmarked(value[at]);
   if (!isObject(value)) return value;
   const keys = Object.keys(value);
   if (keys.some(isMarked)) return orderedObject(keys.map((key) => [key.replace(MARK, ''), unmarked(value[key])]));
@@ -79,10 +82,13 @@ function endOfNumber(text: string, start: number): number {
   return end;
 }
 
-function isNumericKey(text: string, start: number): boolean {
-  STARTS_NUMERIC_KEY.lastIndex = start;
-  return (isDigit(text[start + 1]) || text[start + 1] === '\\') && STARTS_NUMERIC_KEY.test(text);
+function matchesAt(pattern: RegExp, text: string, start: number): boolean {
+  pattern.lastIndex = start;
+  return pattern.test(text);
 }
+
+const isNumericKey = (text: string, start: number): boolean =>
+  (isDigit(text[start + 1]) || text[start + 1] === '\\') && matchesAt(STARTS_NUMERIC_KEY, text, start);
 
 function printsBack(text: string, start: number, end: number): boolean {
   if (end - start < 16 && endOfDigits(text, start) === end) return true;
@@ -101,7 +107,7 @@ export function parseJson(text: string, tally?: { costlyValues: number }): unkno
   if (text.length <= 2 * MAX_DEPTH && !MAY_NEED_MARKS.test(text)) return JSON.parse(text);
   let depth = 0;
   let costlyValues = tally?.costlyValues ?? 0;
-  let marked = '';
+  const pieces: string[] = [];
   let markedUntil = 0;
   for (let at = 0, end = 1; at < text.length; at = end++) {
     const character = text[at];
@@ -111,14 +117,14 @@ export function parseJson(text: string, tally?: { costlyValues: number }): unkno
       if (isNumericKey(text, at)) toMark = text.slice(at + 1, end - 1);
     } else if (character === '-' || isDigit(character)) {
       end = endOfNumber(text, at);
-      if (!printsBack(text, at, end)) toMark = text.slice(at, end);
+      if (!printsBack(text, at, end) && matchesAt(STARTS_NUMBER, text, at)) toMark = text.slice(at, end);
     } else if (character === '[' || character === '{') {
       if (++depth > MAX_DEPTH) throw new NestedTooDeep('is nested too deep');
       costlyValues++;
     } else if (character === ']' || character === '}') depth--;
     if (toMark) {
       costlyValues++;
-      marked += `${text.slice(markedUntil, at)}"${MARK}${toMark}"`;
+      pieces.push(text.slice(markedUntil, at), '"', MARK, toMark, '"');
       markedUntil = end;
     }
     if (costlyValues > MAX_COSTLY_VALUES)
@@ -128,9 +134,15 @@ export function parseJson(text: string, tally?: { costlyValues: number }): unkno
   }
   if (tally) tally.costlyValues = costlyValues;
   if (markedUntil === 0) return JSON.parse(text);
-  // In quotes, a malformed number would pass.
-  JSON.parse(text);
-  return unmarked(JSON.parse(marked + text.slice(markedUntil)));
+  pieces.push(text.slice(markedUntil));
+  const marked = pieces.join('');
+  pieces.length = 0;
+  try {
+    return unmarked(JSON.parse(marked));
+  } catch {
+    // This fails too, with a message that has the sender's own positions, and no mark.
+    return JSON.parse(text);
+  }
 }
 
 export function isObject(value: unknown): value is JsonObject {

@@ -1,21 +1,29 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Parsing or walking this much takes a few milliseconds, whatever it holds. */
 const SLICE_BYTES = 64 * 1024;
+/** A slice may have waited for the database, which is no reason for a long rest. */
+const MAX_REST_MS = 100;
 
-/** All long work shares one line, so a turn of the event loop has one slice of it, however many requests bring some. */
-let lastTurn: Promise<void> = Promise.resolve();
+/** All long work shares one line, so it gets about half of the event loop, however many requests bring some. */
+let lastRest: Promise<void> = Promise.resolve();
 
-/** Cuts a long loop into slices, between which other requests go on. */
+/**
+ * Cuts a long loop into slices, and rests after each for as long as it took. One turn of the event loop would not do:
+ * a report takes several, and Node accepts only one connection in each. These times are real, and not the Clock's.
+ */
 export class Pace {
   private bytes = 0;
+  private startedAt = performance.now();
 
   /** Await it after each item, with that item's size. */
-  after(bytes: number): Promise<void> | undefined {
+  async after(bytes: number): Promise<void> {
     this.bytes += bytes;
-    if (this.bytes < SLICE_BYTES) return undefined;
+    if (this.bytes < SLICE_BYTES) return;
+    const restMs = Math.min(performance.now() - this.startedAt, MAX_REST_MS);
+    lastRest = lastRest.then(() => sleep(restMs));
+    await lastRest;
     this.bytes = 0;
-    lastTurn = lastTurn.then(() => nextTurn());
-    return lastTurn;
+    this.startedAt = performance.now();
   }
 }

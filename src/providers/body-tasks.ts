@@ -26,6 +26,8 @@ export interface TaskRequest {
 /** An error loses its class on the way between threads, so a refusal comes as what it is made of. */
 export type TaskOutcome = { result: unknown } | { refusal: ConstructorParameters<typeof ApiError> };
 
+// A thread needs JavaScript, so it always runs the built file.
+const WORKER_FILE = createRequire(import.meta.url).resolve('#dist/providers/body-worker.js');
 const LARGE_BYTES = 64 * 1024;
 /** The thread ends after this long without work, and its memory goes with it. */
 const IDLE_MS = 1000;
@@ -35,8 +37,7 @@ let idle: { worker: Worker; timer: NodeJS.Timeout } | undefined;
 
 function takeWorker(): Worker {
   clearTimeout(idle?.timer);
-  // A thread needs JavaScript, so it always runs the built file.
-  const worker = idle?.worker ?? new Worker(createRequire(import.meta.url).resolve('#dist/providers/body-worker.js'));
+  const worker = idle?.worker ?? new Worker(WORKER_FILE, { resourceLimits: { maxYoungGenerationSizeMb: 8 } });
   idle = undefined;
   worker.ref();
   return worker;

@@ -45,7 +45,11 @@ describe('JSON', () => {
     const holds = (text) => {
       expect(outcomeOf(() => JSON.parse(toJson(parseJson(text))))).toEqual(outcomeOf(() => JSON.parse(text)));
     };
-    fc.assert(fc.property(texts, holds), { ...seeded, numRuns: 10_000, examples: [['{1.0:1}'], ['[01]'], ['1.']] });
+    fc.assert(fc.property(texts, holds), {
+      ...seeded,
+      numRuns: 10_000,
+      examples: [['{1.0:1}'], ['[01]'], ['1.'], ['[01.0]'], ['[1.0.0]'], ['[1.0\u00a0]']],
+    });
   });
 
   it('is the same when a batch is parsed in parts', async () => {

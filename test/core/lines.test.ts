@@ -23,7 +23,7 @@ it("runs a share's work in order and within its capacity, whatever other shares 
   expect((await all).filter(({ status }) => status === 'rejected')).toHaveLength(1);
 });
 
-it('gives all long loops together one slice in each turn of the event loop', async () => {
+it('gives all long loops together at most one slice in a turn of the event loop', async () => {
   let slices = 0;
   async function loop() {
     const pace = new Pace();

@@ -1,6 +1,7 @@
 import type { Context } from '../../context.js';
 import { groupBy, unique } from '../../core/collections.js';
 import { ApiError } from '../../core/errors.js';
+import { Pace } from '../../core/pace.js';
 import { namesObservedIn, type Sender, setAside } from '../../payments/ledger/callbacks.js';
 import { isReferenceName, matchOf, referenceName, rolesOf } from '../../payments/ledger/links.js';
 import { blankPix, type ObservationOfPix, referencesIn, withObservation } from '../../payments/ledger/pix.js';
@@ -30,8 +31,15 @@ const mentionsIn = (group: ObservationOfPix[]): number =>
   group.reduce((sum, each) => sum + Math.max(1, refundsIn(each)), 0);
 
 /** The last of each is kept, since a later status replaces an earlier one. */
-const distinct = (group: ObservationOfPix[]): ObservationOfPix[] =>
-  [...new Map(group.toReversed().map((each) => [JSON.stringify(each), each])).values()].reverse();
+async function distinct(group: ObservationOfPix[]): Promise<ObservationOfPix[]> {
+  const [pace, byText] = [new Pace(), new Map<string, ObservationOfPix>()];
+  for (const each of group.toReversed()) {
+    const text = JSON.stringify(each);
+    byText.set(text, each);
+    await pace.after(text.length);
+  }
+  return [...byText.values()].reverse();
+}
 
 /** Gathers what one callback says of each Pix. */
 function groupedByPix(observations: ObservationOfPix[]): ObservationOfPix[][] {
@@ -115,7 +123,7 @@ export async function recordObservations(
   const maxMentions = context.config.limits.refunds + SPARE_MENTIONS;
   const groups: ObservationOfPix[][] = [];
   for (const all of groupedByPix(observations.filter(isAboutPix))) {
-    const group = mentionsIn(all) > maxMentions ? distinct(all) : all;
+    const group = mentionsIn(all) > maxMentions ? await distinct(all) : all;
     if (mentionsIn(group) <= maxMentions) groups.push(group);
     else reasons.push(`It has more than the limit of ${maxMentions} items and refunds about one Pix (limits.refunds)`);
   }
