@@ -19,7 +19,7 @@ interface Waiting {
 
 /** A group holds the thread while it is planned, so it must be small enough for other tenants not to notice. */
 const GROUP_WEIGHT = 1000;
-const BYTES_PER_WEIGHT = 2048;
+const BYTES_PER_WEIGHT = 512;
 /** For a tenant whose endpoints have not been read yet. */
 const GUESSED_ENDPOINTS = 10;
 /** What one tenant's sandbox may take of `limits.waitingReports`. */

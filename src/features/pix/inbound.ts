@@ -19,7 +19,7 @@ type Parts = Pick<Context, 'store' | 'publisher' | 'providerLines' | 'config'>;
 const SPARE_MENTIONS = 500;
 
 /** Roughly what each refund's event weighs. It keeps a Pix with hundreds of them from sharing a commit with many more. */
-const BYTES_OF_A_REFUND = 8192;
+const BYTES_OF_A_REFUND = 2048;
 
 const isAboutPix = (observation: LedgerObservation): observation is ObservationOfPix =>
   observation.kind !== 'invalid' && observation.kind !== 'charge_ending';
