@@ -36,6 +36,14 @@ withArauto(
       expect(content[headers.get('content-type').split(';')[0]]).toEqual({ schema: { type: 'string' } });
     });
 
+    it("fits the document, for the feed's payloads as text", async () => {
+      const shop = await arauto.shop();
+      await shop.pay();
+      const page = await shop.get('/feed?payload=text');
+      expect(page.data).toMatchObject([{ payload: expect.any(String) }]);
+      expect(api.faults(api.paths['/v1/webhooks/feed'].get.responses[200], page)).toEqual([]);
+    });
+
     it.each(['moonip', 'moneyfly', 'standard'])(
       "fits the document, for %s's examples and real webhooks",
       async (brand) => {

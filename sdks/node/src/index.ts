@@ -7,7 +7,7 @@ export {
 } from './errors.js';
 export { ExactNumber, type JsonObject } from './json.js';
 export { ArautoClient, type ArautoClientOptions } from './merchant/client.js';
-export type { FeedOptions, FeedReader, TextFeedEvent, TextFeedPage } from './merchant/feed.js';
+export type { FeedOptions, FeedReader } from './merchant/feed.js';
 export type { ReplayStart } from './merchant/replays.js';
 export { type ActingOptions, ArautoOperatorClient, type ArautoOperatorClientOptions } from './operator/client.js';
 export type { TypedReport } from './operator/events.js';

@@ -18,7 +18,7 @@ export interface Operations {
   replayDelivery: { takes: { id: string }; gives: api.Delivery };
   replayDeliveries: { takes: { body: api.BulkReplay }; gives: api.BulkReplayResult };
   listEvents: { takes: { query: api.ListEventsQuery }; gives: api.EventPage };
-  readFeed: { takes: { query: api.ReadFeedQuery }; gives: api.FeedPage };
+  readFeed: { takes: { query: api.ReadFeedQuery }; gives: api.FeedPage | api.TextFeedPage };
   getStats: { takes: { query: api.GetStatsQuery }; gives: api.Stats };
   getOverview: { takes: { query: api.GetOverviewQuery }; gives: api.Overview };
   startReplay: { takes: { body: api.ReplayCreate }; gives: api.ReplayDryRun | api.ReplayJob };

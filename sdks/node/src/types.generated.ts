@@ -2149,6 +2149,21 @@ export type TestResult = {
   responseBody: string | null;
 };
 
+export type TextFeedEvent = {
+  id: string;
+  type: string;
+  test: boolean;
+  createdAt: string;
+  /** The very bytes that are sent. */
+  payload: string;
+};
+
+/** The answer to `payload=text`, and to no other request. */
+export type TextFeedPage = {
+  data: TextFeedEvent[];
+  nextCursor: string;
+};
+
 export type Timeline = {
   data: TimelineEntry[];
   /** Null on the last page. */

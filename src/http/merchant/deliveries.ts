@@ -77,7 +77,7 @@ export function deliveryRoutes(context: Context): Route[] {
       id: 'readFeed',
       summary: 'Follow every event, oldest first, without gaps',
       query: schemas.FeedQuery,
-      answer: schemas.FeedPage,
+      answer: schemas.FeedAnswer,
       handle: ({ caller, query, request, stepAside }) =>
         feed.read(caller, query, async (woken) => {
           await stepAside(woken);

@@ -152,7 +152,17 @@ const FeedEvent = Type.Object(
   { id: Text(), type: Text(), test: Type.Boolean(), createdAt: Time(), payload: Payload() },
   { title: 'FeedEvent' },
 );
-export const FeedPage = Type.Object({ data: Type.Array(FeedEvent), nextCursor: Text() }, { title: 'FeedPage' });
+const TextFeedEvent = Type.Object(
+  { ...FeedEvent.properties, payload: Text({ description: 'The very bytes that are sent.' }) },
+  { title: 'TextFeedEvent' },
+);
+export const FeedAnswer = Type.Union([
+  Type.Object({ data: Type.Array(FeedEvent), nextCursor: Text() }, { title: 'FeedPage' }),
+  Type.Object(
+    { data: Type.Array(TextFeedEvent), nextCursor: Text() },
+    { title: 'TextFeedPage', description: 'The answer to `payload=text`, and to no other request.' },
+  ),
+]);
 
 export const StatsQuery = Type.Object({ mode: Mode });
 export const Stats = Type.Object(

@@ -1,5 +1,5 @@
 import type { Transport } from '../http/transport.js';
-import type { FeedEvent, FeedPage, ReadFeedQuery } from '../types.generated.js';
+import type { FeedEvent, FeedPage, ReadFeedQuery, TextFeedEvent, TextFeedPage } from '../types.generated.js';
 
 const LONG_POLL_SECONDS = 25;
 const MAX_WAIT_SECONDS = 30;
@@ -11,11 +11,11 @@ export interface FeedOptions extends Omit<ReadFeedQuery, 'wait'> {
   signal?: AbortSignal | undefined;
 }
 
-/** What `payload: 'text'` gives: the very bytes that are sent. */
-export type TextFeedEvent = Omit<FeedEvent, 'payload'> & { payload: string };
-export type TextFeedPage = Omit<FeedPage, 'data'> & { data: TextFeedEvent[] };
-
-export function readFeed(transport: Transport, query: ReadFeedQuery, signal?: AbortSignal): Promise<FeedPage> {
+export function readFeed(
+  transport: Transport,
+  query: ReadFeedQuery,
+  signal?: AbortSignal,
+): Promise<FeedPage | TextFeedPage> {
   return transport.call('readFeed', { query }, { extraSeconds: query.wait ? MAX_WAIT_SECONDS : 0, signal });
 }
 
@@ -52,7 +52,7 @@ export class FeedReader<Event = FeedEvent> implements AsyncIterable<Event> {
   }
 
   /** The loop's body sees the cursor that follows its event. If the body does not finish, the event comes again. */
-  *#handOver(event: FeedEvent, cursorAfter: string | undefined): Generator<Event, void> {
+  *#handOver(event: FeedEvent | TextFeedEvent, cursorAfter: string | undefined): Generator<Event, void> {
     let settled = this.cursor;
     this.cursor = cursorAfter;
     try {
@@ -63,7 +63,7 @@ export class FeedReader<Event = FeedEvent> implements AsyncIterable<Event> {
     }
   }
 
-  #read(wait?: number): Promise<FeedPage> {
+  #read(wait?: number): Promise<FeedPage | TextFeedPage> {
     const { limit, payload, signal } = this.#options;
     return readFeed(this.#transport, { after: this.cursor, limit, payload, wait }, signal);
   }

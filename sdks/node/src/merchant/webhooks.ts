@@ -6,7 +6,7 @@ import type { WebhookHeaders } from '../verification/headers.js';
 import { type RawBody, type VerifyOptions, verify, type WebhookSecrets } from '../verification/signature.js';
 import { Deliveries } from './deliveries.js';
 import { Endpoints } from './endpoints.js';
-import { type FeedOptions, FeedReader, readFeed, type TextFeedEvent, type TextFeedPage } from './feed.js';
+import { type FeedOptions, FeedReader, readFeed } from './feed.js';
 import { Replays } from './replays.js';
 
 export class Webhooks extends Resource {
@@ -41,14 +41,14 @@ export class Webhooks extends Resource {
   }
 
   /** One page of all events, subscribed or not, oldest first. `wait` holds an empty answer up to 30 seconds. */
-  feed(query: api.ReadFeedQuery & { payload: 'text' }): Promise<TextFeedPage>;
+  feed(query: api.ReadFeedQuery & { payload: 'text' }): Promise<api.TextFeedPage>;
   feed(query?: api.ReadFeedQuery): Promise<api.FeedPage>;
-  feed(query: api.ReadFeedQuery = {}): Promise<api.FeedPage | TextFeedPage> {
+  feed(query: api.ReadFeedQuery = {}): Promise<api.FeedPage | api.TextFeedPage> {
     return readFeed(this.transport, query);
   }
 
   /** The events after a cursor, or after `'now'`, which is the moment when the loop starts. */
-  iterateFeed(options: FeedOptions & { payload: 'text' }): FeedReader<TextFeedEvent>;
+  iterateFeed(options: FeedOptions & { payload: 'text' }): FeedReader<api.TextFeedEvent>;
   iterateFeed(options?: FeedOptions): FeedReader;
   iterateFeed(options: FeedOptions = {}): FeedReader<unknown> {
     return new FeedReader(this.transport, options);
