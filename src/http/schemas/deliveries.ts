@@ -156,8 +156,9 @@ const TextFeedEvent = Type.Object(
   { ...FeedEvent.properties, payload: Text({ description: 'The very bytes that are sent.' }) },
   { title: 'TextFeedEvent' },
 );
+export const FeedPage = Type.Object({ data: Type.Array(FeedEvent), nextCursor: Text() }, { title: 'FeedPage' });
 export const FeedAnswer = Type.Union([
-  Type.Object({ data: Type.Array(FeedEvent), nextCursor: Text() }, { title: 'FeedPage' }),
+  FeedPage,
   Type.Object(
     { data: Type.Array(TextFeedEvent), nextCursor: Text() },
     { title: 'TextFeedPage', description: 'The answer to `payload=text`, and to no other request.' },
