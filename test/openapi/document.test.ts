@@ -1,8 +1,10 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { describeInChromium, open, see } from '../portal/browser.js';
 import { clientOf, ok, startArauto } from '../support/arauto.js';
 import { breakingChanges, resolved } from './breaking-changes.js';
-import promised from './promised.json' with { type: 'json' };
+import type promised from './promised.json';
 import { schemaCompiler } from './schemas.js';
 
 let arauto: Awaited<ReturnType<typeof startArauto>>;
@@ -20,8 +22,9 @@ const operations = () =>
   );
 
 describe('the OpenAPI document', () => {
-  it('breaks no promise of the last release', () => {
-    expect(breakingChanges(promised, document)).toEqual([]);
+  it.each(readdirSync(import.meta.dirname).filter((name) => name.startsWith('promised')))('keeps %s', (name) => {
+    const promise = JSON.parse(readFileSync(join(import.meta.dirname, name), 'utf8'));
+    expect(breakingChanges(promise, document)).toEqual([]);
   });
 
   it('is version 3.1, with unique operation ids, declared path parameters and known security schemes', () => {
