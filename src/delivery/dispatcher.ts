@@ -8,6 +8,7 @@ import type { Claim } from './attempt.js';
 import { Claimer, type Lease } from './claimer.js';
 import { ClockJumpRepair } from './clock-jump.js';
 import { Courier, type CourierParts } from './courier.js';
+import { FirstContacts } from './first-contacts.js';
 import { LanePacer } from './lane-pacer.js';
 import { OutcomeBatch } from './outcome-batch.js';
 import { Recorder } from './recorder.js';
@@ -37,6 +38,7 @@ export class Dispatcher {
   private readonly newSends = new SendPacer();
   /** Queued deliveries have their own pacer, so that a burst of retries cannot delay a new delivery. */
   private readonly queuedSends = new SendPacer();
+  private readonly firstContacts = new FirstContacts();
   private readonly idleWatchers: (() => void)[] = [];
   private inFlight = 0;
   private running = false;
@@ -153,7 +155,7 @@ export class Dispatcher {
   }
 
   private async send(lease: Lease): Promise<void> {
-    const outcome = await this.courier.deliver(lease);
+    const outcome = await this.firstContacts.run(lease.slot.track, () => this.courier.deliver(lease));
     if (outcome) this.batch.add(outcome);
     this.pacer.release(lease.slot, outcome?.attempt && outcome.attempt.answer.statusCode !== null);
     this.inFlight--;
