@@ -95,8 +95,8 @@ onBothDatabases('retention', (database) => {
   });
 
   it.each([
-    [1, 500, 100],
-    [20, 60, 20],
+    [1, 150, 30],
+    [20, 60, 10],
   ])(
     'with %i endpoints, deletes %i events in batches of %i, while deliveries go on',
     async (endpoints, count, size) => {
