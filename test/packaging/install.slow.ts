@@ -10,8 +10,12 @@ import { withSqliteBinary } from './sqlite-binary.js';
 const scratch = mkdtempSync(join(tmpdir(), 'arauto-install-'));
 const repository = join(scratch, 'arauto');
 const env = { npm_config_prefer_offline: 'true', npm_config_engine_strict: 'true' };
-/** What npm says of better-sqlite3: of its installer, of the variable that gives it a binary here, and of its script. */
-const NOT_OURS = /deprecated prebuild-install@|better-sqlite3-local-prebuilds|install-scripts(?! +arauto@)/;
+/**
+ * What npm says of the machine's own npm settings, and of better-sqlite3: of its installer, of the variable that gives it
+ * a binary here, and of its script.
+ */
+const NOT_OURS =
+  /Unknown (user|env|global) config|deprecated prebuild-install@|better-sqlite3-local-prebuilds|install-scripts(?! +arauto@)/;
 
 /** A repository of the checkout as it stands, uncommitted changes included. */
 async function commitCheckout() {
