@@ -113,6 +113,7 @@ describeWith(POSTGRES, 'a PostgreSQL with a self-signed certificate', () => {
     const as = (user, more = '') =>
       usesTls(`${postgres.url.replace('arauto@', `${user}:p@`)}?channel_binding=require${more}`);
     expect(await as('bound')).toBe(true);
+    await expect(as('bound', 'd')).rejects.toThrow('channel_binding that is none of');
     for (const refused of [await as('bound', '&sslmode=disable'), await as('plain'), await as('arauto')])
       expect(refused).toMatch(/offers no channel binding. Use TLS/);
   });

@@ -61,7 +61,7 @@ function requireChannelBinding({ connection }: pg.Client): void {
   connection.on('authenticationSASLFinal', () => {
     isBound = true;
   });
-  connection.on('authenticationOk', () => isBound || refuse());
+  connection.prependOnceListener('readyForQuery', () => isBound || refuse());
 }
 
 async function connectBy(route: Route, settings: pg.ClientConfig): Promise<Connected> {

@@ -51,6 +51,7 @@ const TRIES_OF_MODE: Record<string, boolean[]> = {
   'verify-ca': [true],
   'verify-full': [true],
 };
+const BINDINGS = ['disable', 'prefer', 'require'];
 const TLS_VERSIONS: SecureVersion[] = ['TLSv1', 'TLSv1.1', 'TLSv1.2', 'TLSv1.3'];
 const URL_PARTS = /^postgres(?:ql)?:\/\/(?:([^/?]*)@)?([^/?]*)(?:\/([^?]*))?(?:\?(.*))?$/is;
 const HOST_AND_PORT = /^(?:\[(.*)\]|([^:]*))(?::(\d*))?$/;
@@ -140,6 +141,8 @@ export function routesOf(url: string, env: NodeJS.ProcessEnv = process.env): Rou
   const mode = parameters.sslmode?.toLowerCase() ?? (parameters.sslrootcert === 'system' ? 'verify-full' : 'prefer');
   const tries =
     TRIES_OF_MODE[mode] ?? refuse(`has an sslmode that is none of ${Object.keys(TRIES_OF_MODE).join(', ')}.`);
+  const binding = parameters.channel_binding?.toLowerCase() ?? 'prefer';
+  if (!BINDINGS.includes(binding)) refuse(`has a channel_binding that is none of ${BINDINGS.join(', ')}.`);
   const addresses = parameters.hostaddr?.split(',') ?? [];
   const hosts = (parameters.host ?? parameters.hostaddr ?? '').split(',').map((host) => host || 'localhost');
   const ports = (parameters.port ?? '').split(',').map((port) => Number(port || 5432));
@@ -157,8 +160,8 @@ export function routesOf(url: string, env: NodeJS.ProcessEnv = process.env): Rou
       options: parameters.options,
       application_name: parameters.application_name ?? 'arauto',
       connectionTimeoutMillis: (Number(parameters.connect_timeout) || 5) * 1000,
-      enableChannelBinding: parameters.channel_binding !== 'disable',
-      mustBindChannel: parameters.channel_binding === 'require',
+      enableChannelBinding: binding !== 'disable',
+      mustBindChannel: binding === 'require',
       keepAlive: true,
       ssl: usesTls && tlsOptions(parameters, mode, host),
       ...(usesTls && parameters.sslnegotiation === 'direct' && { sslnegotiation: 'direct' as const }),
