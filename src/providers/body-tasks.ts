@@ -28,7 +28,7 @@ export type TaskOutcome = { result: unknown } | { refusal: ConstructorParameters
 
 // A thread needs JavaScript, so it always runs the built file.
 const WORKER_FILE = createRequire(import.meta.url).resolve('#dist/providers/body-worker.js');
-const LARGE_BYTES = 64 * 1024;
+export const LARGE_BYTES = 64 * 1024;
 /** The thread ends after this long without work, and its memory goes with it. */
 const IDLE_MS = 1000;
 

@@ -6,7 +6,7 @@ import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../core/time.js';
 import type { LedgerObservation } from '../../payments/observations.js';
 import type { BackendNotice, Finding, RawCallback } from '../../providers/adapter.js';
 import { isAuthentic } from '../../providers/adapters.js';
-import { runOnBody } from '../../providers/body-tasks.js';
+import { LARGE_BYTES, runOnBody } from '../../providers/body-tasks.js';
 import { raiseAlerts } from '../../publishing/alerts.js';
 import {
   type CallbackRow,
@@ -17,7 +17,7 @@ import {
   saveCallbackState,
   storedBodyOf,
 } from '../../store/callbacks.js';
-import { countRejection, type ProviderRow, updateProvider } from '../../store/providers.js';
+import { countRejection, findProvider, type ProviderRow, updateProvider } from '../../store/providers.js';
 import type { Transaction } from '../../store/transaction.js';
 import { recordObservations } from './inbound.js';
 import { DIALECT_FAILED, endPayouts, isDialectFailure, type Obstacle } from './payout-endings.js';
@@ -149,7 +149,9 @@ export async function receiveCallback(context: Context, provider: ProviderRow, c
   if (!isAuthentic(provider.kind, secretsOf(context, provider), callback))
     return bytes.length === 0 ? undefined : reject(context, provider);
   const findings = await runOnBody('read', bytes, provider.kind, config.limits);
-  const remainder = await applyFindings(context, provider, findings);
+  // A large body may have waited for its reading, and its provider been revoked meanwhile.
+  const reread = bytes.length > LARGE_BYTES ? await findProvider(store.quickReader, provider.id) : undefined;
+  const remainder = await applyFindings(context, reread ?? provider, findings);
   const { obstacles, notices } = remainder;
   const id = `cb_${createHash('sha256').update(provider.id).update(bytes).digest('hex').slice(0, 32)}`;
   const mustKeep = obstacles.length + notices.length > 0;
