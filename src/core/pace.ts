@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 
 /** Parsing or walking this much takes a few milliseconds, whatever it holds. */
 const SLICE_BYTES = 64 * 1024;
@@ -21,7 +21,8 @@ export class Pace {
     this.bytes += bytes;
     if (this.bytes < SLICE_BYTES) return;
     const restMs = Math.min(performance.now() - this.startedAt, MAX_REST_MS);
-    lastRest = lastRest.then(() => sleep(restMs));
+    // The turn lets the slice that waited for the last rest run first. Otherwise this rest would pass during that slice.
+    lastRest = lastRest.then(() => nextTurn()).then(() => sleep(restMs));
     await lastRest;
     this.bytes = 0;
     this.startedAt = performance.now();

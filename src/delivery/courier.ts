@@ -1,5 +1,6 @@
 import { StoreUnavailable } from '../core/errors.js';
 import { reportError, reportSetAside } from '../core/report-error.js';
+import { SECOND_MS } from '../core/time.js';
 import { SendFailure } from '../outbound/failures.js';
 import type { Store } from '../store/store.js';
 import { type AttemptParts, attempt, type Claim } from './attempt.js';
@@ -42,7 +43,10 @@ export class Courier {
         return { delivery };
       }
       const settingsAt = isRecent(lease.settingsAt) ? lease.settingsAt : await this.versions.confirmedAt(tenant);
-      if (lease.endsAt <= clock.monotonic()) return undefined;
+      const leftMs = lease.endsAt - clock.monotonic();
+      if (leftMs <= 0) return undefined;
+      // An attempt that outlived its lease could be claimed and sent again while it is in flight.
+      if (leftMs < tenant.brand.timeoutSeconds * SECOND_MS) return { delivery };
       if (!isRecent(settingsAt) || this.pacer.isSlowedDown(slot.track.lane)) return { delivery };
       return await this.send(lease);
     } catch (error) {

@@ -13,11 +13,11 @@ const MAX_TURN_MS = 100;
 export class FirstContacts {
   private readonly lines = new Lines(AT_ONCE);
 
-  /** Each kind of track has its own line, so that a new payment does not wait behind retries. */
+  /** Each kind of track has its own line, so that a new payment waits behind neither retries nor receivers that hang. */
   run<Result>({ ref, standing }: Track, send: () => Promise<Result>): Promise<Result> {
     if (standing === 'answering') return send();
     return new Promise((resolve, reject) => {
-      void this.lines.run(`${ref.tenant}:${ref.track}`, 1, () =>
+      void this.lines.run(`${ref.tenant}:${ref.track}:${standing}`, 1, () =>
         Promise.race([send().then(resolve, reject), sleep(MAX_TURN_MS, undefined, { ref: false })]),
       );
     });

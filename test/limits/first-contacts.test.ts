@@ -14,8 +14,15 @@ it("starts a tenant's requests to new receivers a few at a time, and holds up no
   const flood = Array.from({ length: 40 }, () => start('flood', trackOf(1, 1)));
   start('other tenant', trackOf(2, 1));
   start('new payment', trackOf(1, 0));
+  start('silent receiver', trackOf(1, 1, 'silent'));
   start('known receiver', trackOf(1, 1, 'answering'));
-  expect(started).toEqual([...Array(16).fill('flood'), 'other tenant', 'new payment', 'known receiver']);
+  expect(started).toEqual([
+    ...Array(16).fill('flood'),
+    'other tenant',
+    'new payment',
+    'silent receiver',
+    'known receiver',
+  ]);
   await Promise.all(flood);
-  expect(started).toHaveLength(43);
+  expect(started).toHaveLength(44);
 });
