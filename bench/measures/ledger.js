@@ -62,7 +62,7 @@ const residentMb = (pid) => Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${p
 /** Makes 100 of each stored Pix, which is many times quicker than callbacks would be. */
 function multiplyPix(arauto) {
   const columns = pixTable.fields.map(columnName);
-  const values = columns.map((name) => ({ id: "id || '-' || n", key: 'key - n * 100000000' })[name] ?? name);
+  const values = columns.map((name) => ({ id: "id || '-' || n", key: 'key - n * 10000000' })[name] ?? name);
   return arauto.sql(`WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < 99)
     INSERT INTO pix (${columns}) SELECT ${values} FROM copies, pix`);
 }
