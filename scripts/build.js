@@ -29,7 +29,7 @@ process.chdir(join(import.meta.dirname, '..'));
 // npm would link its temporary clone into the global folder, and then fail in a way that names no cause.
 const { npm_config_global: isGlobal, npm_config_install_links: copiesLinks } = process.env;
 if (isGlobal === 'true' && copiesLinks !== 'true' && basename(process.cwd()).startsWith('git-clone')) {
-  console.error('To install Arauto globally from a git URL, add --install-links to the npm command.');
+  console.error('To install Arauto globally from a git URL, pack it first: npm pack URL, then npm install -g FILE.');
   process.exit(1);
 }
 const inputs = hashOfInputs();

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
@@ -57,13 +57,13 @@ describe(`on Node ${process.versions.node}`, () => {
     await expectWorkingDemo(startDemo(prefix, join(prefix, 'bin/arauto')));
   });
 
-  it('installs globally from a git URL with --install-links, and asks for that flag', async () => {
+  it('installs globally from a git URL once it is packed, and asks for that step', async () => {
     const source = await SOURCES['a git URL']();
-    const install = (prefix, ...flags) =>
-      run(prefix, ['npm', 'install', '--global', '--prefix', prefix, ...flags, source], env);
-    await expect(install(newFolder())).rejects.toThrow('add --install-links');
+    const install = (prefix, from) => run(prefix, ['npm', 'install', '--global', '--prefix', prefix, from], env);
+    await expect(install(newFolder(), source)).rejects.toThrow('pack it first');
     const prefix = newFolder();
-    await install(prefix, '--install-links');
+    await run(prefix, ['npm', 'pack', source], env);
+    await install(prefix, `./${readdirSync(prefix)[0]}`);
     await expectWorkingDemo(startDemo(prefix, join(prefix, 'bin/arauto')));
   });
 
