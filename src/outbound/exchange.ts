@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import { TextDecoder } from 'node:util';
+import type { Bag } from '../core/bag.js';
 import type { CancelTimer, Clock } from '../core/clock.js';
 import { messageOf } from '../core/errors.js';
 import type { Connector } from './connector.js';
@@ -33,7 +34,7 @@ export interface ExchangeParts {
   connector: Connector;
   pool: ConnectionPool;
   /** The exchanges that have not ended. */
-  running: Set<Exchange>;
+  running: Bag<Exchange>;
 }
 
 /** The status line has decided the outcome, so a slow body may not hold it back for long. */
@@ -78,6 +79,7 @@ function requestText({ target, headers, body }: Post): string {
 
 /** One POST and its answer. Whatever happens, `resolve` is called once, by the deadline. */
 export class Exchange implements ConnectionUser {
+  placeInBag = -1;
   private readonly startedAt: number;
   private readonly response: ResponseReader;
   private cancelTimer: CancelTimer;

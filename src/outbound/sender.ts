@@ -1,3 +1,4 @@
+import { Bag } from '../core/bag.js';
 import { Connector, type ConnectorOptions } from './connector.js';
 import { type Answer, Exchange, type ExchangeParts, type Post } from './exchange.js';
 import { explainFailure, ownFault } from './failures.js';
@@ -38,7 +39,7 @@ export class Sender {
   constructor(private readonly options: SenderOptions) {
     const { clock, maxSockets = DEFAULT_MAX_SOCKETS } = options;
     const pool = new ConnectionPool(clock, maxSockets);
-    this.parts = { clock, connector: new Connector(options), pool, running: new Set() };
+    this.parts = { clock, connector: new Connector(options), pool, running: new Bag() };
     this.tokens = new AccessTokens(clock, (post) => this.exchange(post, MAX_TOKEN_ANSWER_BYTES));
   }
 
@@ -49,7 +50,7 @@ export class Sender {
   }
 
   async close(): Promise<void> {
-    for (const exchange of this.parts.running) exchange.cutShort(ownFault('it is stopping'));
+    for (const exchange of this.parts.running.list()) exchange.cutShort(ownFault('it is stopping'));
     this.parts.pool.discardIdle();
   }
 

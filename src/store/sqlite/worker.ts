@@ -13,7 +13,7 @@ function configure(): void {
   database.pragma('temp_store = MEMORY');
   if (role === 'writer') database.pragma('journal_mode = WAL');
   database.pragma('synchronous = FULL');
-  database.pragma(`cache_size = ${role === 'writer' ? -32_768 : -4096}`);
+  database.pragma(`cache_size = ${role === 'writer' ? -16_384 : -4096}`);
   // The writer is paused while a checkpoint waits for readers, so that wait is short.
   if (role === 'checkpointer') database.pragma('busy_timeout = 25');
   if (role !== 'writer') return;
