@@ -7,6 +7,7 @@ export default defineConfig({
     // Generous: a test waits for signals, so only a broken one ever gets this far.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
     maxWorkers: 2,
     // The simulation imports the build, which runs quicker when Node loads it than after Vite has rewritten its imports.
     server: { deps: { external: [/\/dist\/.+\.js$/] } },

@@ -1,7 +1,8 @@
 import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { freePort, query, startPostgres } from '../../test/support/postgres-server.js';
+import { freePort } from '../../test/support/free-port.js';
+import { query, startPostgres } from '../../test/support/postgres-server.js';
 import { BIN } from '../../test/support/process.js';
 import { ADMIN_KEY } from '../harness/rig.js';
 import { newFolder, removeFolder, startProgram } from '../harness/servers.js';

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { findProgram } from '../../test/support/find-program.js';
-import { freePort } from '../../test/support/postgres-server.js';
+import { freePort } from '../../test/support/free-port.js';
 import { ADMIN_KEY } from '../harness/rig.js';
 import { newFolder, removeFolder, startProgram } from '../harness/servers.js';
 import { startArauto } from './arauto.js';

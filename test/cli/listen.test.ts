@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { encodeCursor } from '../../src/core/cursor.js';
 import { ok, removeLocation, startArauto } from '../support/arauto.js';
 import { makeCertificates } from '../support/certificates.js';
-import { freePort } from '../support/postgres-server.js';
+import { freePort } from '../support/free-port.js';
 import { spawnArauto } from '../support/process.js';
 import { describeWith } from '../support/programs.js';
 import { startReceiver } from '../support/receiver.js';

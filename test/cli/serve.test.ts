@@ -10,7 +10,7 @@ import {
   removeLocation,
   startArauto,
 } from '../support/arauto.js';
-import { freePort } from '../support/postgres-server.js';
+import { freePort } from '../support/free-port.js';
 import { runArauto, spawnArauto, spawnServer } from '../support/process.js';
 import { describeWith, POSTGRES } from '../support/programs.js';
 import { startReceiver } from '../support/receiver.js';

@@ -2,7 +2,7 @@ import { afterAll, afterEach, beforeAll, expect, it, vi } from 'vitest';
 import { triggerCommand } from '../../src/cli/trigger.js';
 import { SCENARIO_NAMES } from '../../src/core/vocabulary.js';
 import { ok, startArauto } from '../support/arauto.js';
-import { freePort } from '../support/postgres-server.js';
+import { freePort } from '../support/free-port.js';
 import { runArauto } from '../support/process.js';
 import { startReceiver } from '../support/receiver.js';
 

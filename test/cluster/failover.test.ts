@@ -31,9 +31,7 @@ describeWith(POSTGRES, 'a failover', () => {
     await primary.halt();
     await load.more(10, 503);
     const ready = () => arauto.admin('GET', '/readyz');
-    await expect
-      .poll(ready, { timeout: 30_000 })
-      .toMatchObject({ status: 503, body: { message: expect.stringContaining('read-only') } });
+    await expect.poll(ready).toMatchObject({ status: 503, body: { message: expect.stringContaining('read-only') } });
     await promote(standby);
     await load.more(100);
     await load.stop();
@@ -57,7 +55,7 @@ describeWith(POSTGRES, 'a failover', () => {
     const other = await startForTest({ location: { databaseUrl: standby.url }, role: 'api' });
     await ok(other.admin('DELETE', `/admin/v1/tenants/shop/keys/${id}`));
 
-    await expect.poll(statusWithKey, { timeout: 30_000 }).toBe(401);
+    await expect.poll(statusWithKey).toBe(401);
     await tenant.publish('charge.paid', { id: 'ch_1', amount: 1 });
     expect(await query(standby.url, 'SELECT id FROM resources')).toEqual([{ id: 'ch_1' }]);
   });

@@ -31,19 +31,26 @@ const publish = (url, events) => ok(clientOf(url, ADMIN_KEY)('POST', '/admin/v1/
 describeWith(POSTGRES, 'two servers', () => {
   it('keep to one rateLimit and to the order of each payment', async () => {
     const location = await locationForTest('postgres');
-    const servers = [await startForTest({ location }), await startForTest({ location })];
+    const clock = new TestClock();
+    const servers = [await startForTest({ location, clock }), await startForTest({ location, clock })];
     const times = [];
     const receiver = await startReceiver((response) => {
-      times.push(performance.now());
+      times.push(clock.now());
       response.end();
     });
     const shop = await shopAt(servers[0].url, [{ url: receiver.url, rateLimit: 20, ordered: true }]);
     const ids = Array.from({ length: 18 }, (_, at) => `ch_${at}`);
     await Promise.all(ids.map((id, at) => publish(servers[at % 2].url, storyOf(shop.id, id))));
-    const requests = await receiver.received(54);
+    const { requests } = receiver;
+    // A hint may wake a server that was just seen idle, so a step is shorter than the time that a request has to leave.
+    await until(async () => {
+      await Promise.all(servers.map(({ idle }) => idle()));
+      clock.advance(200);
+      return requests.length >= 54;
+    });
     for (const id of ids)
       expect(requests.filter((each) => chargeOf(each) === id).map(({ json }) => json.type)).toEqual(STORY);
-    expect(Math.min(...times.slice(20).map((time, at) => time - times[at]))).toBeGreaterThanOrEqual(995);
+    expect(Math.min(...times.slice(20).map((time, at) => time - times[at]))).toBeGreaterThanOrEqual(1000);
   });
 });
 

@@ -5,8 +5,9 @@ import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { ADMIN_KEY, clientOf, ok } from '../support/arauto.js';
 import { attemptsOf, loadForTest, locationForTest, startForTest } from '../support/for-test.js';
+import { freePort } from '../support/free-port.js';
 import { until } from '../support/load.js';
-import { freePort, query, unprivilegedFolder } from '../support/postgres-server.js';
+import { query, unprivilegedFolder } from '../support/postgres-server.js';
 import { describeWith, findProgram, POSTGRES } from '../support/programs.js';
 
 const threeTimes = (start) => Promise.all([start(), start(), start()]);

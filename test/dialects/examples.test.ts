@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { newFolder } from '../cli/folder.js';
 import { tracesOf } from '../privacy/traces.js';
 import { clientOf, ok } from '../support/arauto.js';
@@ -136,7 +136,7 @@ describe.each(['sqlite', 'postgres'])('on %s', (database) => {
       await listener.line(/secret/);
       await ok(test('POST', '/v1/sandbox/events', { type: names.paid }));
       await listener.line(/200/);
-      await vi.waitFor(() => expect(local.bodies).toEqual([shop.bodies[0]]));
+      await expect.poll(() => local.bodies).toEqual([shop.bodies[0]]);
 
       expect(await runArauto(['check', local.url, ...own])).toMatchObject({
         code: 0,

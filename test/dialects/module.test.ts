@@ -201,7 +201,7 @@ describe.each(['sqlite', 'postgres'])('a module that fails later, on %s', (datab
 
   it('expires the other charges, and that one when the module is mended', async () => {
     const { arauto, faults, merchant, arrived } = await start();
-    const expires_at = new Date(Date.now() + 5000).toISOString();
+    const expires_at = new Date(arauto.server.context.clock.now() + 5000).toISOString();
     for (const id of ['ch_bad', 'ch_good']) await merchant.publish('charge.created', { id, amount: 1, expires_at });
     faults.render = 'ch_bad';
     await arauto.advance(60_000);

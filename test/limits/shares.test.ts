@@ -182,6 +182,6 @@ describe('a client with no key', () => {
     await new Promise((resolve) => socket.once('data', resolve).once('close', resolve));
     socket.destroy();
     await ok(arauto.admin('GET', '/readyz'));
-    await expect.poll(openFiles, { timeout: 10_000 }).toBe(0);
+    await expect.poll(openFiles).toBe(0);
   });
 });

@@ -12,7 +12,7 @@ it('stops without waiting for a client that has sent nothing', async () => {
   // Connections are accepted in order, so the server has the silent one once it answers this.
   await arauto.createTenant();
   const stopped = arauto.stop();
-  await expect.poll(() => silent.closed, { timeout: 10_000 }).toBe(true);
+  await expect.poll(() => silent.closed).toBe(true);
   await stopped;
 });
 
@@ -32,5 +32,5 @@ it('closes a connection whose handshake outlasted its attempt', async () => {
   await arauto.idle();
   expect(await tenant.deliveries()).toMatchObject([{ lastErrorCode: 'TIMEOUT' }]);
   await arauto.stop();
-  await expect.poll(() => socket.closed, { timeout: 10_000 }).toBe(true);
+  await expect.poll(() => socket.closed).toBe(true);
 });

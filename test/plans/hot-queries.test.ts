@@ -138,10 +138,10 @@ onBothDatabases('the hot queries on skewed data', (database) => {
     statements.clear();
     const { events } = await tenant.publish('charge.paid', charge(7), { idempotencyKey: 'once' });
     await tenant.publish('charge.paid', charge(8));
-    await expect.poll(tenant.stats, { timeout: 30_000 }).toMatchObject({ DELIVERED: 2, FAILED: 2 });
+    await expect.poll(tenant.stats).toMatchObject({ DELIVERED: 2, FAILED: 2 });
     clock.advance(3000);
     await failing.received(4);
-    await expect.poll(tenant.stats, { timeout: 30_000 }).toMatchObject({ FAILED: 2 });
+    await expect.poll(tenant.stats).toMatchObject({ FAILED: 2 });
     const [delivery] = await tenant.deliveries(`eventId=${events[0].id}`);
     const filters = [
       '',

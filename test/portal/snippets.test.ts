@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { expect, it, onTestFinished } from 'vitest';
+import { freePort } from '../support/free-port.js';
 import { describeWith } from '../support/programs.js';
 import { click, clipboard, describeInChromium, open } from './browser.js';
 import { useGateway } from './gateway.js';
@@ -25,14 +25,6 @@ const DIALECTS = [
   ['moneyfly', ['deposit.paid'], ['timestamped']],
   ['standard', ['charge.paid'], ['standard']],
 ];
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** Runs the page's command on the page's file, in an empty folder. Only the port differs from what the page shows. */
 async function runSnippet(stack, { file, code, command }, secret) {
@@ -95,7 +87,7 @@ describeInChromium('the receivers in the catalog', () => {
           // It still has the old secret, which must do during a grace period.
           await merchant.api('POST', `/endpoints/${id}/rotate-secret`, { graceSeconds: 60 });
           await merchant.pay('live-order');
-          await expect.poll(() => receiver.output, { timeout: 30_000 }).toContain('live-order');
+          await expect.poll(() => receiver.output).toContain('live-order');
           expect(receiver.output).not.toContain('unknown_type');
         },
       );

@@ -133,7 +133,7 @@ describe("the Node SDK's merchant client", () => {
 
     const { id } = await endpoints.create({ url: receiver.url, events: ['charge.paid'], paused: true });
     const job = await endpoints.recover(id, { since: new Date(Date.now() - 3_600_000) });
-    await expect.poll(() => replays.get(job.id), { timeout: 30_000 }).toMatchObject({ status: 'done', replayed: 1 });
+    await expect.poll(() => replays.get(job.id)).toMatchObject({ status: 'done', replayed: 1 });
     expect(await endpoints.previewDelete(id)).toMatchObject({ cancelled: 1 });
     expect(await endpoints.previewUpdate(id, { description: 'Loja' })).toMatchObject({ cancelled: 0 });
     expect(await replays.start({ dryRun: true })).toMatchObject({ id: null, total: 0 });

@@ -13,7 +13,7 @@ function holding(endpoint, holds) {
   return held;
 }
 
-const arrival = (endpoint, eventId) => vi.waitFor(() => expect(eventsAt(endpoint)).toContain(eventId), 10_000);
+const arrival = (endpoint, eventId) => expect.poll(() => eventsAt(endpoint)).toContain(eventId);
 
 withArauto('a new live payment', (arauto) => {
   it('does not wait behind orders that hang the receiver, or behind their retries', async () => {
@@ -28,7 +28,7 @@ withArauto('a new live payment', (arauto) => {
 
     await endpoint.received(5);
     arauto.clock.advance(30_000);
-    await vi.waitFor(async () => expect(await shop.stats()).toMatchObject({ FAILED: 4 }), 10_000);
+    await expect.poll(() => shop.stats()).toMatchObject({ FAILED: 4 });
     arauto.clock.advance(3000);
     await endpoint.received(6);
     await arrival(endpoint, await shop.pay());

@@ -10,7 +10,7 @@ withArauto('rateLimit', (arauto) => {
     const timers = vi.spyOn(arauto.clock, 'after');
     onTestFinished(() => timers.mockRestore());
     const begun = () => timers.mock.calls.map(([ms]) => ms);
-    return (...waits) => vi.waitFor(() => expect(begun()).toEqual(expect.arrayContaining(waits)), 20_000);
+    return (...waits) => expect.poll(begun).toEqual(expect.arrayContaining(waits));
   }
 
   async function tokenServer(beforeAnswer) {

@@ -147,7 +147,7 @@ withArauto('a record that cannot be used', (arauto) => {
       response.end();
     });
     await shop.pay();
-    await vi.waitFor(() => expect(hanging.begun).toBe(true), 10_000);
+    await expect.poll(() => hanging.begun).toBe(true);
     arauto.clock.advance(11_000);
     const answer = await fetch(`${arauto.url}/readyz`);
     hanging.end();

@@ -7,8 +7,9 @@ import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { openDriver } from '../../src/store/store.js';
 import { openStore } from '../support/arauto.js';
 import { locationForTest } from '../support/for-test.js';
+import { freePort } from '../support/free-port.js';
 import { until } from '../support/load.js';
-import { createDatabase, freePort, query, startPostgres, unprivilegedFolder } from '../support/postgres-server.js';
+import { createDatabase, query, startPostgres, unprivilegedFolder } from '../support/postgres-server.js';
 import { describeWith, POSTGRES } from '../support/programs.js';
 
 const WAITING = "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
@@ -134,7 +135,7 @@ describeWith(POSTGRES, 'a PostgreSQL with a self-signed certificate', () => {
     await query(postgres.url, 'ALTER SYSTEM SET synchronous_commit = off');
     await query(postgres.url, 'SELECT pg_reload_conf()');
     const setting = (reader) => reader.all(sql`SELECT current_setting('synchronous_commit') AS sync`);
-    await expect.poll(() => setting(store.reader), { timeout: 30_000 }).toEqual([{ sync: 'off' }]);
+    await expect.poll(() => setting(store.reader)).toEqual([{ sync: 'off' }]);
     // Three at once, so that both the connection from before the reload and new ones are seen.
     expect(await Promise.all([1, 2, 3].map(() => store.write(setting)))).toEqual(Array(3).fill([{ sync: 'on' }]));
   });

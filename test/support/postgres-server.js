@@ -1,22 +1,13 @@
 import { execFile } from 'node:child_process';
-import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import pg from 'pg';
 import { findProgram } from './find-program.js';
+import { freePort } from './free-port.js';
 
 const NOBODY = 65_534;
-
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** A temporary folder, and the spawn options of a user who owns it. PostgreSQL and PgBouncer refuse to run as root. */
 export function unprivilegedFolder(name) {
