@@ -20,6 +20,11 @@ export class FairQueue<Item extends { weight: number }> {
     getOrAdd(this.shares, share, () => []).push(item);
   }
 
+  /** Returns a share's items that were taken to the head of its queue. */
+  putBack(share: string, items: Item[]): void {
+    this.shares.set(share, [...items, ...(this.shares.get(share) ?? [])]);
+  }
+
   /** Takes items until they weigh `budget`, about the same weight from each share that has that much. */
   take(budget: number): Item[] {
     const taken = new Map<string, { items: Item[]; count: number; weight: number }>();

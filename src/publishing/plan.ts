@@ -9,6 +9,7 @@ import { scrubbedData } from '../dialects/scrub.js';
 import { eventIdWarnings } from '../dialects/standard-warnings.js';
 import { summaryOf } from '../payments/kinds.js';
 import { passedOnTerms } from '../payments/search-terms.js';
+import type { SizedRef } from '../store/resources.js';
 import type { Transaction } from '../store/transaction.js';
 import { applyFilters } from './apply-filters.js';
 import { Changes } from './changes.js';
@@ -143,15 +144,21 @@ function planCommand(context: PlanContext, command: Command): CommandResult | un
   }
 }
 
+interface PublishHooks {
+  /** Is told of the large payments before they are read, and may throw. */
+  weigh?(large: SizedRef[]): void;
+  claim?(offers: Claim[]): void;
+}
+
 /** Lock, load, plan in order, save: the state, the events and their deliveries go into the caller's one commit. */
 export async function publishIn(
   transaction: Transaction,
   tenantCache: TenantCache,
   commands: Command[],
-  claim?: (offers: Claim[]) => void,
+  { weigh, claim }: PublishHooks = {},
 ): Promise<CommandResult[]> {
   const context = {
-    snapshot: await lockAndLoad(transaction, tenantCache, commands),
+    snapshot: await lockAndLoad(transaction, tenantCache, commands, weigh),
     changes: new Changes(),
     keys: transaction,
     config: tenantCache.config,

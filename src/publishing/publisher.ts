@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { groupBy } from '../core/collections.js';
 import { ApiError, StoreUnavailable } from '../core/errors.js';
 import { toJson } from '../core/json.js';
 import { reportError, type Telemetry } from '../core/report-error.js';
@@ -9,24 +10,19 @@ import { FairQueue } from './fair-queue.js';
 import { FollowUps } from './follow-ups.js';
 import { publishIn } from './plan.js';
 import { type ReportParts, readReport } from './report.js';
+import { GROUP_WEIGHT, Overweight, reweigh, type Weighed, weighed } from './weights.js';
 
-interface Waiting {
-  command: Command;
-  /** An estimate of the work that it takes. A small report to one endpoint weighs 2. */
-  weight: number;
+interface Waiting extends Weighed {
   resolve(result: CommandResult): void;
 }
 
-/** A group holds the thread while it is planned, so it must be small enough for other tenants not to notice. */
-const GROUP_WEIGHT = 1000;
-const BYTES_PER_WEIGHT = 512;
 /** For a tenant whose endpoints have not been read yet. */
 const GUESSED_ENDPOINTS = 10;
 /** What one tenant's sandbox may take of `limits.waitingReports`. */
 const SANDBOX_PART = 0.1;
 
 /** Test and live payments share no state, so neither has to wait for the other. */
-const shareOf = (tenant: number, test: boolean): string => `${tenant}:${test}`;
+const queueName = (tenant: number, test: boolean): string => `${tenant}:${test}`;
 
 const isTest = (command: Command): boolean =>
   'report' in command ? command.report.test : Boolean(resourceOf(command)?.test);
@@ -53,28 +49,23 @@ export class Publisher {
   /** Resolves once the command is on disk, or with the reason why it is not. It never rejects. */
   submit(command: Command, bytes = 0): Promise<CommandResult> {
     const endpoints = this.context.tenantCache.lastSeen(command.tenant)?.endpoints.size ?? GUESSED_ENDPOINTS;
-    const weight = 1 + endpoints + Math.floor(bytes / BYTES_PER_WEIGHT);
     const test = isTest(command);
     if (!test) this.waitingLive++;
     return new Promise((resolve) => {
-      this.waiting.add(shareOf(command.tenant, test), { command, weight, resolve });
+      this.waiting.add(queueName(command.tenant, test), { resolve, ...weighed(command, bytes, endpoints) });
       this.flushing ??= this.flush();
-    });
-  }
-
-  /** Throws the first refusal. */
-  async submitAll(commands: Command[], bytesOfEach = 0): Promise<ReportResult[]> {
-    const results = await Promise.all(commands.map((command) => this.submit(command, bytesOfEach)));
-    return results.map((result) => {
-      if (result instanceof ApiError) throw result;
-      return result;
     });
   }
 
   /** Checks and publishes reports as an operator sends them. Throws the first refusal. */
   async report(...sent: unknown[]): Promise<ReportResult[]> {
     const reports = await Promise.all(sent.map((each) => readReport(this.context, each)));
-    return this.submitAll(reports.map(reportCommand), toJson(sent).length / sent.length);
+    const bytesOfEach = toJson(sent).length / sent.length;
+    const results = await Promise.all(reports.map((report) => this.submit(reportCommand(report), bytesOfEach)));
+    return results.map((result) => {
+      if (result instanceof ApiError) throw result;
+      return result;
+    });
   }
 
   refuseIfFull(): void {
@@ -82,7 +73,7 @@ export class Publisher {
   }
 
   refuseIfSandboxFull(tenant: number): void {
-    const waiting = this.waiting.lengthOf(shareOf(tenant, true));
+    const waiting = this.waiting.lengthOf(queueName(tenant, true));
     if (waiting >= this.context.config.limits.waitingReports * SANDBOX_PART) throw overloaded();
   }
 
@@ -93,7 +84,7 @@ export class Publisher {
   private async flush(): Promise<void> {
     // A timer would add latency, and a microtask would make groups of one.
     await nextTurn();
-    while (!this.waiting.isEmpty) await this.commit(this.takeGroup());
+    while (!this.waiting.isEmpty) await this.commit(this.takeGroup(), true);
     this.followUps.release();
     this.flushing = undefined;
   }
@@ -104,15 +95,23 @@ export class Publisher {
     return group;
   }
 
-  private async commit(group: Waiting[]): Promise<void> {
+  private putBack(group: Waiting[]): void {
+    for (const { command } of group) if (!isTest(command)) this.waitingLive++;
+    for (const [name, items] of groupBy(group, ({ command }) => queueName(command.tenant, isTest(command))))
+      this.waiting.putBack(name, items);
+  }
+
+  /** Only a whole group may be put back. Of a half, the other half would overtake it. */
+  private async commit(group: Waiting[], isWhole = false): Promise<void> {
     const { store, tenantCache, metrics } = this.context;
     const commands = group.map(({ command }) => command);
     const stopTimer = metrics.commitSeconds.startTimer();
     try {
       const results = await store.write(async (transaction) => {
-        const planned = await publishIn(transaction, tenantCache, commands, (offers) =>
-          this.dispatcher?.claimNew(transaction, offers, this.followUps.hold),
-        );
+        const planned = await publishIn(transaction, tenantCache, commands, {
+          weigh: (large) => isWhole && reweigh(group, large),
+          claim: (offers) => this.dispatcher?.claimNew(transaction, offers, this.followUps.hold),
+        });
         // By the next turn this commit is on its way.
         setImmediate(this.followUps.release);
         return planned;
@@ -122,6 +121,7 @@ export class Publisher {
         for (const [at, { resolve }] of group.entries()) resolve(results[at] as CommandResult);
       });
     } catch (error) {
+      if (error instanceof Overweight) return this.putBack(group);
       if (!(error instanceof StoreUnavailable) && group.length > 1) {
         // One report has hit a fault of ours. The others must not fail with it.
         const half = Math.ceil(group.length / 2);

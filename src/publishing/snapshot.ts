@@ -4,7 +4,7 @@ import { summaryOf } from '../payments/kinds.js';
 import { idText } from '../payments/search-terms.js';
 import { eventsById, eventsByKey, type StoredEvent } from '../store/events.js';
 import { findIdempotencyKeys, type IdempotencyRow } from '../store/idempotency.js';
-import { eventRefsOf, findResources, type Resource, type ResourceRef } from '../store/resources.js';
+import { eventRefsOf, findResources, type Resource, type ResourceRef, type SizedRef } from '../store/resources.js';
 import type { Transaction } from '../store/transaction.js';
 import {
   type Command,
@@ -41,6 +41,13 @@ export function namedChargeOf(
   return id && CHARGE_ID.test(id) ? { tenant, test, kind: 'charge', id } : undefined;
 }
 
+export function paymentsReadBy(command: Command): ResourceRef[] {
+  const named = command.action === 'report' ? namedChargeOf(command.report, command.report.content) : undefined;
+  return [resourceOf(command), named, ...(command.needs?.charges.map(liveCharge) ?? [])].filter(
+    (ref) => ref !== undefined,
+  );
+}
+
 const nameOfResource = ({ tenant, test, payment }: Resource): string =>
   resourceName({ tenant, test, kind: payment.kind, id: payment.state.id });
 
@@ -64,23 +71,20 @@ export async function lockAndLoad(
   transaction: Transaction,
   tenantCache: TenantCache,
   commands: Command[],
+  weigh?: (large: SizedRef[]) => void,
 ): Promise<PublishSnapshot> {
-  const charges = commands.flatMap(({ needs }) => needs?.charges.map(liveCharge) ?? []);
+  const charges = commands.flatMap(({ needs }) => needs?.charges ?? []);
   const tenantKeys = unique([...commands, ...charges].map(({ tenant }) => tenant)).filter((key) => key !== NO_TENANT);
   const reports = commands.flatMap((command) => (command.action === 'report' ? [command.report] : []));
   const keyRefs = reports.flatMap((report) =>
     idempotencyNames(report).map((name) => ({ tenant: report.tenant, test: report.test, name })),
   );
-  const wanted = [
-    ...commands.flatMap((command) => resourceOf(command) ?? []),
-    ...reports.flatMap((report) => namedChargeOf(report, report.content) ?? []),
-    ...charges,
-  ];
+  const wanted = commands.flatMap(paymentsReadBy);
   const refs = new Map(wanted.map((ref) => [resourceName(ref), ref]));
   const [, links, resources, keys, takenIds] = await Promise.all([
     transaction.lockTenants(tenantKeys),
     lockNamedLinks(transaction, commands),
-    findResources(transaction, [...refs.values()]),
+    findResources(transaction, [...refs.values()], weigh),
     findIdempotencyKeys(transaction, keyRefs),
     eventsById(
       transaction,

@@ -19,6 +19,14 @@ export interface ResourceRef {
   id: string;
 }
 
+/** With the size of its stored record. */
+export interface SizedRef extends ResourceRef {
+  bytes: number;
+}
+
+/** An ordinary payment's record is about a tenth of this. */
+export const LARGE_RECORD_BYTES = 8192;
+
 export interface AnnouncedEvent {
   id: string;
   type: string;
@@ -70,8 +78,13 @@ const BY_KEY = perRow(ROW_REF, ({ tenant, key }) => ALL.where('tenant', '=', ten
 const BY_ID = perRow(pick(table.columns, ['tenant', 'id']), ({ tenant, id }) =>
   ALL.where('tenant', '=', tenant).where('id', '=', id),
 );
-const BY_REF = perRow(pick(table.columns, ['tenant', 'id', 'test', 'kind']), ({ tenant, id, test, kind }) =>
-  ALL.where('tenant', '=', tenant).where('id', '=', id).where('test', '=', test).where('kind', '=', kind),
+const RECORD_BYTES = sql<number>`octet_length(record)`;
+const BY_REF_IF_SMALL = perRow(pick(table.columns, ['tenant', 'id', 'test', 'kind']), (ref) =>
+  db
+    .selectFrom('resources')
+    .select(['tenant', 'key', 'id', 'test', 'kind', 'expiresAt', RECORD_BYTES.as('bytes')])
+    .select(sql<string>`CASE WHEN ${RECORD_BYTES} > ${LARGE_RECORD_BYTES} THEN '' ELSE record END`.as('record'))
+    .where((eb) => eb.and(ref)),
 );
 const MED_CASES_OF_CHARGE = perRow(pick(table.columns, ['tenant', 'id', 'test']), ({ tenant, id, test }) =>
   through('med_cases_of_charge').where('tenant', '=', tenant).where('chargeId', '=', id).where('test', '=', test),
@@ -124,8 +137,17 @@ export function saveResources(transaction: Transaction, resources: Resource[]): 
   transaction.write(SAVE, encode(resources, transaction.now));
 }
 
-export async function findResources(reader: Reader, refs: ResourceRef[]): Promise<Resource[]> {
-  return (await reader.each(BY_REF, refs)).map(decode);
+/** `weigh` is told of the large ones before they are read, and may throw. */
+export async function findResources(
+  reader: Reader,
+  refs: ResourceRef[],
+  weigh?: (large: SizedRef[]) => void,
+): Promise<Resource[]> {
+  const rows = await reader.each(BY_REF_IF_SMALL, refs);
+  const large = rows.filter(({ bytes }) => bytes > LARGE_RECORD_BYTES);
+  weigh?.(large);
+  const small = rows.filter(({ bytes }) => bytes <= LARGE_RECORD_BYTES).map(decode);
+  return large.length === 0 ? small : [...small, ...(await resourcesByKey(reader, large))];
 }
 
 export async function resourcesByKey(reader: Reader, refs: RowRef[]): Promise<Resource[]> {
@@ -177,16 +199,12 @@ export function listMedCases(reader: Reader, filter: MedCaseFilter): Promise<Row
   );
 }
 
-export function chargesToExpire(
-  reader: Reader,
-  now: number,
-  limit: number,
-): Promise<(ResourceRef & { bytes: number })[]> {
+export function chargesToExpire(reader: Reader, now: number, limit: number): Promise<SizedRef[]> {
   return reader.all(
     db
       .selectFrom('resources')
       .select(['tenant', 'test', 'kind', 'id'])
-      .select(({ fn }) => fn<number>('octet_length', ['record']).as('bytes'))
+      .select(RECORD_BYTES.as('bytes'))
       .where('expiresAt', '<=', now)
       .orderBy('expiresAt')
       .limit(limit),
@@ -211,7 +229,7 @@ export function resourcesWithOldPersonalData(
     db
       .selectFrom('resources')
       .select(['tenant', 'key'])
-      .select(({ fn }) => fn<number>('octet_length', ['record']).as('bytes'))
+      .select(RECORD_BYTES.as('bytes'))
       .where('personalAt', '<', before)
       .orderBy('personalAt')
       .limit(limit),

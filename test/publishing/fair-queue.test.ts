@@ -1,9 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { reportCommand } from '../../src/publishing/commands.js';
+import { reportCommand, resourceOf } from '../../src/publishing/commands.js';
 import { FairQueue } from '../../src/publishing/fair-queue.js';
 import { readReport } from '../../src/publishing/report.js';
+import { findResources } from '../../src/store/resources.js';
 import { startForTest } from '../support/for-test.js';
 import { onBothDatabases } from '../support/programs.js';
 
@@ -56,6 +57,33 @@ onBothDatabases('the publisher', (database) => {
       ),
     );
     expect(order.indexOf('quiet')).toBeLessThan(1001);
+  });
+
+  it.each([
+    ['stored', true],
+    ['sent just before', false],
+  ])('weighs small refunds by their large charge, %s, and keeps their order', async (_when, waits) => {
+    const { server, createTenant } = await startForTest({ database, paused: true });
+    const { context } = server;
+    await Promise.all([createTenant({ id: 'busy' }), createTenant({ id: 'quiet' })]);
+    const commandOf = async (tenant, type, data) =>
+      reportCommand(await readReport(context, { tenant, type, data: { id: 'ch_1', amount: 100, ...data } }));
+    const paid = await commandOf('busy', 'charge.paid', { metadata: { note: 'x'.repeat(100_000) } });
+    const ids = Array.from({ length: 30 }, (_, at) => `r${at}`);
+    const refunds = await Promise.all(
+      ids.map((id) => commandOf('busy', 'charge.refunded', { refund: { id, amount: 1 } })),
+    );
+    const small = await commandOf('quiet', 'charge.paid');
+
+    const paying = context.publisher.submit(paid, 100_000);
+    if (waits) await paying;
+    const order = [];
+    const refunding = refunds.map((command, at) => context.publisher.submit(command).then(() => order.push(ids[at])));
+    await refunding[0];
+    await Promise.all([context.publisher.submit(small).then(() => order.push('quiet')), ...refunding]);
+    expect(order.indexOf('quiet')).toBeLessThan(15);
+    const [{ payment }] = await findResources(context.store.reader, [resourceOf(paid)]);
+    expect(payment.state.refunds.map(({ id }) => id)).toEqual(ids);
   });
 
   it('answers a committed report while the next group waits for a lock', async () => {
