@@ -10,6 +10,7 @@ import type { Caller } from '../core/caller.js';
 import { ApiError } from '../core/errors.js';
 import { toJson } from '../core/json.js';
 import { SECOND_MS } from '../core/time.js';
+import { Accepts } from './accepts.js';
 import { requireMerchant, requireOperator } from './access.js';
 import { healthRoutes } from './health.js';
 import { takesIdempotencyKey, withIdempotencyKey } from './idempotency.js';
@@ -140,7 +141,7 @@ export async function createApp(context: Context, { withApi, forOperator }: AppO
   if (!forOperator)
     for (const path of ['/portal/console', '/portal/console/*'])
       app.get(path, (_request, reply) => reply.callNotFound());
-  const shares = new Shares(context.config.limits);
+  const shares = new Shares(context.config.limits, new Accepts(app.server));
   for (const route of routes) addRoute(app, context, route, shares);
   if (withApi) await servePages(app, context, routes);
   return app;

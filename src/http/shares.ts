@@ -4,6 +4,7 @@ import { shareOf } from '../core/caller.js';
 import { Lines } from '../core/lines.js';
 import { RateLimited } from '../core/rate-limiter.js';
 import { overloaded } from '../publishing/publisher.js';
+import type { Accepts } from './accepts.js';
 import { BackPressure, type CountedBody } from './back-pressure.js';
 import type { Route } from './route.js';
 import { type StepAside, Turns } from './turns.js';
@@ -38,7 +39,10 @@ export class Shares {
   private readonly heavyWork: Turns;
   private readonly smallCallbacks = new Lines(CALLBACK_BYTES_AT_ONCE);
 
-  constructor({ waitingBytes, tenantWaitingBytes, readsAtOnce, requestSeconds }: Limits) {
+  constructor(
+    { waitingBytes, tenantWaitingBytes, readsAtOnce, requestSeconds }: Limits,
+    private readonly accepts: Accepts,
+  ) {
     this.reports = new BackPressure(waitingBytes, overloaded);
     this.callbacks = new BackPressure(waitingBytes, overloaded);
     this.tenantBodies = new BackPressure(
@@ -65,7 +69,11 @@ export class Shares {
     const bytes = (request.body as Buffer | undefined)?.length ?? 0;
     const start = () => {
       const turns = this.turnsOf(route, bytes);
-      if (turns) return turns.run(request.share, reply.raw, handle);
+      if (turns)
+        return turns.run(request.share, reply.raw, async (stepAside) => {
+          await this.accepts.burst;
+          return handle(stepAside);
+        });
       const atOnce = () => handle((wait) => wait);
       if (!route.admit) return atOnce();
       return this.smallCallbacks.run(request.share, Math.max(bytes, LEAST_CALLBACK_BYTES), atOnce);
