@@ -10,7 +10,7 @@ import { DESK_CONFIG, desk, staticCode } from './measures/ledger.js';
 import { deletion, neighbours, slowEndpoint } from './measures/neighbours.js';
 import { COLD, callbacks, cold, https, race, SINGLE, shapes } from './measures/race.js';
 import { replayJob } from './measures/replay.js';
-import { blockedVacuum, idle, LEVELLING_CONFIG, levelling, retention } from './measures/upkeep.js';
+import { blockedVacuum, erasure, idle, LEVELLING_CONFIG, levelling, retention } from './measures/upkeep.js';
 import { chart, shown, table } from './report.js';
 
 /** A measure of Arauto alone, on each database. */
@@ -35,6 +35,7 @@ const MEASURES = {
   idle: onArauto(idle),
   deletion: onArauto(deletion),
   retention: onArauto(retention),
+  erasure: onArauto(erasure),
   levelling: onArauto(levelling, LEVELLING_CONFIG),
   vacuum: onArauto(blockedVacuum),
   static: onArauto(staticCode),
@@ -43,12 +44,13 @@ const MEASURES = {
 
 const listOf = (flags, description, all) =>
   new Option(flags, description).choices(Object.keys(all)).default(Object.keys(all));
-const { measures, contenders, rounds, scale, ...output } = program
+const { measures, contenders, rounds, scale, inputs, ...output } = program
   .name('npm run bench --')
   .addOption(listOf('--measures <names...>', 'what to measure', MEASURES))
   .addOption(listOf('--contenders <names...>', 'whom to measure', CONTENDERS))
   .option('--rounds <number>', 'rounds of each measure', Number, 3)
   .option('--scale <share>', 'a share of every count, for a quick trial whose titles are then untrue', Number, 1)
+  .option('--inputs <text>', 'of the isolation measure, only the inputs whose title has this text')
   .option('--chart <file>', 'write the throughput chart, as SVG')
   .parse()
   .opts();
@@ -73,6 +75,7 @@ try {
       rig,
       contenders,
       rounds,
+      inputs,
       record,
       sized: (count) => Math.ceil((count * scale) / 200) * 200,
     });

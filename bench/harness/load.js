@@ -34,6 +34,12 @@ function requestOf(load, first) {
   return `${head}\r\nContent-Length: ${body.length}\r\n\r\n${body}`;
 }
 
+/** After it, the server has accepted the connection, as it has those in a backend's pool. */
+function firstAnswerOn(socket) {
+  socket.write('HEAD /healthz HTTP/1.1\r\nHost: bench\r\n\r\n');
+  return once(socket, 'data');
+}
+
 /**
  * Sends `count` reports: as fast as `connections` are answered, or `perSecond`. A steady report counts as sent when its
  * turn comes, even if every connection is busy then, so a stall cannot hide its own delay.
@@ -54,6 +60,7 @@ async function send(load) {
     }
   };
   const sockets = Array.from({ length: connections }, () => connect(port, '127.0.0.1'));
+  await Promise.all(sockets.map((socket) => (load.keptOpen ? firstAnswerOn(socket) : once(socket, 'connect'))));
   for (const socket of sockets) {
     onMessages(socket, (answer) => {
       if (!answer.startsWith('HTTP/1.1 20') || answer.includes('"rejected"'))
@@ -64,7 +71,6 @@ async function send(load) {
       else pump();
     });
   }
-  await Promise.all(sockets.map((socket) => once(socket, 'connect')));
   free.push(...sockets);
   pump();
   for (const startedAt = now(); released < count; await sleep(1)) {

@@ -63,7 +63,8 @@ export async function startRig() {
     if (missing > 0) throw new Error(`${missing} of ${options.count} acknowledged reports were never delivered`);
     const delaysMs = receivedAt.map((at, index) => at - sentAt[index]);
     const perSecond = (options.count / (quantile(receivedAt, 1) - sentAt[0])) * 1000;
-    return { first, perSecond, p50: median(delaysMs), p99: quantile(delaysMs, 0.99), worst: quantile(delaysMs, 1) };
+    const [p50, p99, worst] = [0.5, 0.99, 1].map((share) => quantile(delaysMs, share));
+    return { first, perSecond, delaysMs, p50, p99, worst };
   }
 
   function stop() {

@@ -2,6 +2,7 @@ import { withContender } from '../contenders/index.js';
 import { chargeId, orderId } from '../harness/ids.js';
 import { median, quantile, TENANTS } from '../harness/rig.js';
 import { timed } from '../harness/wire.js';
+import { erase } from './upkeep.js';
 
 async function readsOf(arauto, number) {
   const tenant = TENANTS[number % TENANTS.length];
@@ -72,19 +73,6 @@ async function searchAll({ rig, note }, arauto, { first, count }) {
   }
 }
 
-/** Erases 500 payments of one tenant. On SQLite, the wipe of the file goes on after the answer. */
-async function erasure({ rig, note }, arauto, { first }) {
-  const tenant = TENANTS[first % TENANTS.length];
-  const resourceIds = Array.from({ length: 500 }, (_, at) => chargeId(first + at * TENANTS.length));
-  const others = { count: 1200, perSecond: 200, tenants: TENANTS.filter((id) => id !== tenant) };
-  note("Other tenants' p99 before an erasure, ms", (await rig.deliver(arauto, others)).p99);
-  const [{ p99 }] = await Promise.all([
-    rig.deliver(arauto, others),
-    arauto.call('POST', '/admin/v1/erasures', { tenant, resourceIds }),
-  ]);
-  note("Other tenants' p99 in the 6 s from an erasure's start, ms", p99);
-}
-
 async function compare(run, small, large) {
   const { rig, rounds, sized, note } = run;
   const [few, many] = [await fill(run, small, 100_000), await fill(run, large, 1_000_000)];
@@ -99,7 +87,7 @@ async function compare(run, small, large) {
       (await perSecond(large)) / (await perSecond(small)),
     );
   }
-  await erasure(run, large, many);
+  await erase(run, large, many);
 }
 
 /** A server with 1,000,000 stored payments of 2,000 tenants, beside one with 100,000. */

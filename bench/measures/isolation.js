@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { withContender } from '../contenders/index.js';
 import { chargeId, endToEndId } from '../harness/ids.js';
-import { ADMIN_KEY } from '../harness/rig.js';
+import { ADMIN_KEY, startRig } from '../harness/rig.js';
 import { peakMemoryMb } from '../harness/servers.js';
 
 const MIB = 2 ** 20;
@@ -144,6 +144,18 @@ const INPUTS = {
     const endpoint = { url: hanging, events: ['charge.paid'] };
     return () => times(30, () => noisy.call('POST', '/v1/webhooks/endpoints/preview', endpoint));
   },
+  async '500 small reports at once about stored charges of 250 KB'({ arauto }) {
+    await tenantOn(arauto);
+    const report = (type, at, more) => ({
+      tenant: 'noisy',
+      type,
+      data: { id: `ch_${at % 100}`, amount: 100, ...more },
+    });
+    for (let at = 0; at < 100; at++)
+      await arauto.call('POST', '/admin/v1/events', report('charge.paid', at, { metadata: MANY_VALUES }));
+    const events = listOf(500, (at) => report('charge.refunded', at, { refund: { id: `r${at}`, amount: 1 } }));
+    return () => arauto.call('POST', '/admin/v1/events/batch', { events });
+  },
   'A callback with 3,000 refunds of one Pix': callback(() =>
     JSON.stringify({ pix: [pixOf(0, { devolucoes: refundsOf(3000) })] }),
   ),
@@ -220,11 +232,13 @@ async function worstWaitDuring(rig, arauto, misbehave) {
 }
 
 /** A healthy tenant gets 100 payments a second, while a new server meets each input. */
-export async function isolation({ rig, contenders, record }) {
-  const secure = await rig.overHttps(5000);
+export async function isolation({ rig, contenders, record, inputs = '' }) {
+  // The noisy tenant's handshakes must not keep the healthy tenant's receiver busy, so they get another process.
+  const otherRig = await startRig();
+  const secure = await otherRig.overHttps(5000);
   const scene = { rig, secure, hanging: `${rig.origins[1]}/hang` };
   for (const name of contenders.filter((each) => each === 'sqlite' || each === 'postgres')) {
-    for (const [title, prepare] of Object.entries(INPUTS)) {
+    for (const [title, prepare] of Object.entries(INPUTS).filter(([each]) => each.includes(inputs))) {
       const measure = async (arauto) => {
         await rig.deliver(arauto, { tenants: HEALTHY.tenants, count: 300 });
         const worst = await worstWaitDuring(rig, arauto, await prepare({ ...scene, arauto }));
@@ -234,4 +248,5 @@ export async function isolation({ rig, contenders, record }) {
       await withContender(name, { ...rig, env: secure.env, tenants: HEALTHY.tenants }, measure, CONFIG);
     }
   }
+  otherRig.stop();
 }

@@ -1,3 +1,4 @@
+import { bystanders } from '../harness/bystanders.js';
 import { peakMemoryMb } from '../harness/servers.js';
 import { now } from '../harness/wire.js';
 
@@ -43,10 +44,9 @@ export async function deletion({ rig, sized, note }, arauto) {
   const startedAt = now();
   await call('DELETE', `/endpoints/${endpoint.id}`);
   note('Answer to deleting an endpoint with 200,000 queued, ms', now() - startedAt);
+  const others = bystanders(rig, arauto, HEALTHY.tenants);
   // The one in flight moves only when its attempt has timed out.
-  while ((await call('GET', '/stats')).CANCELLED < count - 1) {
-    const { p99 } = await rig.deliver(arauto, { ...HEALTHY, count: 600 });
-    note("Another tenant's p99 in each 3 s while they move, ms", p99);
-  }
+  while ((await call('GET', '/stats')).CANCELLED < count - 1) await others.watch(3);
+  others.noteWaits(note, 'while they move');
   note('Until they have moved, s', (now() - startedAt) / 1000);
 }

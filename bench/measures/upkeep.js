@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
+import { bystanders } from '../harness/bystanders.js';
 import { chargeId } from '../harness/ids.js';
 import { TENANTS } from '../harness/rig.js';
 import { processorSeconds } from '../harness/servers.js';
@@ -36,12 +37,25 @@ export async function retention({ rig, sized, note }, arauto) {
   await sleep(5000);
   await arauto.restart({ retentionDays: inDays(5) });
   const startedAt = now();
-  while (JSON.stringify(await newest()) === before) {
-    const { p99 } = await rig.deliver(arauto, { count: 600, tenants: [TENANTS[0]], perSecond: 200 });
-    note("A tenant's p99 in each 3 s while 100,000 payments pass retention at once, ms", p99);
-  }
+  const others = bystanders(rig, arauto, [TENANTS[0]]);
+  while (JSON.stringify(await newest()) === before) await others.watch(3);
+  others.noteWaits(note, 'while 100,000 payments pass retention at once');
   note('Until their deliveries and personal fields are deleted, s', (now() - startedAt) / 1000);
 }
+
+/** Erases 500 payments of the tenant that has payment `first`. On SQLite, the wipe of the file goes on after the answer. */
+export async function erase({ rig, note }, arauto, { first }) {
+  const tenant = TENANTS[first % TENANTS.length];
+  const resourceIds = Array.from({ length: 500 }, (_, at) => chargeId(first + at * TENANTS.length));
+  const others = bystanders(rig, arauto, TENANTS.toSpliced(TENANTS.indexOf(tenant), 1));
+  await others.watch(6);
+  others.noteWaits(note, 'before an erasure');
+  await Promise.all([others.watch(10), arauto.call('POST', '/admin/v1/erasures', { tenant, resourceIds })]);
+  others.noteWaits(note, "in the 10 s from an erasure's start");
+}
+
+export const erasure = async (run, arauto) =>
+  erase(run, arauto, await run.rig.deliver(arauto, { count: run.sized(100_000), perRequest: 100 }));
 
 export const LEVELLING_CONFIG = { retentionDays: inDays(5) };
 

@@ -4,7 +4,7 @@ import { countInOneBatch } from '../../../store/events.js';
 
 // On SQLite, every other tenant's report waits while a job's step holds the writer. So a step is small in rows and in bytes.
 
-const MAX_ROWS = 1000;
+const MAX_ROWS = 200;
 
 /** Each event of a step can read or make a row for every endpoint. */
 export const maxEventsInStep = ({ endpoints }: Tenant): number => Math.ceil(MAX_ROWS / Math.max(1, endpoints.size));
