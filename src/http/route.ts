@@ -64,7 +64,8 @@ export interface Route<
   body?: Body;
   /**
    * What becomes of a field or query parameter that the schemas do not list. By default an operator's route refuses it,
-   * and any other ignores it. An operator's route that says `ignore` still refuses a misspelt `canManage`.
+   * and any other ignores it. Say `ignore` only on an operator's route whose callers already rely on that, since refusing
+   * would break them. It still refuses a misspelt `canManage`, `secret` or `dryRun`.
    */
   unknownFields?: 'ignore' | 'refuse';
   /** The handler gets the body unchecked, and checks it itself. */

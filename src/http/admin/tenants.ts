@@ -17,6 +17,7 @@ import * as admin from '../schemas/admin.js';
 import { Deleted, IdParams } from '../schemas/common.js';
 import { CreatedEndpoint, Endpoint, EndpointImport } from '../schemas/endpoints.js';
 
+/** A new route that spreads `ALL` or `one()` inherits `ignore`, and should say `unknownFields: 'refuse'` after it. */
 const ALL = { access: 'admin', path: '/admin/v1/tenants', unknownFields: 'ignore' } as const;
 const one = (rest = '') => ({ ...ALL, path: `${ALL.path}/:id${rest}`, params: IdParams }) as const;
 

@@ -20,6 +20,10 @@ export interface StepContext extends MigrationParts {
 /**
  * A step that reshapes data declares the columns that it uses itself, with `table()` or Kysely's `sql`. The declarations
  * in tables/ describe the newest format, and will change after the step is released.
+ *
+ * Format 2's steps do call today's ledger and search terms, in payments/. When those change, the stored databases must
+ * still read back as recorded: fixture.test.ts and the *-upgrade.test.ts files in test/operations have to pass unedited.
+ * If they cannot, give the step its own copy of the old code, and make the change in a new migration.
  */
 export interface Step {
   name: string;
