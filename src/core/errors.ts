@@ -31,6 +31,9 @@ export class StoreUnavailable extends ApiError {
   }
 }
 
+/** A `StoreUnavailable`'s own message is for callers. The operator needs the database's error behind it. */
+export const causeOf = (error: unknown): unknown => (error instanceof StoreUnavailable ? error.cause : error);
+
 /** Ends a transaction that has found that it must start again. `Store.write` then runs it once more. */
 export class LostRace extends Error {}
 

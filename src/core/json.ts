@@ -28,7 +28,10 @@ export class NestedTooDeep extends RangeError {}
 /** A key of digits, such as "10", however they are escaped. JavaScript lists such keys first, in numeric order. */
 const NUMERIC_KEY = String.raw`"(?:\d|\\u003\d){1,10}"(?=\s*:)`;
 const STARTS_NUMERIC_KEY = new RegExp(NUMERIC_KEY, 'y');
-/** A well-formed number, and what may follow a value. In quotes, a malformed one would pass, and so would one as a key. */
+/**
+ * A well-formed number that stands where a value does. Only such a one may be marked: marking puts it in quotes, which
+ * would make invalid JSON such as `[01]` or `{1.0: 2}` valid.
+ */
 const STARTS_NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?\s*(?:[,\]}]|$)/y;
 
 /** Finds every number that may not print back as it is, and every numeric key. It may also match inside a string. */

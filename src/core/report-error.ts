@@ -1,5 +1,5 @@
 import type { Logger } from 'pino';
-import { codeOf, messageOf, StoreUnavailable } from './errors.js';
+import { causeOf, codeOf, messageOf } from './errors.js';
 import type { Metrics } from './metrics.js';
 
 export interface Telemetry {
@@ -9,10 +9,9 @@ export interface Telemetry {
 
 /** Logs and counts a failure of our own. A database error's other fields can quote rows, so they are left out. */
 export function reportError({ log, metrics }: Telemetry, part: string, error: unknown, fields: object = {}): void {
-  const unavailable = error instanceof StoreUnavailable;
-  const cause = unavailable ? error.cause : error;
+  const cause = causeOf(error);
   metrics.errors.inc({ part });
-  const stack = !unavailable && cause instanceof Error ? cause.stack : undefined;
+  const stack = cause === error && error instanceof Error ? error.stack : undefined;
   log.error({ part, code: codeOf(cause), stack, ...fields }, messageOf(cause));
 }
 

@@ -2,7 +2,6 @@ import { StoreUnavailable } from '../core/errors.js';
 import { reportError, reportSetAside } from '../core/report-error.js';
 import { SECOND_MS } from '../core/time.js';
 import { SendFailure } from '../outbound/failures.js';
-import type { Store } from '../store/store.js';
 import { type AttemptParts, attempt, type Claim } from './attempt.js';
 import { isRecent, VersionCheck } from './claim-age.js';
 import { claimTimeOf, type Lease } from './claimer.js';
@@ -14,7 +13,6 @@ import type { TenantCache } from './tenant-cache.js';
 import { keepSecret, mustKeepSecret } from './url-secret.js';
 
 export interface CourierParts extends AttemptParts {
-  store: Store;
   tenantCache: TenantCache;
   /** Called when an endpoint answers 410, if its brand has `disableOnGone`. */
   onGone(claim: Claim): Promise<void>;

@@ -9,8 +9,8 @@ import {
   isLive,
   type Lane,
   PROBE_EVERY_MS,
-  Shares,
   type Slot,
+  SlotBudget,
   type Track,
   weightOf,
 } from './shares.js';
@@ -41,7 +41,7 @@ const newAccount = (test: boolean): Account => ({ test, load: 0, silentLoad: 0, 
  * claimed. Due times come and go in the wall clock's time, and are kept in monotonic time, so a clock jump stalls nothing.
  */
 export class LanePacer {
-  private readonly shares: Shares;
+  private readonly budget: SlotBudget;
   private readonly tenants = new Map<number, TenantLanes>();
   /** In the order of their turns. */
   private readonly readyAccounts = new Set<Account>();
@@ -53,7 +53,7 @@ export class LanePacer {
     private readonly clock: Clock,
     private readonly limits: Pick<Limits, 'endpointConcurrency' | 'totalConcurrency'>,
   ) {
-    this.shares = new Shares(limits);
+    this.budget = new SlotBudget(limits);
   }
 
   /** The track has a delivery that is due then. `hasLater` says that others may wait behind it. */
@@ -123,13 +123,13 @@ export class LanePacer {
         if (count === 0) continue;
         if (silent) silentCount++;
         requests.push(this.requestFor(track, count, now));
-        planned.push(this.shares.take(track, count * track.weight));
+        planned.push(this.budget.take(track, count * track.weight));
       }
       if (requests.length > askedBefore || account.ready.size === 0) this.readyAccounts.delete(account);
       if (account.ready.size > 0) this.readyAccounts.add(account);
     }
     // The plan only guessed the bodies' sizes. Each claimed delivery takes its real slots with `take`.
-    for (const slot of planned) this.shares.release(slot);
+    for (const slot of planned) this.budget.release(slot);
     return requests;
   }
 
@@ -142,13 +142,13 @@ export class LanePacer {
   /** A slot for a delivery that is being published, if one is spare and nothing waits before it. */
   takeSpare(ref: TrackRef, bodyBytes: number): Slot | undefined {
     const track = this.trackOf(ref);
-    return this.takeIf(track, bodyBytes, (weight, now) => track.dueAt > now && this.shares.spare(track, now) >= weight);
+    return this.takeIf(track, bodyBytes, (weight, now) => track.dueAt > now && this.budget.spare(track, now) >= weight);
   }
 
   /** Without `answered`, nothing was sent. */
   release(slot: Slot, answered?: boolean): void {
     if (answered !== undefined) slot.track.standing = answered ? 'answering' : 'silent';
-    this.shares.release(slot);
+    this.budget.release(slot);
   }
 
   forgetIdle(): void {
@@ -180,13 +180,13 @@ export class LanePacer {
     track.usedAt = now;
     if (track.lane.pausedUntil > now || !fits(weight, now)) return undefined;
     track.sentAt = now;
-    return this.shares.take(track, weight);
+    return this.budget.take(track, weight);
   }
 
   private countFor(track: Track, weight: number, share: number, now: number): number {
-    const count = Math.floor(Math.min(Math.max(share, weight), this.shares.spare(track, now)) / weight);
+    const count = Math.floor(Math.min(Math.max(share, weight), this.budget.spare(track, now)) / weight);
     if (count > 0) return count;
-    if (this.shares.allowsFirst(track, weight)) return 1;
+    if (this.budget.allowsFirst(track, weight)) return 1;
     const probeAt = track.sentAt + PROBE_EVERY_MS;
     if (isLive(track) && track.standing !== 'answering' && probeAt > now) this.wakeAt = Math.min(this.wakeAt, probeAt);
     return 0;

@@ -4,7 +4,7 @@ import { reportSetAside, type Telemetry } from '../core/report-error.js';
 import { maxAttempts } from '../dialects/brand.js';
 import { makeReturnsDue } from '../store/adoptions.js';
 import { type AttemptRow, insertAttempts } from '../store/attempts.js';
-import { countAttempt } from '../store/counters.js';
+import { countAttempt, nameOfLane } from '../store/counters.js';
 import { changeDeliveries, type Delivery, type DeliveryChange } from '../store/deliveries.js';
 import { leasedDeliveries, lockStillLeased } from '../store/queue.js';
 import { nameOfRow } from '../store/resources.js';
@@ -115,7 +115,7 @@ export class Recorder {
 
   async afterSaving(transaction: Transaction, held: Outcome[], changes: DeliveryChange[]): Promise<void> {
     const locked = changes.map(({ after }) => after).filter(({ tenant }) => transaction.hasLocked(tenant));
-    for (const ofLane of groupBy(locked, ({ tenant, lane }) => `${tenant}:${lane}`).values()) {
+    for (const ofLane of groupBy(locked, nameOfLane).values()) {
       const { tenant: key, lane } = ofLane[0] as Delivery;
       const tenant = await this.parts.tenantCache.locked(transaction, key);
       const gates = gatesOf(tenant, lane);

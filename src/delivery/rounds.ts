@@ -1,5 +1,5 @@
 import type { Clock } from '../core/clock.js';
-import { messageOf, StoreUnavailable } from '../core/errors.js';
+import { causeOf, messageOf, StoreUnavailable } from '../core/errors.js';
 import { reportError, reportSetAside, type Telemetry } from '../core/report-error.js';
 import { changeDeliveries } from '../store/deliveries.js';
 import { postponeOldest } from '../store/queue.js';
@@ -31,8 +31,7 @@ export class Rounds {
     const runningMs = this.parts.clock.monotonic() - (this.startedAt ?? Infinity);
     if (runningMs > STUCK_AFTER_MS) return `The dispatcher has waited ${Math.floor(runningMs / 1000)} s for a commit`;
     if (this.failure === undefined) return undefined;
-    const cause = this.failure instanceof StoreUnavailable ? this.failure.cause : this.failure;
-    return `Deliveries cannot be recorded: ${messageOf(cause)}`;
+    return `Deliveries cannot be recorded: ${messageOf(causeOf(this.failure))}`;
   }
 
   /** Tells whether it got through. If not, the caller keeps the outcomes for a later round: none is recorded twice. */

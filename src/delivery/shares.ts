@@ -66,7 +66,8 @@ export const isLive = ({ ref }: Track): boolean => ref.track === TRACK.live;
 
 const part = (slots: number, fraction: number): number => Math.ceil(slots * fraction);
 
-export class Shares {
+/** Counts the slots that are taken, and says how many more a track may take. */
+export class SlotBudget {
   private load = 0;
   private testLoad = 0;
   private silentLoad = 0;
@@ -94,8 +95,9 @@ export class Shares {
   }
 
   /**
-   * Whether a track with nothing in flight may send one request although nothing is spare. A tenant's two accounts reach
-   * half of the server that way, and the last eighth is kept for accounts with nothing in flight.
+   * Whether a track with nothing in flight may send one request although nothing is spare. That way a live account
+   * may grow to 3/8 of the server and a test account to 1/8, so one tenant never holds more than half. The server's last
+   * eighth is kept for accounts with nothing in flight.
    */
   allowsFirst(track: Track, weight: number): boolean {
     const { endpointConcurrency, totalConcurrency: total } = this.limits;

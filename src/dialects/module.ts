@@ -3,6 +3,7 @@ import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { messageOf, SetupError } from '../core/errors.js';
+import { SET_BY_HTTP } from '../core/http-headers.js';
 import { isObject, parseJson, toJson } from '../core/json.js';
 import { type Announcement, type Dialect, DialectFailure, type Message, notInCatalog } from './dialect.js';
 import { withExactNumbers } from './exact-numbers.js';
@@ -14,8 +15,6 @@ import { standard } from './standard.js';
 const MODULE_DIALECT = 'custom';
 
 const EVENT_NAME = /^(?!\s)[^\p{Cc}\p{Cs}]{1,128}(?<!\s)$/u;
-const SET_BY_HTTP =
-  /^(host|content-length|transfer-encoding|connection|keep-alive|upgrade|te|trailer|expect|proxy-.*)$/i;
 const MAX_CAUSE_LENGTH = 500;
 
 function refusePromise(result: unknown): void {

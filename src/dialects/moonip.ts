@@ -7,7 +7,6 @@ import { brandedHeaders, legacySignature, timestampedSignature } from './signatu
 import { withEditedData, withTestMetadata } from './test-marker.js';
 
 const API_VERSION = '2026-07-23';
-const MAX_WAIT_SECONDS = 6 * 3600;
 const SAMPLE_FEE = 99;
 const ENVELOPED = new Set<string>([...CHARGE_TYPES, ...PAYOUT_TYPES, ...MED_CASE_TYPES]);
 
@@ -90,7 +89,7 @@ export const moonip: Dialect = {
   defaults: {
     name: 'Moonip',
     timeoutSeconds: 30,
-    retryDelaysSeconds: Array.from({ length: 14 }, (_, index) => Math.min(2 ** (index + 1), MAX_WAIT_SECONDS)),
+    retryDelaysSeconds: Array.from({ length: 14 }, (_, index) => 2 ** (index + 1)),
     moveDeliveries: true,
     defaultMode: 'all',
     retiredEvents: {

@@ -8,7 +8,7 @@ export class Allowance {
 
   constructor(private readonly perShare: number) {}
 
-  /** `own` is what the asking request already holds, which does not count as company. */
+  /** `own` is what the asking request already holds. If that is all that its share holds, it has room, however large. */
   hasRoom(share: string, amount: number, own = 0): boolean {
     const held = this.held.get(share) ?? 0;
     return held === own || (held + amount <= this.perShare && this.total + amount <= FULL_SHARES * this.perShare);

@@ -1,10 +1,10 @@
 import type { Context } from '../context.js';
-import { ApiError } from '../core/errors.js';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '../core/time.js';
 import type { Dispatcher } from '../delivery/dispatcher.js';
 import { DialectFailures } from '../features/alerts/dialect-failures.js';
 import { foldAndAlert } from '../features/alerts/lane-health.js';
 import { alertAboutCallbacks } from '../features/alerts/provider-alerts.js';
+import { expireCharges } from '../features/charges/expiry.js';
 import { returnAdopted } from '../features/endpoints/adoptions.js';
 import { settleInBackground } from '../features/endpoints/settling.js';
 import { runReplayJobs } from '../features/history/replay-jobs/run.js';
@@ -13,24 +13,10 @@ import { retryDueCallbacks } from '../features/pix/kept-callbacks.js';
 import { publishOutbox, recheckDuePix } from '../features/pix/upkeep.js';
 import { renderWithheld } from '../features/privacy/erase-events.js';
 import { sweep } from '../features/privacy/retention.js';
-import { chargesToExpire, postponeExpiries } from '../store/resources.js';
 import type { Job } from './scheduler.js';
 
-const EXPIRY_BATCH = 500;
 /** `payment.changed` is promised within a second of its commit. */
 const OUTBOX_MS = 400;
-
-async function expireCharges({ store, clock, publisher }: Context): Promise<boolean> {
-  const due = await chargesToExpire(store.reader, clock.now(), EXPIRY_BATCH);
-  const results = await Promise.all(
-    due.map(({ bytes, ...charge }) => publisher.submit({ action: 'expire', tenant: charge.tenant, charge }, bytes)),
-  );
-  // Left as due, charges that cannot expire would fill each batch, and no other would.
-  const failed = due.filter((_, at) => results[at] instanceof ApiError);
-  if (failed.length > 0)
-    await store.write((transaction) => postponeExpiries(transaction, failed, transaction.now + MINUTE_MS));
-  return due.length === EXPIRY_BATCH;
-}
 
 /** The outbox comes second, so that it takes the alerts of the Pix that were just judged. */
 async function tendLedger(context: Context): Promise<boolean> {

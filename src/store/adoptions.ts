@@ -1,4 +1,4 @@
-import type { LaneRef } from './counters.js';
+import { type LaneRef, nameOfLane } from './counters.js';
 import type { Delivery } from './deliveries.js';
 import type { Reader } from './driver.js';
 import type { RowRef } from './resources.js';
@@ -30,7 +30,7 @@ export function addAdoptions(transaction: Transaction, adopted: Delivery[], retu
 /** What was adopted from these lanes is to go back now. A lane may be named many times. */
 export function makeReturnsDue(transaction: Transaction, lanes: LaneRef[]): void {
   const { now } = transaction;
-  const rows = new Map(lanes.map(({ tenant, lane }) => [`${tenant}:${lane}`, { tenant, lane, now }]));
+  const rows = new Map(lanes.map(({ tenant, lane }) => [nameOfLane({ tenant, lane }), { tenant, lane, now }]));
   transaction.write(MAKE_DUE, [...rows.values()]);
 }
 

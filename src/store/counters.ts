@@ -117,7 +117,7 @@ export async function foldCounters(writer: Writer, limit: number): Promise<{ lan
   const changes = await writer.all(
     db.selectFrom('counter_changes').select(counterChanges.fields).limit(limit).forUpdate().skipLocked(),
   );
-  const lanes = summed(changes, ({ tenant, lane }) => `${tenant}:${lane}`);
+  const lanes = summed(changes, nameOfLane);
   const modes = summed(changes, ({ tenant, lane, test }) => `${tenant}:${lane}:${test}`);
   const hours = summed(changes, ({ tenant, lane, test, hour }) => `${tenant}:${lane}:${test}:${hour}`);
   writer.write(DELETE_CHANGES, changes);

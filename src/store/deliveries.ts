@@ -168,11 +168,11 @@ export function queuedDeliveriesOfEvents(reader: Reader, events: RowRef[]): Prom
 export function failedAfter(
   reader: Reader,
   range: { tenant: number; afterKey: number; limit: number },
-): Promise<(RowRef & { lane: number })[]> {
+): Promise<RowRef[]> {
   return reader.all(
     db
       .selectFrom('failed_deliveries')
-      .select(['tenant', 'delivery as key', 'lane'])
+      .select(['tenant', 'delivery as key'])
       .where('tenant', '=', range.tenant)
       .where('status', '=', 'FAILED')
       .where('delivery', '>', range.afterKey)

@@ -221,11 +221,8 @@ export async function feedBounds(reader: Reader, tenant: number, cursorKey: numb
   return bounds ?? { floor: 0, lastKey: null, cursorKey: null };
 }
 
-export function oldEvents(
-  reader: Reader,
-  range: Omit<FeedRange, 'onlyTests'>,
-): Promise<(RowRef & { resource: number | null })[]> {
-  return reader.all(inFeed({ ...range, onlyTests: false }).select(['tenant', 'key', 'resource']));
+export function oldEvents(reader: Reader, range: Omit<FeedRange, 'onlyTests'>): Promise<RowRef[]> {
+  return reader.all(inFeed({ ...range, onlyTests: false }).select(['tenant', 'key']));
 }
 
 export async function tenantsWithEventsUntil(reader: Reader, untilKey: number): Promise<number[]> {

@@ -1,4 +1,4 @@
-import { codeOf, messageOf, SetupError, StoreUnavailable } from '../core/errors.js';
+import { causeOf, codeOf, messageOf, SetupError } from '../core/errors.js';
 import { CLASH_REMEDY } from './migrations/migrate.js';
 
 const REMEDIES: [RegExp, string][] = [
@@ -19,7 +19,7 @@ const REMEDIES: [RegExp, string][] = [
 /** One line that says why the database cannot be used, and what to do. */
 export function openFailure(error: unknown): SetupError {
   if (error instanceof SetupError) return error;
-  const cause = error instanceof StoreUnavailable ? error.cause : error;
+  const cause = causeOf(error);
   const remedy = REMEDIES.find(([code]) => code.test(codeOf(cause)))?.[1];
   return new SetupError(`Cannot open the database: ${messageOf(cause)}${remedy ? `. ${remedy}` : ''}`, { cause });
 }

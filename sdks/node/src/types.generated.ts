@@ -189,7 +189,7 @@ export type Callback = {
   reasonCode: 'not_understood' | 'unknown_payout' | 'payout_refused' | 'dialect_failed' | null;
   /** Why it is unread. */
   reason: string | null;
-  /** As it came, but after an erasure. */
+  /** As it came, unless an erasure has since taken personal data out of it. */
   body: string | null;
   bodyEncoding: 'utf8' | 'base64';
   erased: boolean;
@@ -908,6 +908,7 @@ export type GetDeliveryQuery = {
 export type GetOperatorOverviewQuery = {
   /** Whose deliveries `stats`, `oldestDueAt` and `backlog` count. */
   mode?: 'all' | 'live' | 'test' | undefined;
+  /** A larger one is lowered to the maximum. */
   limit?: number | undefined;
   /** Failing endpoints and `webhook_url`s are paged as one list, with most failures first. */
   offset?: number | undefined;
@@ -1080,6 +1081,7 @@ export type ListAuditEntriesQuery = {
 export type ListCallbacksQuery = {
   status?: 'unread' | 'applied' | 'forwarded' | 'dismissed' | undefined;
   provider?: string | undefined;
+  /** A larger one is lowered to the maximum. */
   limit?: number | undefined;
   /** An earlier answer's `nextCursor`. */
   cursor?: string | undefined;
@@ -1157,6 +1159,7 @@ export type ListMedCasesQuery = {
   since?: string | Date | undefined;
   /** First reported at or before. */
   until?: string | Date | undefined;
+  /** A larger one is lowered to the maximum. */
   limit?: number | undefined;
   /** An earlier answer's `nextCursor`. */
   cursor?: string | undefined;
@@ -1164,6 +1167,7 @@ export type ListMedCasesQuery = {
 
 export type ListPixQuery = {
   status?: 'applied' | 'unmatched' | 'held' | 'invalid' | undefined;
+  /** A larger one is lowered to the maximum. */
   limit?: number | undefined;
   /** An earlier answer's `nextCursor`. */
   cursor?: string | undefined;
@@ -1172,6 +1176,7 @@ export type ListPixQuery = {
 export type ListTenantsQuery = {
   /** Part of an id or a name, whatever its case and accents. */
   q?: string | undefined;
+  /** A larger one is lowered to the maximum. */
   limit?: number | undefined;
   /** An earlier answer's `nextCursor`. */
   cursor?: string | undefined;
@@ -2020,6 +2025,7 @@ export type SearchPixQuery = {
   /** `csv` streams all that match, without pages. */
   format?: 'json' | 'csv' | undefined;
   status?: 'applied' | 'unmatched' | 'held' | 'invalid' | undefined;
+  /** A larger one is lowered to the maximum. */
   limit?: number | undefined;
   /** An earlier answer's `nextCursor`. */
   cursor?: string | undefined;

@@ -31,6 +31,7 @@ export const WALK_FAILING: Settlement = { failing: { afterKey: 0 } };
 function storedSettlement({ settlement }: EndpointRow): Settlement {
   try {
     const { own, failing }: Settlement = JSON.parse(settlement ?? '{}');
+    // A database of format 1 may hold a place that names no track.
     return { own: own && (own.track === undefined ? START_OF_LANE : own), failing };
   } catch {
     return { ...WALK_OWN, ...WALK_FAILING };

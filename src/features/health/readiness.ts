@@ -1,5 +1,5 @@
 import type { Context } from '../../context.js';
-import { messageOf, StoreUnavailable } from '../../core/errors.js';
+import { causeOf, messageOf } from '../../core/errors.js';
 import { singleFlight, within } from '../../core/waiting.js';
 import { probe } from '../../store/health.js';
 
@@ -22,7 +22,7 @@ export function readinessCheck({
       goodUntil = clock.monotonic() + GOOD_FOR_MS;
       return undefined;
     } catch (error) {
-      return messageOf(error instanceof StoreUnavailable ? error.cause : error);
+      return messageOf(causeOf(error));
     }
   });
   return async () => {

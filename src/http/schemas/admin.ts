@@ -10,6 +10,7 @@ import {
   ErrorBody,
   ImportedSecret,
   NextCursor,
+  PageSize,
   PublishedEvent,
   StandardWarnings,
 } from './common.js';
@@ -21,7 +22,7 @@ const { Optional, String: Text } = Type;
 const DeliveriesPaused = Type.Boolean({ description: 'Deliveries wait and use no attempts. Keys and reports work.' });
 const TenantStatus = Choice(['ACTIVE', 'SUSPENDED']);
 const KeyMode = Choice(['live', 'test']);
-const paging = { limit: Optional(Whole(1, 1000, { default: 100, 'x-clamp': true })), cursor: Optional(Cursor) };
+const paging = { limit: PageSize(100, 1000), cursor: Optional(Cursor) };
 
 export const TenantCreate = Type.Object(
   {

@@ -1,7 +1,7 @@
 import { Type } from '@sinclair/typebox';
 import { Choice, Nullable, Time, Whole } from '../../core/schema.js';
 import { ENDPOINT_MODES, FAILURE_CODES } from '../../core/vocabulary.js';
-import { Count } from './common.js';
+import { Count, PageSize } from './common.js';
 import { Stats } from './deliveries.js';
 
 const { Optional, String: Text } = Type;
@@ -49,7 +49,7 @@ export const OperatorOverviewQuery = Type.Object({
       description: 'Whose deliveries `stats`, `oldestDueAt` and `backlog` count.',
     }),
   ),
-  limit: Optional(Whole(1, 100, { default: 100, 'x-clamp': true })),
+  limit: PageSize(100, 100),
   offset: Optional(
     Whole(0, Number.MAX_SAFE_INTEGER, {
       description: 'Failing endpoints and `webhook_url`s are paged as one list, with most failures first.',

@@ -1,9 +1,9 @@
 import { Type } from '@sinclair/typebox';
-import { Cents, Choice, ForeignId, Line, ListOf, Time, Whole } from '../../core/schema.js';
+import { Cents, Choice, ForeignId, Line, ListOf, Time } from '../../core/schema.js';
 import { PAYOUT_OUTCOMES, SCENARIO_NAMES } from '../../core/vocabulary.js';
 import { ChargeData, MONEY_OUTCOMES, PayoutData, PublicMedCase } from '../../payments/schemas.js';
 import { TimelineEntry } from './admin.js';
-import { Cursor, NextCursor, PublishedEvent } from './common.js';
+import { Cursor, NextCursor, PageSize, PublishedEvent } from './common.js';
 
 const { Optional, String: Text } = Type;
 
@@ -13,7 +13,7 @@ export const MedCaseQuery = Type.Object({
   charge_id: Optional(ForeignId({ description: 'The same as `chargeId`.' })),
   since: Optional(Time({ description: 'First reported at or after.', 'x-utc': true })),
   until: Optional(Time({ description: 'First reported at or before.', 'x-utc': true })),
-  limit: Optional(Whole(1, 100, { default: 25, 'x-clamp': true })),
+  limit: PageSize(25, 100),
   cursor: Optional(Cursor),
 });
 export const MedCasePage = Type.Object(

@@ -1,8 +1,8 @@
 import { Type } from '@sinclair/typebox';
-import { Cents, Choice, ForeignId, Line, Nullable, Time, Whole } from '../../core/schema.js';
+import { Cents, Choice, ForeignId, Line, Nullable, Time } from '../../core/schema.js';
 import { ALARM_REASONS, DESK_ACTIONS, HOLD_REASONS, PIX_STATUSES } from '../../core/vocabulary.js';
 import { PIX_COMPONENTS, type PixComponents } from '../../payments/observations.js';
-import { NextCursor } from './common.js';
+import { NextCursor, PageSize } from './common.js';
 
 const { Optional, String: Text } = Type;
 
@@ -57,7 +57,7 @@ const period = {
 };
 export const ProviderPixQuery = Type.Object({
   status: Optional(Choice(PIX_STATUSES)),
-  limit: Optional(Whole(1, 1000, { default: 100, 'x-clamp': true })),
+  limit: PageSize(100, 1000),
   cursor: Optional(Line(600, { minLength: 0, description: "An earlier answer's `nextCursor`." })),
 });
 export const PixQuery = Type.Object({

@@ -2,7 +2,7 @@ import { Type } from '@sinclair/typebox';
 import { Choice, Line, ListOf, Nullable, Time, Whole } from '../../core/schema.js';
 import { CALLBACK_STATUSES, UNREAD_CODES } from '../../providers/adapter.js';
 import { PROVIDER_KINDS } from '../../providers/adapters.js';
-import { Count, Cursor, NextCursor } from './common.js';
+import { Count, Cursor, NextCursor, PageSize } from './common.js';
 
 const { Optional, String: Text } = Type;
 
@@ -60,7 +60,7 @@ export const Callback = Type.Object(
     status: Choice(CALLBACK_STATUSES),
     reasonCode: Nullable(Choice(UNREAD_CODES)),
     reason: Nullable(Text({ description: 'Why it is unread.' })),
-    body: Nullable(Text({ description: 'As it came, but after an erasure.' })),
+    body: Nullable(Text({ description: 'As it came, unless an erasure has since taken personal data out of it.' })),
     bodyEncoding: Choice(['utf8', 'base64']),
     erased: Type.Boolean(),
     receivedAt: Time(),
@@ -71,7 +71,7 @@ export const Callback = Type.Object(
 export const CallbackQuery = Type.Object({
   status: Optional(Choice(CALLBACK_STATUSES)),
   provider: Optional(Line(64)),
-  limit: Optional(Whole(1, 100, { 'x-clamp': true })),
+  limit: PageSize(100, 100),
   cursor: Optional(Cursor),
 });
 export const CallbackPage = Type.Object(

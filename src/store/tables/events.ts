@@ -1,3 +1,4 @@
+import type { UnsentCode } from '../../core/unsent-codes.js';
 import { flag, integer, nullable, table, tenantTable, text } from '../sql/table.js';
 
 export const events = tenantTable('events', {
@@ -9,8 +10,8 @@ export const events = tenantTable('events', {
   test: flag(),
   /** Its main name. */
   name: text(),
-  /** Why it got no delivery. */
-  unsentReason: nullable(text<'no_endpoint' | 'not_subscribed' | 'inactive' | 'other_mode' | 'filtered'>()),
+  /** Why it got no delivery. The two codes left out are for an event that was never stored, or is gone. */
+  unsentReason: nullable(text<Exclude<UnsentCode, 'silent' | 'past_retention'>>()),
   body: text(),
   /** JSON: the event under its other names. */
   otherBodies: nullable(text()),

@@ -1,5 +1,6 @@
 import { Type } from '@sinclair/typebox';
 import { invalid } from '../../../core/errors.js';
+import { SET_BY_HTTP } from '../../../core/http-headers.js';
 import { signMessage } from '../../../dialects/brand.js';
 import { HIDDEN } from '../../../outbound/target.js';
 import { type EndpointOption, type OptionParts, sentOrStored } from './option.js';
@@ -10,8 +11,7 @@ const MAX_HEADERS = 20;
 /** Many servers refuse a request whose headers pass 16 KiB in all. */
 const MAX_TOTAL_LENGTH = 12_000;
 const NAME = /^[a-z0-9][\w!#$%&'*+.^`|~-]{0,127}$/i;
-const SET_BY_HTTP =
-  /^(host|connection|keep-alive|upgrade|te|trailer|expect|transfer-encoding|accept|user-agent|content-(type|length|encoding)|proxy-.*)$/;
+const SET_BY_SENDER = /^(accept|user-agent|content-(type|encoding))$/;
 
 /** PHP and CGI read `X_Api` as `X-Api`, so the two are one name here. */
 const normalName = (name: string): string => name.toLowerCase().replaceAll('_', '-');
@@ -28,7 +28,8 @@ function problemWithName(name: string, ofBrand: Set<string>): string | undefined
   const normal = normalName(name);
   if (!NAME.test(name)) return 'is not a header name. Use letters, digits and hyphens, such as X-Api-Key';
   if (normal.endsWith('-signature')) return 'ends in -signature, so a receiver could take it for the signature';
-  return SET_BY_HTTP.test(normal) || ofBrand.has(normal) ? 'is set by the sender itself' : undefined;
+  const isTaken = SET_BY_HTTP.test(normal) || SET_BY_SENDER.test(normal) || ofBrand.has(normal);
+  return isTaken ? 'is set by the sender itself' : undefined;
 }
 
 export const headers: EndpointOption<Headers> = {
