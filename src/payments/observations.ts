@@ -90,7 +90,6 @@ export interface PayoutEndingObservation {
   /** The ids that the payout's `provider_reference` may equal. */
   references: string[];
   amount: number;
-  endToEndId?: string;
   /** A short code in lower case, never the provider's text. */
   failureCode?: string;
 }

@@ -37,12 +37,18 @@ function readRefunds(payment: Fields, event: string): RefundFacts {
     status: refundStatusOf(refund),
   }));
   if (listed.length === 0 && event === 'PAYMENT_REFUNDED') return { refundedTotal: payment.reais('value') };
-  if (listed.length === 0 && event === 'PAYMENT_PARTIALLY_REFUNDED') payment.fail('refunds', 'must list the refund');
   const done = listed.filter(({ status }) => status === RETURNED);
+  if (done.length === 0 && event.endsWith('_REFUNDED')) payment.fail('refunds', 'must list a refund that is DONE');
   return {
     refunds: listed.flatMap(({ id, ...refund }) => (id ? [{ id, rtrId: id, ...refund }] : [])),
     ...(done.some(({ id }) => !id) && { refundedTotal: done.reduce((sum, { amount }) => sum + amount, 0) }),
   };
+}
+
+/** The most that the payment's stated discount takes off. Asaas's rounding of a percentage is not documented. */
+function discountOn(original: number, payment: Fields): number {
+  const hundredths = payment.optionalReais('discount.value') ?? 0;
+  return payment.word('discount.type') === 'PERCENTAGE' ? Math.ceil((original * hundredths) / 10_000) : hundredths;
 }
 
 /** `originalValue` is set when something else was paid. Only stated interest or a stated discount explains that. */
@@ -50,7 +56,7 @@ function readComponents(payment: Fields): PixComponents | undefined {
   const original = payment.optionalReais('originalValue');
   if (!original) return undefined;
   const shortfall = original - payment.reais('value');
-  if (shortfall > 0 && payment.optionalReais('discount.value')) return { original, desconto: shortfall };
+  if (shortfall > 0 && shortfall <= discountOn(original, payment)) return { original, desconto: shortfall };
   const juros = payment.optionalReais('interestValue');
   return juros ? { original, juros } : { original };
 }
@@ -83,7 +89,6 @@ function readPayment(body: Fields, event: string): Finding[] {
 const payoutOf = (transfer: Fields) => ({
   references: transfer.references('id', 'externalReference', 'endToEndIdentifier'),
   amount: transfer.reais('value'),
-  endToEndId: transfer.optionalId('endToEndIdentifier'),
 });
 
 /** Asaas's guide calls the object `balance`, and its changelog `balanceData`. */

@@ -32,7 +32,6 @@ function readPayout(payout: Fields, isPaid: boolean): Finding[] {
   return (isPaid ? payoutPaid : payoutFailed)({
     references: payout.references('id', 'transactionId', 'clientCode', 'endToEndId'),
     amount: payout.reais('amount'),
-    endToEndId: payout.optionalId('endToEndId'),
   });
 }
 

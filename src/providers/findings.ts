@@ -13,7 +13,7 @@ const FAILURE_CODES = new Map([
   ['CANCELLED', 'cancelled'],
 ]);
 
-type Payout = Pick<PayoutEndingObservation, 'references' | 'amount' | 'endToEndId'>;
+type Payout = Pick<PayoutEndingObservation, 'references' | 'amount'>;
 
 export const payoutPaid = (payout: Payout): Finding[] => [{ kind: 'payout_ending', type: 'payout.paid', ...payout }];
 

@@ -77,7 +77,6 @@ function readEfiPayout(item: Fields): Finding[] {
   const payout = {
     references: item.references('gnExtras.idEnvio', 'endToEndId'),
     amount: item.reais('valor'),
-    endToEndId: item.optionalId('endToEndId'),
   };
   if (status === 'REALIZADO') return payoutPaid(payout);
   return status === 'NAO_REALIZADO' ? payoutFailed(payout, item.word('gnExtras.erro.codigo')) : item.unknown('status');
@@ -126,7 +125,6 @@ function readInterPayout(payout: Fields): Finding[] {
   return payoutPaid({
     references: payout.references('codigoSolicitacao', 'endToEnd'),
     amount: payout.reais('valor'),
-    endToEndId: payout.optionalId('endToEnd'),
   });
 }
 
@@ -137,6 +135,11 @@ function readUnwrapped(item: Fields): Finding[] {
   throw new Unreadable("It is not a callback of the Pix API: check the provider's kind");
 }
 
+/** A page of the API's GET /pix may have no list when it is empty. One that lists anything else is not understood. */
+const isEmptyPage = (body: Fields): boolean =>
+  body.has('parametros.paginacao') &&
+  Object.keys(body.value ?? {}).every((name) => name === 'parametros' || !body.has(name));
+
 const LISTS = { pix: readListed, cobsr: readRecurringCharge, recs: readRecurrence };
 
 export const pix: Adapter = {
@@ -146,8 +149,7 @@ export const pix: Adapter = {
     const lists = isForeign ? [] : Object.entries(LISTS).filter(([name]) => body.has(name));
     if (lists.length > 0)
       return lists.flatMap(([name, read]) => body.items(name).flatMap((item) => readPart(() => read(item))));
-    // A page of the API's GET /pix may have no list when it is empty.
-    if (body.word('evento') === 'TESTE_WEBHOOK' || body.has('parametros.paginacao')) return [];
+    if (body.word('evento') === 'TESTE_WEBHOOK' || isEmptyPage(body)) return [];
     return body.items().flatMap((item) => readPart(() => readUnwrapped(item)));
   },
 };

@@ -17,6 +17,8 @@ const IMPERSONAL = new RegExp(
   ].join('|'),
   'i',
 );
+/** A `reason` may be free text, but such a code tells a MED or a cash refund from an ordinary one. */
+const REASON_CODE = /^([A-Z]{2}\d\d|fraud|[a-z]+Error)$/i;
 const ID = /[\w-]+/g;
 /** A CNPJ, which may have letters, or a CPF. */
 const DOCUMENT =
@@ -42,7 +44,8 @@ function scrubbed(value: unknown, field: string, isPersonal: boolean): unknown {
   const text = typeof value === 'string' ? value : toJson(value);
   // An id may be made of a document, and a Pix key may be one, or an e-mail address or a phone number.
   const mayIdentify = /@|^\+|\p{L} /u.test(text) || text.search(DOCUMENT) >= 0;
-  return !isPersonal && IMPERSONAL.test(field) && !mayIdentify ? value : ERASED;
+  const isNeeded = IMPERSONAL.test(field) || (/reason$/i.test(field) && REASON_CODE.test(text));
+  return !isPersonal && isNeeded && !mayIdentify ? value : ERASED;
 }
 
 /** A body with only its ids, statuses, amounts and times, so that it can still be read. Null if it is not JSON. */

@@ -51,7 +51,6 @@ function readPayout(log: Fields): Finding[] {
   const payout = {
     references: request.references('id', 'externalId', 'endToEndId'),
     amount: request.cents('amount'),
-    endToEndId: request.optionalId('endToEndId'),
   };
   return hasSucceeded(log) ? payoutPaid(payout) : payoutFailed(payout, log.word('errors.0.code'));
 }

@@ -54,7 +54,6 @@ const readDeprecatedRefund = (body: Fields): Finding[] => [
 const payoutOf = (body: Fields) => ({
   references: body.references('payment.correlationID', 'transaction.endToEndId'),
   amount: body.cents('payment.value'),
-  endToEndId: body.optionalId('transaction.endToEndId'),
 });
 
 export const woovi: Adapter = {

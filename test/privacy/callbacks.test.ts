@@ -20,6 +20,18 @@ it.each(SAMPLES)('a scrubbed body names nobody, and tells of the same money: $pr
   expect(money(scrubbed)).toEqual(money(JSON.stringify(body)));
 });
 
+it.each([
+  ['celcoin', 'body.reason', 'FR01', 'MED_FRAUDE'],
+  ['celcoin', 'body.reason', 'SL02', 'RETIRADA'],
+  ['starkinfra', 'event.log.reversal.reason', 'fraud', 'MED_FRAUDE'],
+  ['starkinfra', 'event.log.reversal.reason', 'bankError', 'MED_OPERACIONAL'],
+  ['starkinfra', 'event.log.reversal.reason', 'Fulana', undefined],
+])('a scrubbed refund of %s keeps its %s only if that is a code: %s', (kind, path, reason, nature) => {
+  const scrubbed = scrubbedBody(JSON.stringify(bodyOf(kind, 'refund', { [path]: reason })));
+  const [{ refunds }] = readCallback(kind, Buffer.from(scrubbed), { callbackItems: 10, refunds: 10 });
+  expect([refunds[0].nature, scrubbed.includes(reason)]).toEqual([nature, nature !== undefined]);
+});
+
 it('a payment whose id an erasure took out stays unread, and is not merged with others', () => {
   const body = bodyOf('asaas', 'charge paid');
   const scrubbed = scrubbedBody(JSON.stringify({ ...body, payment: { ...body.payment, id: 'pay_52998224725' } }));

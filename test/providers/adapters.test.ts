@@ -16,7 +16,8 @@ function meaningOf([finding, notice]) {
   const about = { reference: [txid, paymentId, ...references], endToEndId };
   if (kind === 'unread') return { kind };
   if (kind === 'notice') return { kind: finding.topic, reference: finding.reference, status: finding.status };
-  if (kind === 'payout_ending') return { kind: 'payout', ...about, amount, status: finding.type.slice(7) };
+  if (kind === 'payout_ending')
+    return { kind: 'payout', ...about, endToEndId: references, amount, status: finding.type.slice(7) };
   if (kind === 'med_notice') return { kind: notice.topic, ...about, status: 'opened' };
   if (refund?.status === 'DEVOLVIDO') {
     const outcome = refund.nature?.startsWith('MED') ? { kind: 'med', status: 'refunded' } : { kind: 'refund' };

@@ -42,6 +42,12 @@ describe('the Pix API', () => {
     fc.assert(fc.property(fc.integer({ min: 1, max: 999_999_999_999 }), holds), { seed: 1, numRuns: 500 });
   });
 
+  it('takes an empty page for a ping, and leaves a page of anything but Pix unread', () => {
+    const parametros = { paginacao: { paginaAtual: 0 } };
+    expect(read('pix', { parametros })).toEqual([]);
+    expect(read('pix', { parametros, cobs: [{ txid: 'tx1', pix: [PIX] }] })).toMatchObject(UNREAD);
+  });
+
   it('takes *** for no txid', () => expect(read('pix', { ...PIX, txid: '***' })[0].txid).toBeUndefined());
 
   it('leaves a Pix with too many refunds unread, and refuses too many items', () => {
@@ -61,6 +67,18 @@ describe('the Pix API', () => {
     const tentativas = [{ status: 'AGENDADA', endToEndId: 'E1' }];
     expect(read('pix', { cobsr: [{ txid: 'tx1', status, tentativas }] })).toMatchObject(findings);
   });
+});
+
+it.each([
+  [95, { value: 5, type: 'FIXED' }, 500],
+  [94.99, { value: 5, type: 'FIXED' }, undefined],
+  [1, { value: 5, type: 'FIXED' }, undefined],
+  [95, { value: 0, type: 'FIXED' }, undefined],
+  [97.5, { value: 2.5, type: 'PERCENTAGE' }, 250],
+  [97.49, { value: 2.5, type: 'PERCENTAGE' }, undefined],
+])('at Asaas, R$ %d of 100 with the discount %j is explained by %s cents', (value, discount, desconto) => {
+  const changes = { 'payment.originalValue': 100, 'payment.value': value, 'payment.discount': discount };
+  expect(read('asaas', bodyOf('asaas', 'charge paid', changes))[0].components).toEqual({ original: 10000, desconto });
 });
 
 const D = 'D87654321202603101430Exemplo0401';
@@ -112,6 +130,12 @@ it.each([
     bodyOf('asaas', 'refund', { event: 'PAYMENT_REFUND_IN_PROGRESS', 'payment.refunds.0.status': 'PENDING' }),
     [{ kind: 'refund', refunds: [{ status: 'EM_PROCESSAMENTO' }] }],
   ],
+  ...['PAYMENT_REFUNDED', 'PAYMENT_PARTIALLY_REFUNDED'].map((event) => [
+    `${event} without a finished refund`,
+    'asaas',
+    bodyOf('asaas', 'refund', { event, 'payment.refunds': [{ value: 4.1, status: 'PENDING' }] }),
+    UNREAD,
+  ]),
   [
     'a MED that names no payment',
     'asaas',

@@ -20,7 +20,8 @@ import {
 import { countRejection, findProvider, type ProviderRow, updateProvider } from '../../store/providers.js';
 import type { Transaction } from '../../store/transaction.js';
 import { recordObservations } from './inbound.js';
-import { DIALECT_FAILED, endPayouts, isDialectFailure, type Obstacle } from './payout-endings.js';
+import { DIALECT_FAILED, isDialectFailure, type Obstacle } from './obstacles.js';
+import { endPayouts } from './payout-endings.js';
 import { secretsOf } from './providers.js';
 
 /** What is left of a callback once all that could be applied has been. */

@@ -15,7 +15,10 @@ import { enterInChunks } from './chunks.js';
 
 type Parts = Pick<Context, 'store' | 'publisher' | 'providerLines' | 'config'>;
 
-/** One callback may tell of a Pix and its refunds this much more often than the Pix may have refunds. */
+/**
+ * A callback may repeat a Pix and its refunds, and each of those mentions is work. One Pix may have as many mentions as
+ * `limits.refunds` allows refunds, and this many more.
+ */
 const SPARE_MENTIONS = 500;
 
 /** Roughly what each refund's event weighs. It keeps a Pix with hundreds of them from sharing a commit with many more. */

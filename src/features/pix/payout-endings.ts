@@ -1,26 +1,14 @@
 import type { Context } from '../../context.js';
 import { ApiError } from '../../core/errors.js';
 import type { PayoutEndingObservation } from '../../payments/observations.js';
-import type { UnreadCode } from '../../providers/adapter.js';
 import { reportCommand } from '../../publishing/commands.js';
 import type { Reader } from '../../store/driver.js';
 import { payoutsByReference } from '../../store/links.js';
 import { findResources } from '../../store/resources.js';
 import { enterInChunks } from './chunks.js';
+import { DIALECT_FAILED, isDialectFailure, type Obstacle } from './obstacles.js';
 
 type Parts = Pick<Context, 'store' | 'publisher' | 'providerLines'>;
-
-/** Why a callback stays unread. */
-export interface Obstacle {
-  code: UnreadCode;
-  reason: string;
-}
-
-/** A brand's own dialect could not render an event, which the operator must mend before a retry. */
-export const isDialectFailure = (error: unknown): boolean =>
-  error instanceof ApiError && error.code === 'DIALECT_FAILED';
-
-export const DIALECT_FAILED: Obstacle = { code: 'dialect_failed', reason: 'A dialect failed: see its alert' };
 
 /** A reference is still listed after its payout has moved to another provider, so the payout's own state decides. */
 async function payoutsNamedBy(reader: Reader, references: string[]) {
