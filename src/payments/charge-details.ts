@@ -31,13 +31,17 @@ function setExpiry(charge: ChargeState, expiresAt: string | undefined): void {
   charge.expires_at = expiresAt;
 }
 
+/** `***` is how a code says that it has no `txid`. The merchant sees it as given, but it links no Pix. */
+export const txidOf = (pix: ChargeData['pix']): string | undefined => (pix?.txid === '***' ? undefined : pix?.txid);
+
 function mergePix(charge: ChargeState, { pix }: ChargeData, onlyBlanks: boolean): void {
   if (!pix) return;
   const { key } = pix;
   const shown = key === undefined ? pix : without(pix, ['key']);
   if (key && !(onlyBlanks && charge.pixKey)) charge.pixKey = key;
   if (!key || Object.keys(shown).length > 0) charge.pix = merged(charge.pix, shown, onlyBlanks);
-  if (shown.txid && !charge.txids?.includes(shown.txid)) charge.txids = [...(charge.txids ?? []), shown.txid];
+  const txid = txidOf(pix);
+  if (txid && !charge.txids?.includes(txid)) charge.txids = [...(charge.txids ?? []), txid];
 }
 
 export function mergeDetails(charge: ChargeState, type: ChargeType, data: ChargeData): void {

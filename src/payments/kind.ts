@@ -12,6 +12,9 @@ export interface PaymentReport<Type, Data> {
   chargeMetadata?: string;
 }
 
+/** What the rules need to know besides a report's content. */
+export type Circumstances = Omit<PaymentReport<unknown, unknown>, 'type' | 'data'>;
+
 /** The values of a payment that code outside its rules needs, under the same names for every kind. */
 export interface PaymentSummary {
   status: string;

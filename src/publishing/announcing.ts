@@ -114,10 +114,10 @@ function announce(
   return published;
 }
 
-/** A `webhook_url` that is learnt late gets the payment's earlier events too. */
+/** A `webhook_url` that is learnt late gets the payment's earlier events too, also those that named it before its first report. */
 function queueEarlierEvents(context: PlanContext, { tenant, name, before }: RenderedRuling, resource: Resource): void {
   const url = summaryOf(resource.payment).webhookUrl;
-  if (!url || !before || summaryOf(before.payment).webhookUrl) return;
+  if (!url || (before && summaryOf(before.payment).webhookUrl)) return;
   for (const event of context.snapshot.earlierEvents.get(name) ?? []) {
     context.changes.deliveries.push(deliveryToUrl(context.keys, tenant, event, url));
   }
@@ -132,7 +132,7 @@ function expiryOf({ before, ruling: { payment, facts }, cause }: RenderedRuling)
   return isAnnounced || before?.expiresAt != null ? Date.parse(expiresAt) : null;
 }
 
-/** Most changes announce something, which is quicker to see. */
+/** Most changes add an event, so comparing the numbers of events first spares serializing both. */
 const isSame = (one: Resource, other: Resource): boolean =>
   Object.keys(one.events).length === Object.keys(other.events).length && JSON.stringify(one) === JSON.stringify(other);
 

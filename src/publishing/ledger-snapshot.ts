@@ -1,13 +1,13 @@
 import { unique } from '../core/collections.js';
 import { stateIf, summaryOf } from '../payments/kinds.js';
 import { invalidPixId, namesObservedIn } from '../payments/ledger/callbacks.js';
-import { hasMed, type LedgerSource } from '../payments/ledger/draft.js';
+import type { LedgerSource } from '../payments/ledger/draft.js';
 import { isReferenceName, type Link, linkNamesOf, referenceName } from '../payments/ledger/links.js';
-import { type ChargeId, referencesIn } from '../payments/ledger/pix.js';
+import { type ChargeId, hasMed, referencesIn } from '../payments/ledger/pix.js';
 import { namesClaimedBy, newPayoutReference } from '../payments/ledger/reports.js';
 import { findLinks, lockLinks } from '../store/links.js';
 import { lockPix, type StoredPix } from '../store/pix.js';
-import { medCasesOfCharges, type Resource } from '../store/resources.js';
+import { medCasesNaming, type Resource, type ResourceRef } from '../store/resources.js';
 import type { Transaction } from '../store/transaction.js';
 import { type Command, liveCharge, type Needs, resourceName, resourceOf } from './commands.js';
 
@@ -93,6 +93,7 @@ export function lockNamedLinks(transaction: Transaction, commands: Command[]): P
 export async function lockLedger(
   transaction: Transaction,
   commands: Command[],
+  refs: ResourceRef[],
   resources: Resources,
   links: LedgerSnapshot['links'],
 ): Promise<LedgerSnapshot> {
@@ -116,7 +117,7 @@ export async function lockLedger(
   const needsCases = found.some(hasMed) || commands.some(tellsOfMed);
   const [otherLinks, cases] = await Promise.all([
     findLinks(transaction, others),
-    medCasesOfCharges(transaction, needsCases ? [...resources.values()].filter((each) => each !== undefined) : []),
+    medCasesNaming(transaction, needsCases ? refs : []),
   ]);
   for (const [name, link] of keyed(others, otherLinks, ({ name }) => name)) links.set(name, link);
   const disputed = cases.map(({ tenant, test, payment }) =>

@@ -3,8 +3,9 @@ import { passedOnData } from '../dialects/scrub.js';
 import { chargeTerm, idText } from '../payments/search-terms.js';
 import type { Reader } from '../store/driver.js';
 import { eventsInBatches, type StoredEvent } from '../store/events.js';
-import { eachRowOnce, type Resource, type RowRef } from '../store/resources.js';
+import { eachRowOnce, type Resource, type ResourceRef, type RowRef, refOf } from '../store/resources.js';
 import { targetsOfTerms } from '../store/timeline.js';
+import { resourceName } from './commands.js';
 
 // Finds passed-on events by the ids in their data. They have no state, so their search terms point at the events themselves.
 
@@ -36,14 +37,17 @@ export async function passedOnAmong(reader: Reader, refs: RowRef[]): Promise<Pas
   return found.sort((a, b) => a.key - b.key);
 }
 
-/** For each of the payments that is a charge: the events whose `data.charge_id` names it, also those that came before it. */
-export async function passedOnOfCharges(reader: Reader, payments: Resource[]): Promise<Map<Resource, PassedOnEvent[]>> {
-  const charges = payments.filter(({ payment }) => payment.kind === 'charge');
-  const terms = charges.map(({ tenant, payment }) => ({ tenant, term: chargeTerm(payment.state.id) }));
+/** By the name of each payment that is a charge, stored or not: the events whose `data.charge_id` names it. */
+export async function passedOnNaming(reader: Reader, payments: ResourceRef[]): Promise<Map<string, PassedOnEvent[]>> {
+  const terms = payments.flatMap(({ tenant, kind, id }) => (kind === 'charge' ? { tenant, term: chargeTerm(id) } : []));
   // A test charge and a live one can have the same id, and so the same targets.
   const targets = eachRowOnce(await targetsOfTerms(reader, terms, MAX_MATCHES));
-  const found = groupBy(await passedOnAmong(reader, targets), (each) => `${each.tenant} ${each.test} ${each.chargeId}`);
-  return new Map(
-    charges.map((each) => [each, found.get(`${each.tenant} ${each.test} ${each.payment.state.id}`) ?? []]),
+  return groupBy(await passedOnAmong(reader, targets), ({ tenant, test, chargeId = '' }) =>
+    resourceName({ tenant, test, kind: 'charge', id: chargeId }),
   );
+}
+
+export async function passedOnOfCharges(reader: Reader, payments: Resource[]): Promise<Map<Resource, PassedOnEvent[]>> {
+  const found = await passedOnNaming(reader, payments.map(refOf));
+  return new Map(payments.map((each) => [each, found.get(resourceName(refOf(each))) ?? []]));
 }

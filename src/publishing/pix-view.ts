@@ -1,8 +1,10 @@
 import { present } from '../core/collections.js';
 import { timeOfKey } from '../core/ids.js';
 import { isoTime } from '../core/time.js';
-import { without } from '../payments/personal-fields.js';
+import type { Resolution } from '../payments/ledger/pix.js';
 import { paidAtOf, type StoredPix } from '../store/pix.js';
+
+const resolutionView = ({ action, note, by, at }: Resolution) => ({ action, note, by, at });
 
 /** A Pix as the API shows it. One of which only refunds have been seen is never shown. */
 export function pixView(pix: StoredPix, tenantId: string | undefined) {
@@ -24,7 +26,7 @@ export function pixView(pix: StoredPix, tenantId: string | undefined) {
     message: pix.message,
     receiverKey: pix.receiverKey ?? null,
     refunds: pix.refunds.map(({ id, rtrId, amount, status }) => ({ id, rtrId, amount, status })),
-    resolution: pix.resolution ? without(pix.resolution, ['reason']) : null,
+    resolution: pix.resolution ? resolutionView(pix.resolution) : null,
     raw: pix.raw,
     paidAt: isoTime(paidAtOf(pix)),
     receivedAt: isoTime(timeOfKey(pix.key)),

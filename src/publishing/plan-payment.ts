@@ -2,7 +2,7 @@ import { present } from '../core/collections.js';
 import { isoTime } from '../core/time.js';
 import { decideObserved, observeReport } from '../payments/charge.js';
 import type { ResourceKind } from '../payments/facts.js';
-import type { PaymentReport } from '../payments/kind.js';
+import type { Circumstances } from '../payments/kind.js';
 import {
   PAYMENT_KINDS,
   type Payment,
@@ -25,9 +25,6 @@ import { keepPixAndLinks } from './plan-pix.js';
 import { namedChargeOf } from './snapshot.js';
 
 // Plans the commands about payments and Pix. Each runs the rules on a draft, and then keeps all of it or nothing.
-
-/** What the rules need to know besides a report's content. */
-type Circumstances = Omit<PaymentReport<unknown, unknown>, 'type' | 'data'>;
 
 const APPLIED: ReportResult = { outcome: 'published', events: [] };
 

@@ -57,7 +57,7 @@ function planPassedOn(context: PlanContext, tenant: Tenant, report: Report, cont
   if (renderings.length === 0) return ignored(noEventIn(tenant));
   const webhookUrl = charge && summaryOf(charge.payment).webhookUrl;
   const { event, published } = addEvent(context, tenant, { id, resource: null, test, renderings }, { webhookUrl });
-  if (charge) getOrAdd(context.snapshot.earlierEvents, resourceName(chargeRef), () => []).push(event);
+  if (chargeRef) getOrAdd(context.snapshot.earlierEvents, resourceName(chargeRef), () => []).push(event);
   context.changes.firstTerms.push({ tenant: tenant.key, key: event.key, terms: passedOnTerms(data) });
   return { outcome: 'published', events: [published] };
 }

@@ -2,8 +2,10 @@ import type { Config } from '../config/config.js';
 import { deriveEventId, randomEventId } from '../core/ids.js';
 import { isObject } from '../core/json.js';
 import { type Brand, renderEvent } from '../dialects/brand.js';
+import type { ChargeState } from '../payments/charge-state.js';
 import { type ExtraFields, mergedExtraFields, withExtraFields } from '../payments/extra-fields.js';
 import type { Decision, Fact, ResourceKind } from '../payments/facts.js';
+import type { Circumstances } from '../payments/kind.js';
 import { PAYMENT_KINDS, type PaymentContent, type StateOf } from '../payments/kinds.js';
 import { isPayment, readBody, readContent } from './report.js';
 
@@ -45,7 +47,12 @@ export class Rehearsal {
     }
     const identity = [tenant, test, content.kind, content.data.id];
     const name = JSON.stringify(identity);
-    const { state, facts, reported, ignored } = this.decide(name, content, at, body.occurredAt !== undefined);
+    const chargeId = content.kind === 'med_case' && content.data.charge_id;
+    const charge = this.states.get(JSON.stringify([tenant, test, 'charge', chargeId]))?.state as
+      | ChargeState
+      | undefined;
+    const circumstances = { at, atIsStated: body.occurredAt !== undefined, chargeMetadata: charge?.metadata };
+    const { state, facts, reported, ignored } = this.decide(name, content, circumstances);
     const extra = mergedExtraFields(this.states.get(name)?.extra, content.extra, body.occurredAt);
     const events = facts.flatMap((fact) =>
       render((fact.key === reported && eventId) || deriveEventId(...identity, fact.key), {
@@ -60,14 +67,12 @@ export class Rehearsal {
   private decide<Kind extends ResourceKind>(
     name: string,
     { kind, type, data }: PaymentContent<Kind>,
-    at: string,
-    atIsStated: boolean,
+    circumstances: Circumstances,
   ): Decision<unknown> {
     return PAYMENT_KINDS[kind].decide(this.states.get(name)?.state as StateOf<Kind> | undefined, {
       type,
       data,
-      at,
-      atIsStated,
+      ...circumstances,
     });
   }
 }

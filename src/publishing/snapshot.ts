@@ -4,7 +4,7 @@ import { summaryOf } from '../payments/kinds.js';
 import { idText } from '../payments/search-terms.js';
 import { eventsById, eventsByKey, type StoredEvent } from '../store/events.js';
 import { findIdempotencyKeys, type IdempotencyRow } from '../store/idempotency.js';
-import { eventRefsOf, findResources, type Resource, type ResourceRef, type SizedRef } from '../store/resources.js';
+import { eventRefsOf, findResources, type ResourceRef, type RowRef, refOf, type SizedRef } from '../store/resources.js';
 import type { Transaction } from '../store/transaction.js';
 import {
   type Command,
@@ -16,7 +16,7 @@ import {
   scopedName,
 } from './commands.js';
 import { type LedgerSnapshot, lockLedger, lockNamedLinks, type Resources } from './ledger-snapshot.js';
-import { passedOnOfCharges } from './passed-on.js';
+import { passedOnNaming } from './passed-on.js';
 import type { Report } from './report.js';
 
 /** All stored state that a group of commands can touch. The plan keeps it up to date as it goes. */
@@ -48,22 +48,27 @@ export function paymentsReadBy(command: Command): ResourceRef[] {
   );
 }
 
-const nameOfResource = ({ tenant, test, payment }: Resource): string =>
-  resourceName({ tenant, test, kind: payment.kind, id: payment.state.id });
+/** The payments that a report gives a `webhook_url`, each once. */
+function givenUrlIn(commands: Command[]): ResourceRef[] {
+  const hasUrl = (command: Command) => command.action === 'report' && 'webhook_url' in command.report.content.data;
+  const refs = commands.filter(hasUrl).flatMap((command) => resourceOf(command) ?? []);
+  return [...new Map(refs.map((ref) => [resourceName(ref), ref])).values()];
+}
 
+/** A payment that is not stored yet has earlier events too, if passed-on data has named it. */
 async function earlierEventsOf(
   transaction: Transaction,
-  reports: Report[],
-  resources: Resource[],
+  givenUrl: ResourceRef[],
+  passedOnOf: Map<string, RowRef[]>,
+  resources: Resources,
 ): Promise<PublishSnapshot['earlierEvents']> {
-  const withUrl = new Set(reports.flatMap(({ content: { data } }) => ('webhook_url' in data ? [data.id] : [])));
-  const learning = resources.filter(({ payment }) => withUrl.has(payment.state.id) && !summaryOf(payment).webhookUrl);
-  const passedOnOf = await passedOnOfCharges(transaction, learning);
-  const earlier = async (resource: Resource): Promise<[string, StoredEvent[]]> => {
-    const refs = [...eventRefsOf(resource), ...(passedOnOf.get(resource) ?? [])];
-    return [nameOfResource(resource), await eventsByKey(transaction, refs)];
-  };
-  return new Map(await Promise.all(learning.map(earlier)));
+  const earlier = givenUrl.map(resourceName).flatMap((name) => {
+    const resource = resources.get(name);
+    const refs = [...(resource ? eventRefsOf(resource) : []), ...(passedOnOf.get(name) ?? [])];
+    if (refs.length === 0 || (resource && summaryOf(resource.payment).webhookUrl)) return [];
+    return eventsByKey(transaction, refs).then((events): [string, StoredEvent[]] => [name, events]);
+  });
+  return new Map(await Promise.all(earlier));
 }
 
 /** Locks the commands' tenants, and then reads what the plan needs. */
@@ -81,7 +86,8 @@ export async function lockAndLoad(
   );
   const wanted = commands.flatMap(paymentsReadBy);
   const refs = new Map(wanted.map((ref) => [resourceName(ref), ref]));
-  const [, links, resources, keys, takenIds] = await Promise.all([
+  const givenUrl = givenUrlIn(commands);
+  const [, links, resources, keys, takenIds, passedOnOf] = await Promise.all([
     transaction.lockTenants(tenantKeys),
     lockNamedLinks(transaction, commands),
     findResources(transaction, [...refs.values()], weigh),
@@ -90,17 +96,18 @@ export async function lockAndLoad(
       transaction,
       reports.flatMap(({ tenant, eventId }) => (eventId ? [{ tenant, id: eventId }] : [])),
     ),
+    passedOnNaming(transaction, givenUrl),
   ]);
   const byName: Resources = new Map();
   for (const name of refs.keys()) byName.set(name, undefined);
-  for (const resource of resources) byName.set(nameOfResource(resource), resource);
+  for (const resource of resources) byName.set(resourceName(refOf(resource)), resource);
   const [tenants, ledger, earlierEvents] = await Promise.all([
     tenantCache.at(
       transaction,
       tenantKeys.map((key) => transaction.stateOf(key)),
     ),
-    lockLedger(transaction, commands, byName, links),
-    earlierEventsOf(transaction, reports, resources),
+    lockLedger(transaction, commands, [...refs.values()], byName, links),
+    earlierEventsOf(transaction, givenUrl, passedOnOf, byName),
   ]);
   return {
     tenants,

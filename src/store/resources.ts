@@ -160,12 +160,21 @@ export async function resourcesById(reader: Reader, tenant: number, ids: string[
   return (await reader.each(BY_ID, rows)).map(decode);
 }
 
-export async function medCasesOfCharges(reader: Reader, charges: Resource[]): Promise<Resource[]> {
-  const rows = charges
-    .filter(({ payment }) => payment.kind === 'charge')
-    .map(({ tenant, test, payment }) => ({ tenant, test, id: payment.state.id }));
-  return (await reader.each(MED_CASES_OF_CHARGE, rows)).map(decode);
+export const refOf = ({ tenant, test, payment }: Resource): ResourceRef => ({
+  tenant,
+  test,
+  kind: payment.kind,
+  id: payment.state.id,
+});
+
+/** The MED cases of those payments that are charges, whether or not the charges are stored yet. */
+export async function medCasesNaming(reader: Reader, payments: ResourceRef[]): Promise<Resource[]> {
+  const charges = payments.filter(({ kind }) => kind === 'charge');
+  return (await reader.each(MED_CASES_OF_CHARGE, charges)).map(decode);
 }
+
+export const medCasesOfCharges = (reader: Reader, charges: Resource[]): Promise<Resource[]> =>
+  medCasesNaming(reader, charges.map(refOf));
 
 export interface MedCaseFilter {
   tenant: number;

@@ -133,6 +133,15 @@ it('prints each sample, and names a bad report without stopping', async () => {
   expect(code).toBe(1);
 });
 
+it("prints a MED case with its charge's metadata, as a server sends it", async () => {
+  const reports = join(newFolder(), 'reports.jsonl');
+  const charge = { type: 'charge.paid', data: { id: 'ch_1', amount: 5, metadata: { order: 7 } } };
+  const medCase = { type: 'med_case.created', data: { id: 'med_1', amount: 5, charge_id: 'ch_1' } };
+  writeFileSync(reports, [charge, medCase].map((each) => JSON.stringify(each)).join('\n'));
+  const { stdout } = await runArauto(['dialect', 'standard', '--reports', reports]);
+  expect(stdout).toContain('"charge_metadata":{"order":7}');
+});
+
 it("prints with the config's brand and extra fields", async () => {
   const file = moduleFile(
     withFunctions('({ type, resource }) => ({ name: type, body: String(resource.boleto?.line) })'),

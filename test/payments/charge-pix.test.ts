@@ -15,6 +15,7 @@ describe('a Pix', () => {
   it.each([
     ['wrong_amount', { amount: 999 }, () => {}],
     ['wrong_payer', { payerDocument: STRANGER }, () => {}],
+    ['wrong_payer', { payerDocument: STRANGER, amount: 999 }, () => {}],
     [
       'wrong_receiver',
       { receiverKey: 'b@example.com' },

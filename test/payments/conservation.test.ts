@@ -144,5 +144,8 @@ function holds({ truths, order }) {
 }
 
 it('no order of Pix, refunds, repeats and decisions gives a false or second charge.paid, or loses a cent', () => {
-  fc.assert(fc.property(scenarios, holds), { seed: 13, numRuns: Number(process.env.LEDGER_RUNS ?? 1000) });
+  fc.assert(fc.property(scenarios, holds), {
+    seed: Number(process.env.LEDGER_SEED ?? 13),
+    numRuns: Number(process.env.LEDGER_RUNS ?? 1000),
+  });
 });

@@ -36,6 +36,12 @@ describe('a txid', () => {
     expect([ledger.decision.droppedTxid, ledger.charges.get('ch_2').pix]).toEqual([true, { qr_code: 'q' }]);
   });
 
+  it('of *** is none, so any number of charges may have it', () => {
+    const ledger = new Ledger();
+    const told = ['ch_1', 'ch_2'].map((id) => ledger.report('created', { id, pix: { txid: '***' } }));
+    expect([told.flat(), ledger.charge.pix, ledger.links.size]).toEqual([['created', 'created'], { txid: '***' }, 0]);
+  });
+
   it("leads a Pix to its own receiver's charge, whichever is reported first", () => {
     const steps = {
       other: (ledger) => ledger.report('created', charge('ch_2', 'bank', 'b@example.com')),
@@ -69,6 +75,37 @@ it.each([
   });
   expect([ledger.pix('E1', pix, sender), ledger.verdicts]).toEqual([[], ['wrong_receiver']]);
   expect(JSON.stringify(ledger.facts)).not.toMatch(/bank|pay_1|a@example/);
+});
+
+it("a held Pix pays when it is told again after its key has become one of its provider's, and stays paid", () => {
+  const ledger = ledgerAfter('created');
+  const tell = (sender) => ledger.pix('E1', { receiverKey: 'a@example.com' }, sender);
+  const [without, added] = [{ pixKeys: ['b@example.com'] }, { pixKeys: ['a@example.com'] }];
+  expect([tell(without), tell({ ...added, id: 'other' }), tell(added), tell(without)]).toEqual([[], [], ['paid'], []]);
+  expect(ledger.state).toMatchObject({ announcedPix: 'E1' });
+  expect([ledger.verdicts, ledger.received.get('E1').foreignKey]).toEqual([['applied'], undefined]);
+});
+
+describe('a Pix that only an announced refund names', () => {
+  const steps = {
+    paid: (ledger) => ledger.report('paid'),
+    refund: (ledger) => ledger.refund('r', 300, {}, { end_to_end_id: 'E1' }),
+  };
+
+  it('pays that charge, so the desk cannot give it to another', () => {
+    inEveryOrder({ ...steps, pix: (ledger) => ledger.pix('E1', { txid: undefined }) }, (ledger) => {
+      ledger.report('created', { id: 'ch_2' });
+      expect(refusalOf(() => ledger.decide('accept', 'E1', 'ch_2'))).toEqual([409]);
+      expect(ledger.standings).toMatchObject([{ status: 'applied', chargeId: 'ch_1', returned: 300, open: false }]);
+    });
+  });
+
+  it('opens if it then comes for the txid of another charge', () => {
+    inEveryOrder({ ...steps, other: (ledger) => ledger.report('created', { id: 'ch_2' }) }, (ledger) => {
+      ledger.pix('E1', { txid: 'ch_2' });
+      expect([ledger.verdicts, ledger.open]).toEqual([['pays_two_charges'], ['E1']]);
+    });
+  });
 });
 
 describe('a Pix that charge.paid names', () => {
@@ -164,6 +201,25 @@ describe("a provider's refund", () => {
     });
   });
 
+  it.each([
+    ['txid', { txid: 'ch_1' }, {}],
+    ["provider's id", { paymentId: 'pay_1', references: ['order_1'] }, { provider_reference: 'order_1' }],
+  ])('is one, whether it names its Pix by end-to-end id or by %s', (_, other, charge) => {
+    const back = (identity, id) => (ledger) =>
+      ledger.observe([{ kind: 'refund', ...identity, refunds: [returned(id, 300)] }]);
+    const steps = {
+      paid: (ledger) => ledger.report('paid', { ...charge, end_to_end_id: 'E1' }),
+      byOther: back(other, 'r'),
+      byEndToEndId: back({ endToEndId: 'E1' }, 'r'),
+      pix: (ledger) => ledger.pix('E1', other),
+      ...(other.paymentId && { bare: (ledger) => ledger.observe([{ kind: 'pix', ...other, amount: 1000 }]) }),
+    };
+    inEveryOrder(steps, (ledger, told) => {
+      expect([count(told, 'refunded'), ledger.charge.amount_refunded, ledger.verdicts]).toEqual([1, 300, ['applied']]);
+      expect([back(other, 'later')(ledger), ledger.charge.amount_refunded]).toEqual([['refunded'], 600]);
+    });
+  });
+
   it('that names only a txid with several Pix is set aside', () => {
     const ledger = new Ledger();
     ledger.pix('E1');
@@ -188,6 +244,35 @@ describe("a provider's refund", () => {
       ]);
     });
   });
+
+  it.each([
+    ['a report', (ledger) => ledger.refund('r1', 300)],
+    ['a report with the total', (ledger) => ledger.refund('r1', 300, {}, { amount_refunded: 700 })],
+    ['a higher total', (ledger) => ledger.pix('E1', { refundedTotal: 700 })],
+  ])('that a total announced is not listed again by %s, after a later refund', (_, tell) => {
+    const ledger = ledgerAfter('created');
+    ledger.pix('E1', { refundedTotal: 300 });
+    ledger.refund('r2', 400);
+    tell(ledger);
+    const { resource } = ledger.facts.at(-1);
+    expect([resource.amount_refunded, resource.refunds.map(({ amount }) => amount)]).toEqual([700, [300, 400]]);
+    expect([ledger.refund('r1', 300), ledger.pix('E1', { refundedTotal: 700 })]).toEqual([[], []]);
+  });
+
+  it.each([
+    [600, undefined, [], 300],
+    [600, 900, ['refunded'], 300],
+    [0, undefined, ['refunded'], 1000],
+  ])(
+    'that leaves %i before its Pix waits, unless amount_paid (%s) or nothing is left',
+    (remainder, paid, told, total) => {
+      const ledger = new Ledger();
+      ledger.report('paid', { amount_paid: paid });
+      expect(ledger.observe([{ kind: 'refund', txid: 'ch_1', remainder }])).toEqual(told);
+      ledger.pix('E1', { amount: 900, components: { original: 1000, desconto: 100 } });
+      expect(ledger.facts.slice(1).map(({ resource }) => resource.amount_refunded)).toEqual([total]);
+    },
+  );
 
   it('is announced once when its callback also gives a total that includes it', () => {
     expect(ledgerAfter('paid').pix('E1', { refunds: [returned('r', 300)], refundedTotal: 300 })).toEqual(['refunded']);
@@ -214,6 +299,24 @@ describe('a MED', () => {
     ledger.decide('dismiss', 'E1');
     ledger.pix('E1', med(400));
     expect(ledger.open).toEqual(['E1']);
+  });
+
+  it.each([
+    ['med_without_case', (ledger) => ledger.pix('E1', med(400))],
+    ['pays_two_charges', (ledger) => ledger.report('paid', { id: 'ch_2', end_to_end_id: 'E1' })],
+  ])('notice that was dismissed does not hide a later %s', (reason, tell) => {
+    const ledger = ledgerAfter('created');
+    const notice = () => ledger.observe([{ kind: 'med_notice', endToEndId: 'E1' }]);
+    ledger.pix('E1');
+    notice();
+    ledger.decide('dismiss', 'E1');
+    notice();
+    expect(ledger.open).toEqual([]);
+    tell(ledger);
+    expect([ledger.verdicts, ledger.open]).toEqual([[reason], ['E1']]);
+    ledger.decide('dismiss', 'E1');
+    tell(ledger);
+    expect(ledger.open).toEqual([]);
   });
 });
 

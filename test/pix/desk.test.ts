@@ -181,6 +181,15 @@ onBothDatabases('the desk', (database) => {
     expect((await ok(tenant.live('GET', '/v1/med/cases/med_1'))).charge_metadata).toEqual({ order: 7 });
   });
 
+  it('does not open a Pix that a MED took if its case was reported before its charge', async () => {
+    const { tenant, pay } = await world();
+    const txid = newId('tx');
+    const id = await pay({ txid, devolucoes: [back('m', '4.00', 'MED_FRAUDE')] });
+    await tenant.publish('med_case.created', { id: 'med_1', amount: 400, charge_id: 'ch_2' });
+    await tenant.publish('charge.created', { id: 'ch_2', amount: 1000, pix: { txid } });
+    expect(await get(`pix/${id}`)).toMatchObject({ status: 'applied', reason: null, open: false });
+  });
+
   it('tells the backend of an expiry, and of nothing that it reported or that is a test', async () => {
     const expires_at = new Date(arauto.clock.now() + 60_000).toISOString();
     const { tenant, heard } = await world({ expires_at, metadata: [] });

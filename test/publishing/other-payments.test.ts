@@ -131,6 +131,23 @@ onBothDatabases('payments other than Pix', (database) => {
     expect((await types())[0]).toHaveLength(4);
   });
 
+  it.each(['apart', 'in one batch'])(
+    "sends an event that came before its charge to that charge's webhook_url, once (%s)",
+    async (manner) => {
+      const [tenant, own] = await Promise.all([arauto.createTenant(), startReceiver()]);
+      const charge = { type: 'charge.paid', data: { id: 'ch_1', amount: 1, webhook_url: own.url } };
+      const chargeback = { type: 'card.chargeback', data: { id: 'first', charge_id: 'ch_1' } };
+      const events = [chargeback, { ...chargeback, test: true }, charge, charge].map((each) => ({
+        ...each,
+        tenant: tenant.id,
+      }));
+      for (const some of manner === 'apart' ? events.map((each) => [each]) : [events])
+        await ok(arauto.admin('POST', '/admin/v1/events/batch', { events: some }));
+      await arauto.idle();
+      expect(own.requests.flatMap(({ json }) => json.data.id ?? [])).toEqual(['first']);
+    },
+  );
+
   it("makes a sandbox boleto without a Pix's fields, and closes a dispute", async () => {
     const { test } = await arauto.createTenant();
     const { id } = await ok(test('POST', '/v1/sandbox/charges', { amount: 100, payment_method: 'Boleto' }));

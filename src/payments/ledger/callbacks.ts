@@ -1,4 +1,4 @@
-import { present } from '../../core/collections.js';
+import { present, unique } from '../../core/collections.js';
 import { sha256 } from '../../core/ids.js';
 import type { ChargeEndingObservation, InvalidPixObservation, PixIdentity } from '../observations.js';
 import type { LedgerDraft } from './draft.js';
@@ -95,10 +95,22 @@ function newPix({ draft, sender, nextKey }: CallbackParts, { endToEndId, payment
   return blankPix(id, nextKey(), sender.id);
 }
 
-/** Moves what waited under a second name to the Pix that it has turned out to be about. */
-function absorb(draft: LedgerDraft, pix: Pix, waiting: Pix): Pix {
+/** Moves what waited under a second name to the Pix that it has turned out to be about, with all that pointed at it. */
+function absorb({ draft, sender }: CallbackParts, seen: ObservationOfPix, pix: Pix, waiting: Pix): Pix {
   const { refunds, refundedTotals, remainders, medNotice } = waiting;
-  draft.putPix({ ...blankPix(waiting.id, waiting.key, waiting.provider), roles: waiting.roles });
+  const moved = (id: string): string => (id === waiting.id ? pix.id : id);
+  draft.changedPix.set(waiting.id, blankPix(waiting.id, waiting.key, waiting.provider));
+  for (const name of namesObservedIn(sender.id, seen)) {
+    const listed = draft.link(name)?.pix;
+    if (listed?.includes(waiting.id)) draft.updateLink(name, { pix: unique(listed.map(moved)) });
+  }
+  for (const role of waiting.roles)
+    draft.amend(role, (charge) => ({
+      ...charge,
+      fixedPix: charge.fixedPix && moved(charge.fixedPix),
+      emptiedBeforePaid: charge.emptiedBeforePaid?.map(moved),
+      announcedRefunds: charge.announcedRefunds?.map((each) => ({ ...each, pix: each.pix && moved(each.pix) })),
+    }));
   const refunded = withObservation(pix, {
     kind: 'refund',
     refunds,
@@ -112,8 +124,11 @@ function absorb(draft: LedgerDraft, pix: Pix, waiting: Pix): Pix {
 function withOrigin({ sender, nextKey }: CallbackParts, before: Pix, pix: Pix): Pix {
   if (before.amount === null && pix.amount !== null)
     Object.assign(pix, { provider: sender.id, revoked: sender.revoked, key: nextKey() });
-  const key = before.receiverKey === undefined && pix.receiverKey;
-  if (key && sender.pixKeys.length > 0) pix.foreignKey = !sender.pixKeys.map(bareKey).includes(bareKey(key));
+  // A key that has passed is not judged again. One that has not may have been added to `pixKeys` since.
+  const isDue = before.receiverKey === undefined || (before.foreignKey && sender.id === pix.provider);
+  const keys = sender.pixKeys.map(bareKey);
+  if (isDue && pix.receiverKey)
+    pix.foreignKey = (keys.length > 0 && !keys.includes(bareKey(pix.receiverKey))) || undefined;
   return pix;
 }
 
@@ -150,7 +165,7 @@ function enterOne(parts: CallbackParts, seen: ObservationOfPix): string | undefi
   let pix = withOrigin(parts, before, withObservation(before, seen));
   if (refundCountOf(pix) > Math.max(parts.maxRefunds, refundCountOf(before)))
     return `It is past the limit of ${parts.maxRefunds} refunds of one Pix (limits.refunds)`;
-  for (const other of found) if (other !== known && other.amount === null) pix = absorb(parts.draft, pix, other);
+  for (const other of found) if (other !== known && other.amount === null) pix = absorb(parts, seen, pix, other);
   listUnderItsNames(parts, pix, seen, !known);
   parts.draft.putPix(pix);
   return undefined;

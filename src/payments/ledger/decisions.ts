@@ -6,11 +6,11 @@ import { pixName } from './links.js';
 import { type ChargeId, isDismissed, isSameCharge, type Pix, purchaseOf, type Resolution } from './pix.js';
 import { reportedIn, returnsOf } from './refunds.js';
 import { settle } from './settle.js';
-import { standingOf } from './standing.js';
+import { alarmsOf, standingOf } from './standing.js';
 
 // Enters the desk's decisions. A repeat changes nothing, so the first note and its author stand.
 
-export interface DeskDecision extends Omit<Resolution, 'reason'> {
+export interface DeskDecision extends Omit<Resolution, 'dismissedAlarms'> {
   /** For `accept`. Each defaults to that of the charge that the Pix is linked to. */
   tenant?: number;
   chargeId?: string;
@@ -50,8 +50,9 @@ function accept(draft: LedgerDraft, pix: Pix, id: ChargeId, resolution: Resoluti
 
 export function enterDecision(draft: LedgerDraft, pix: Pix, decision: DeskDecision): void {
   const { action, note, by, at } = decision;
-  const { open, reason } = standingOf(pix);
-  const resolution = { action, note, by, at, reason };
+  const { open } = standingOf(pix);
+  const resolution: Resolution = { action, note, by, at };
+  if (action === 'dismiss') resolution.dismissedAlarms = alarmsOf(pix).map(({ mark }) => mark);
   if (action === 'accept') {
     if (pix.invalid) throw stateConflict('This item could not be read, so it can only be dismissed');
     accept(draft, pix, chargeToPay(pix, decision), resolution);

@@ -3,7 +3,7 @@ import type { ChargeState } from '../charge-state.js';
 import type { ChargeFact } from '../facts.js';
 import { asSeenBy, type ChargePix } from './accounts.js';
 import { type Claim, type Link, MAX_LISTED_PIX, rolesOf } from './links.js';
-import { type ChargeId, isSameCharge, type Pix, type Verdict } from './pix.js';
+import { type ChargeId, hasMed, isSameCharge, type Pix, type Verdict } from './pix.js';
 import { type Settlement, settle } from './settle.js';
 
 /** The stored ledger, already in memory. A look-up gives undefined for what does not exist. */
@@ -41,9 +41,6 @@ const basisOf = (charge?: ChargeState): unknown[] => [
   charge?.provider_id,
   charge?.pixKey,
 ];
-
-export const hasMed = ({ medNotice, refunds }: Pick<Pix, 'medNotice' | 'refunds'>): boolean =>
-  Boolean(medNotice) || refunds.some(({ nature }) => nature?.startsWith('MED'));
 
 /**
  * The changes that one report, callback or decision makes to charges, Pix and the links between them. The source is
@@ -93,6 +90,14 @@ export class LedgerDraft {
     const roles = rolesOf(pix, this.link);
     this.changedPix.set(pix.id, { ...pix, roles });
     for (const role of [...pix.roles, ...roles]) this.unsettle(role);
+  }
+
+  /** Changes what is known of a charge, and marks it to be settled. */
+  amend({ tenant, id }: ChargeId, change: (charge: ChargeState) => ChargeState): void {
+    const name = nameOf({ tenant, id });
+    const state = change(present(this.charge({ tenant, id }), 'A linked charge'));
+    this.charges.set(name, { tenant, id, facts: [], ...this.charges.get(name), state });
+    this.unsettle({ tenant, id });
   }
 
   unsettle({ tenant, id }: ChargeId): void {
@@ -154,7 +159,8 @@ export class LedgerDraft {
       pix.roles.find((role) => isSameCharge(role, charge)),
       'A role',
     );
-    const role = { ...known, ...verdict, disputed: (hasMed(pix) && this.source.hasMedCase(charge)) || undefined };
+    const disputed = (hasMed(pix) && this.source.hasMedCase(charge)) || undefined;
+    const role = { ...known, ...verdict, linked: known.linked || verdict.pays, disputed };
     if (isSameJson(role, known)) return;
     this.changedPix.set(pix.id, { ...pix, roles: pix.roles.map((each) => (each === known ? role : each)) });
     if (isSameJson(role.reported, known.reported)) return;

@@ -35,7 +35,7 @@ export interface Verdict {
 
 /** A Pix usually concerns one charge. It concerns more only when reports name it for several. */
 export interface PixRole extends ChargeId, Verdict {
-  /** False if only a refund names it. Such a Pix stays unmatched. */
+  /** False if only a refund names it, and it does not pay. Such a Pix stays unmatched. */
   linked: boolean;
   /** A MED case has been reported for the charge. */
   disputed?: boolean;
@@ -47,8 +47,8 @@ export interface Resolution {
   note: string;
   by: string;
   at: string;
-  /** The Pix's reason at the time. A dismissal does not close a MED or a second charge that comes later. */
-  reason: string | null;
+  /** The marks of the alarms that a dismissal closed. It does not close a MED or a second charge that comes later. */
+  dismissedAlarms?: string[];
 }
 
 /** All that has been observed of one Pix. */
@@ -107,6 +107,9 @@ export const isSameCharge = (one: ChargeId, other: ChargeId): boolean =>
   one.tenant === other.tenant && one.id === other.id;
 
 export const isDismissed = (pix: Pix): boolean => pix.resolution?.action === 'dismiss';
+
+export const hasMed = ({ medNotice, refunds }: Pick<Pix, 'medNotice' | 'refunds'>): boolean =>
+  Boolean(medNotice) || refunds.some(({ nature }) => nature?.startsWith('MED'));
 
 /** What counts toward the limit on the refunds of one Pix. */
 export const refundCountOf = ({ refunds, refundedTotals = [], remainders = [] }: Pix): number =>

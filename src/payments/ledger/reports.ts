@@ -1,5 +1,6 @@
 import { conflict } from '../../core/errors.js';
 import { type ChargeReport, decideObserved, observeReport, pixNamedIn } from '../charge.js';
+import { txidOf } from '../charge-details.js';
 import type { ChargeState } from '../charge-state.js';
 import type { Decision } from '../facts.js';
 import type { PayoutState } from '../payout.js';
@@ -15,7 +16,8 @@ export function namesClaimedBy(known: ChargeState | undefined, { type, data }: O
   const { pix, provider_id = known?.provider_id, provider_reference = known?.provider_reference } = data;
   const hasNewReceiver = provider_id !== known?.provider_id || (pix?.key ?? known?.pixKey) !== known?.pixKey;
   const names = hasNewReceiver && known?.txids ? known.txids.map(referenceName) : [];
-  if (pix?.txid && !known?.txids?.includes(pix.txid)) names.push(referenceName(pix.txid));
+  const txid = txidOf(pix);
+  if (txid && !known?.txids?.includes(txid)) names.push(referenceName(txid));
   if (provider_reference && (hasNewReceiver || provider_reference !== known?.provider_reference))
     names.push(referenceName(provider_reference));
   const named = pixNamedIn(type, data);
@@ -41,7 +43,7 @@ function claimReference(draft: LedgerDraft, reference: string, claim: Claim): vo
 }
 
 function isTxidTaken(draft: LedgerDraft, id: ChargeId, known: ChargeState | undefined, data: ChargeData): boolean {
-  const txid = data.pix?.txid;
+  const txid = txidOf(data.pix);
   if (!txid || known?.txids?.includes(txid)) return false;
   const claim = claimOf(id, 'txid', data.provider_id ?? known?.provider_id, data.pix?.key ?? known?.pixKey);
   return Boolean(draft.link(referenceName(txid))?.claims.some((other) => clashes(other, claim)));

@@ -40,10 +40,20 @@ function withRefunds(charge: ChargeState, lines: RefundLine[], count: number): C
   return { ...charge, amount_refunded: total, refunds, status: isWhole(charge, total ?? 0) ? 'refunded' : 'paid' };
 }
 
-/** Another paying Pix, or the news of what this one paid, can raise the total without any new refund. */
-function raisedTotalFact(charge: ChargeState, paying: PayingPix, lines: RefundLine[]): ChargeFact[] {
+/**
+ * The total can rise without any new refund: by another paying Pix, by the news of what this one paid, or when a
+ * provider's running total turns out not to include a reported refund.
+ */
+function raisedTotalFact(
+  charge: ChargeState,
+  paying: PayingPix,
+  lines: RefundLine[],
+  announced: AnnouncedRefunds,
+): ChargeFact[] {
   const last = lines.at(-1);
-  const stated = Math.max(charge.statedTotal ?? 0, ...paying.reports.map(({ statedTotal = 0 }) => statedTotal));
+  // The total that a report stated went out with that report's event, if it had one.
+  const told = paying.reports.filter((report) => !announced.find(paying.id, { report })?.covered);
+  const stated = Math.max(charge.statedTotal ?? 0, ...told.map(({ statedTotal = 0 }) => statedTotal));
   if (!last || (charge.amount_refunded ?? 0) <= Math.max(charge.announcedTotal ?? 0, stated)) return [];
   const key = `${last.key}/counted-${charge.amount_refunded}`;
   return [chargeFact(charge, 'charge.refunded', key, last.refund)];
@@ -79,7 +89,7 @@ function settlePayment(
   for (const [at, { key, refund, isNew }] of lines.entries()) {
     if (isNew) facts.push(chargeFact(withRefunds(charge, lines, at + 1), 'charge.refunded', key, refund));
   }
-  if (wasPaid && facts.length === 0) facts.push(...raisedTotalFact(charge, paying, lines));
+  if (wasPaid && facts.length === 0) facts.push(...raisedTotalFact(charge, paying, lines, announced));
   if (facts.length > 0) charge.announcedTotal = charge.amount_refunded;
   if (lines.length > 0 && (paying.chosenAs !== 'presumed' || wasPaid || isPaidNow)) charge.fixedPix = paying.id;
   return facts;
@@ -110,10 +120,12 @@ function verdictsOf(charge: ChargeState, accounts: Accounts, paying: PayingPix |
     if (!account.pix) continue;
     const isPaying = account.id === paying?.id;
     const { reports } = isPaying && paying ? paying : account;
+    // A Pix whose refund the merchant was told of is this charge's, even if nothing else links the two.
+    const isOwn = account.seen || (account.pix.amount !== null && account.id === charge.fixedPix);
     // The merchant is told what the operator reports, but only the desk releases the money of such a Pix.
-    const bar = isPaying && account.seen ? barOf(account.pix) : null;
+    const bar = isPaying && isOwn ? barOf(account.pix) : null;
     verdicts.set(account.pix.id, {
-      pays: isPaying && account.seen && !bar,
+      pays: isPaying && isOwn && !bar,
       reason: isPaying ? bar : reasonToHold(charge, account, paying),
       reported: reports.map(({ id, amount, end_to_end_id }) => ({ id, amount, end_to_end_id })),
     });
