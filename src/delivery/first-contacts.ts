@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Lines } from '../core/lines.js';
 import type { Track } from './shares.js';
 
-const AT_ONCE = 16;
+const AT_ONCE = 4;
 /** By then a request is waiting for its receiver, and not for the processor. This time is real, and not the Clock's. */
-const MAX_TURN_MS = 100;
+const MAX_TURN_MS = 25;
 
 /**
  * Spreads out a tenant's requests to receivers that have not answered lately. Each opens a connection, and a TLS

@@ -30,7 +30,7 @@ interface TenantLanes {
   test: Account;
 }
 
-/** Tracks that time out together would reconnect together, and stall everyone while they do. */
+/** Tracks that time out together come due together, and one round that claimed them all would stall everyone. */
 const MAX_SILENT_IN_A_PLAN = 8;
 const FORGET_AFTER_MS = 10 * 60_000;
 

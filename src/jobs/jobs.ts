@@ -52,7 +52,7 @@ function retention(context: Context): Job {
     await store.purge();
   }
   const everyMs = Math.max(SECOND_MS, Math.min(MINUTE_MS, config.retentionMs / 10));
-  return { name: 'retention', everyMs, step: stepThrough(sweepAndPurge) };
+  return { name: 'retention', everyMs, pauseFactor: 1, step: stepThrough(sweepAndPurge) };
 }
 
 /** The periodic work of a worker. A paused one expires nothing: no charge, and nothing that has passed retention. */

@@ -17,7 +17,7 @@ it("starts a tenant's requests to new receivers a few at a time, and holds up no
   start('silent receiver', trackOf(1, 1, 'silent'));
   start('known receiver', trackOf(1, 1, 'answering'));
   expect(started).toEqual([
-    ...Array(16).fill('flood'),
+    ...Array(4).fill('flood'),
     'other tenant',
     'new payment',
     'silent receiver',

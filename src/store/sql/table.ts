@@ -1,3 +1,5 @@
+import { getOrAdd } from '../../core/collections.js';
+
 export type Engine = 'sqlite' | 'postgres';
 
 export interface Column<Value = unknown> {
@@ -53,9 +55,15 @@ export function tenantTable<Name extends string, Of extends Columns>(name: Name,
   return { ...declared, primaryKey: { postgres: declared.key, sqlite: ['key'] } } as typeof declared;
 }
 
-export const columnName = (field: string): string => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+/** Every query converts its names, and they all come from the source code, so they are few. */
+function remembering(convert: (name: string) => string): (name: string) => string {
+  const known = new Map<string, string>();
+  return (name) => getOrAdd(known, name, () => convert(name));
+}
 
-export const fieldName = (column: string): string => column.replace(/_(\w)/g, (_, letter) => letter.toUpperCase());
+export const columnName = remembering((field) => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`));
+
+export const fieldName = remembering((column) => column.replace(/_(\w)/g, (_, letter) => letter.toUpperCase()));
 
 /** Such as `d.tenant` for each field, to select them in a join. */
 export const prefixed = <Alias extends string, Field extends string>(alias: Alias, fields: readonly Field[]) =>
