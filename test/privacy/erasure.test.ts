@@ -285,6 +285,30 @@ onBothDatabases('an erasure', (database) => {
     expect([items.length, new Set(items).size, second.nextCursor]).toEqual([27, 27, null]);
   });
 
+  it('exports a Pix whose payer is masked, and the callbacks that name only the charge', async () => {
+    const [{ name, document, bare }, other] = [newPerson(), newPerson()];
+    const [tenant, provider] = await Promise.all([arauto.createTenant(), addProvider(arauto)]);
+    const [own, shared, reference] = [newId('own'), newId('static'), newId('ref')];
+    const charge = (id, data) => tenant.publish('charge.created', { id, amount: 100, customer: { document }, ...data });
+    await charge('ch_1', { pix: { txid: own }, provider_reference: reference });
+    await charge('ch_2', { pix: { txid: shared } });
+    const pixOf = (txid, nome, cpf) => ({
+      endToEndId: newId('E'),
+      txid,
+      valor: '1.00',
+      pagador: { nome, cpf: `***.${cpf.slice(3, 6)}.${cpf.slice(6, 9)}-**` },
+    });
+    await provider.send(pixOf(own, name, bare), pixOf(shared, other.name, other.bare));
+    const notices = [{ about: own }, { about: reference }];
+    for (const body of [...notices, { about: shared, nome: other.name }]) await ok(provider.call('POST', '', body));
+
+    const { data } = await ok(arauto.admin('POST', '/admin/v1/exports', { document }));
+    const contents = (wanted) => data.filter(({ kind }) => kind === wanted).map(({ content }) => content);
+    expect(contents('pix')).toMatchObject([{ txid: own, payerName: name }]);
+    expect(contents('callback').map(({ body }) => JSON.parse(body))).toEqual(expect.arrayContaining(notices));
+    expect(JSON.stringify(data)).not.toMatch(other.pattern);
+  });
+
   it("reaches an event that has outlived its payment's personal fields", async () => {
     const { name, document, pattern } = newPerson();
     const [tenant, receiver] = await Promise.all([arauto.createTenant(), startReceiver(500)]);

@@ -6,6 +6,7 @@ import { RawJson, toJson } from '../../core/json.js';
 import { PageBudget } from '../../core/page.js';
 import { isoTime } from '../../core/time.js';
 import { payloadOf } from '../../dialects/brand.js';
+import { definitelyDiffer } from '../../payments/documents.js';
 import { RESOURCE_KINDS, viewOf } from '../../payments/kinds.js';
 import { runOnBody } from '../../providers/body-tasks.js';
 import { pixView } from '../../publishing/pix-view.js';
@@ -80,8 +81,14 @@ async function* itemsOf(
         yield item(payment.kind, tenant, payment.state.id, { ...viewOf(payment), test });
       for await (const events of eventsInBatches(reader, [...found.events, ...(await eventsAbout(reader, payments))]))
         for (const event of events) yield* itemsOfEvent(reader, tenant, event);
-      // Whoever else paid the person's charge is another person.
-      for (const pix of await pixAbout(reader, payments)) if (!pix.payerDocument) yield pixItem(pix);
+      for (const payment of payments) {
+        const all = await pixAbout(reader, [payment]);
+        // Whoever else paid the person's charge is another person. A masked payer may be either.
+        const own = all.filter(({ payerDocument }) => !payerDocument || !definitelyDiffer(document, payerDocument));
+        for (const pix of own) yield pixItem(pix);
+        // A txid that others have paid, as a static code's, is in their callbacks too.
+        if (own.length === all.length) for (const id of idsKnownToProviders([payment], [])) words.add(id);
+      }
     }
   }
   for (const pix of await pixOfDocument(reader, document, only)) yield pixItem(pix);
