@@ -66,6 +66,22 @@ withArauto(
       expect(await finished(await ok(start({ since })))).toMatchObject({ total: 105, replayed: 2, skipped: 103 });
     });
 
+    it('takes a FAILED delivery that runs out of attempts before its turn', async () => {
+      const shop = await arauto.shop({ brand: 'moonip' });
+      const { receiver } = await afterOutage(arauto, 1, shop);
+      const job = await ok(start({ tenant: shop.id, status: 'FAILED' }));
+      const { store, tenantCache } = arauto.server.context;
+      const tenant = await tenantCache.keyOf(shop.id);
+      const refs = await arauto.sql(`SELECT tenant, key FROM deliveries WHERE tenant = ${tenant}`);
+      await store.write(async (transaction) => {
+        await transaction.lockTenants([tenant]);
+        const [before] = await lockDeliveries(transaction, refs);
+        changeDeliveries(transaction, [{ before, after: cancel(before, transaction.now, null) }]);
+      });
+      expect(await finished(job)).toMatchObject({ total: 1, replayed: 1, skipped: 0 });
+      expect(receiver.requests).toHaveLength(1);
+    });
+
     it('takes what matched at its start: nothing that failed later, and nothing twice if it fails again', async () => {
       const shop = await afterOutage(arauto, 3);
       const job = await ok(start({ tenant: shop.id }));

@@ -81,7 +81,8 @@ export async function replayLocked(
   for (const before of deliveries) {
     if (eventDeliveries.addedCount >= MAX_NEW_DELIVERIES) break;
     const status = publicStatus(before);
-    const mayGo = statuses.includes(status) && status !== 'PROCESSING' && status !== 'PENDING';
+    // It matched when it was found, and may have failed or run out of attempts since.
+    const mayGo = REPLAYABLE.includes(status) || (status === 'DELIVERED' && statuses.includes(status));
     const replay = mayGo ? replayOne(tenant, caller, eventDeliveries, before, transaction.now) : undefined;
     if (replay && replay.after !== before) changes.push({ before, after: replay.after });
     queued.push(replay?.queued);
