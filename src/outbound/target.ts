@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { findEscapedWords } from '../core/escapes.js';
 import { findWords } from '../core/find-words.js';
 import { sha256 } from '../core/ids.js';
 
@@ -64,17 +65,23 @@ export const withoutQueryValues = (text: string): string =>
 /** A shorter value would be found by chance in any text. */
 const MIN_HIDDEN_LENGTH = 6;
 
-/** A receiver's answer, without the secrets that it repeats, as they are or as JSON writes them. */
-export function withoutRepeats(text: string, secrets: string[]): string {
-  const spellings = secrets
-    .filter((secret) => secret.length >= MIN_HIDDEN_LENGTH && secret.length <= text.length)
-    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1).replaceAll('/', '\\/')]);
+function withHidden(text: string, stretches: ReturnType<typeof findWords>): string {
   let [shown, shownUntil] = ['', 0];
-  for (const { start, end } of findWords(text, [...new Set(spellings)])) {
+  for (const { start, end } of stretches) {
     shown += text.slice(shownUntil, start) + HIDDEN;
     shownUntil = end;
   }
   return shown + text.slice(shownUntil);
+}
+
+/** A receiver's answer, without the secrets that it repeats, as they are or as JSON, a URL or HTML writes them. */
+export function withoutRepeats(text: string, secrets: string[]): string {
+  const fitting = secrets.filter(({ length }) => length >= MIN_HIDDEN_LENGTH && length <= text.length);
+  if (fitting.length === 0) return text;
+  // A form writes a space as a plus sign.
+  const words = [...new Set(fitting.flatMap((secret) => [secret, secret.replaceAll(' ', '+')]))];
+  const rest = withHidden(text, findEscapedWords(text, words));
+  return withHidden(rest, findWords(rest, words));
 }
 
 export const hasHiddenPassword = ({ username, password }: URL): boolean => (password || username) === HIDDEN;
