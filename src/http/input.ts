@@ -1,4 +1,4 @@
-import type { TSchema } from '@sinclair/typebox';
+import { type TSchema, Type } from '@sinclair/typebox';
 import type { FastifyRequest } from 'fastify';
 import type { Limits } from '../config/schema.js';
 import { ApiError, fieldError, invalid, messageOf, notFound, pastLimit, tooDeep } from '../core/errors.js';
@@ -6,7 +6,7 @@ import { type JsonObject, NestedTooDeep, parseJson } from '../core/json.js';
 import { validator } from '../core/validation.js';
 import { parseLongBatch } from './long-batch.js';
 import { type Call, isOptional, type Route } from './route.js';
-import { unknownFieldCheck } from './unknown-fields.js';
+import { refusesUnknownFields, unknownFieldCheck } from './unknown-fields.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -61,9 +61,11 @@ function queryReader(
 
 /** Checks a request against its route's schemas. */
 export function inputReader(
-  route: Route,
+  described: Route,
   limits: Limits,
 ): (request: FastifyRequest) => Promise<Pick<Call, 'params' | 'query' | 'warnings' | 'body'>> {
+  // A route that takes no body still reads it, or it would ignore a `dryRun` there.
+  const route = refusesUnknownFields(described) ? { ...described, body: described.body ?? Type.Object({}) } : described;
   const checkParams = route.params && validator(route.params);
   const readQuery = queryReader(route.query, route.lenientQuery);
   const checkBody = bodyCheck(route);

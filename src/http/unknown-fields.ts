@@ -27,10 +27,13 @@ function fieldMeantBy(unknown: string, fields: string[]): string | undefined {
 
 const fieldsOf = (schema: TSchema | undefined): string[] => Object.keys(schema?.properties ?? {});
 
+export const refusesUnknownFields = ({ unknownFields, access }: Route): boolean =>
+  (unknownFields ?? (access === 'admin' ? 'refuse' : 'ignore')) === 'refuse';
+
 /** Gives the check that a route applies to the names in a request that its schemas do not list. */
 export function unknownFieldCheck(route: Route): (place: 'body' | 'query', names: string[]) => void {
   const isOperators = route.access === 'admin';
-  const refusesAll = (route.unknownFields ?? (isOperators ? 'refuse' : 'ignore')) === 'refuse';
+  const refusesAll = refusesUnknownFields(route);
   if (!refusesAll && !isOperators) return () => {};
   const fields = { body: fieldsOf(route.body), query: fieldsOf(route.query) };
   return (place, names) => {

@@ -33,6 +33,16 @@ withArauto("an operator's mistakes", (arauto) => {
     expect((await shop.get('/endpoints')).data).toEqual([]);
   });
 
+  it.each([
+    ['POST', 'callbacks/none/retry'],
+    ['DELETE', 'keys/none'],
+    ['DELETE', 'replays/none'],
+  ])('refuses a field on a new route that takes no body: %s %s', async (method, path) => {
+    const call = (body) => arauto.admin(method, `/admin/v1/${path}`, body);
+    expect((await refused(call({ dryRun: true }), 400, 'VALIDATION_ERROR')).fieldErrors).toHaveProperty('dryRun');
+    for (const empty of [undefined, '', {}, []]) expect((await call(empty)).status).toBe(404);
+  });
+
   it('refuses ids that no URL can name, and a suspension of the operator tenant', async () => {
     for (const id of ['.', '..'])
       await refused(arauto.admin('POST', '/admin/v1/tenants', { id, name: 'Loja' }), 400, 'VALIDATION_ERROR');
