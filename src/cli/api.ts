@@ -61,6 +61,27 @@ export function objectIn(text: string): JsonObject | undefined {
   }
 }
 
+/** A GET, or a POST if there is a JSON body. If no answer comes, its error names the cause. */
+export async function callServer(
+  { url, key }: { url: string; key: string },
+  path: string,
+  body: string | undefined,
+  signal: AbortSignal,
+): Promise<{ status: number; answer: JsonObject | undefined }> {
+  try {
+    const response = await fetch(url + path, {
+      ...(body && { method: 'POST', body }),
+      headers: { Authorization: `Bearer ${key}`, ...(body && { 'Content-Type': 'application/json' }) },
+      redirect: 'manual',
+      signal,
+    });
+    return { status: response.status, answer: objectIn(await response.text()) };
+  } catch (error) {
+    const cause = (error as Error).cause ?? error;
+    throw new Error(`Cannot reach ${url} (${codeOf(cause) || messageOf(cause)})`);
+  }
+}
+
 /** The merchant's API, as far as the commands use it. Numbers in its answers keep their digits. */
 export class Api {
   readonly url: string;
@@ -97,13 +118,10 @@ export class Api {
 
   /** A GET, or a POST if there is a body. */
   async call<Answer>(path: string, body?: object): Promise<Answer> {
-    const { status, text } = await this.exchange(path, body).catch((error) => {
-      const cause = error.cause ?? error;
-      throw new CallFailure(
-        `Cannot reach ${this.url} (${codeOf(cause) || messageOf(cause)}). Start the server, or name it with --url.`,
-      );
+    const signal = AbortSignal.any([this.stopped, AbortSignal.timeout(TIMEOUT_MS)]);
+    const { status, answer } = await callServer(this, path, body && JSON.stringify(body), signal).catch((error) => {
+      throw new CallFailure(`${messageOf(error)}. Start the server, or name it with --url.`);
     });
-    const answer = objectIn(text);
     if (answer && status < 300) return answer as Answer;
     if (!answer?.requestId || status === 404) throw this.notArauto(status);
     if (status === 401)
@@ -113,15 +131,5 @@ export class Api {
 
   private notArauto(status: number): CallFailure {
     return new CallFailure(`${this.url} answered ${status}, but not as Arauto's API does. Check --url.`, status);
-  }
-
-  private async exchange(path: string, body: object | undefined): Promise<{ status: number; text: string }> {
-    const response = await fetch(this.url + path, {
-      ...(body && { method: 'POST', body: JSON.stringify(body) }),
-      headers: { Authorization: `Bearer ${this.key}`, ...(body && { 'Content-Type': 'application/json' }) },
-      redirect: 'manual',
-      signal: AbortSignal.any([this.stopped, AbortSignal.timeout(TIMEOUT_MS)]),
-    });
-    return { status: response.status, text: await response.text() };
   }
 }

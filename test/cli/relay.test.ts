@@ -108,12 +108,17 @@ describeWith(POSTGRES, 'arauto relay', () => {
     expect(await query(sourceUrl, 'SELECT id FROM arauto_outbox')).toEqual([]);
   });
 
-  it("gets past more than a batch of rows whose tenant's dialect fails, and keeps them for another try", async () => {
-    const error = { statusCode: 500, code: 'DIALECT_FAILED', message: 'The dialect failed' };
+  it.each([
+    [500, 'DIALECT_FAILED'],
+    [503, 'BRAND_UNKNOWN'],
+  ])('gets past more than a batch of rows that get %i %s, and keeps them for another try', async (statusCode, code) => {
+    const error = { statusCode, code, message: 'Their tenant cannot be served', requestId: 'any' };
     const server = createServer(async (request, response) => {
       const { events } = JSON.parse(await buffer(request));
       const results = events.map(({ tenant }) => (tenant === 'broken' ? { error } : {}));
-      response.writeHead(202).end(JSON.stringify({ results }));
+      // Arauto answers 503 to a batch of which it could store nothing.
+      const failsWhole = statusCode === 503 && results.length > 0 && results.every((result) => result.error);
+      response.writeHead(failsWhole ? 503 : 202).end(JSON.stringify(failsWhole ? error : { results }));
     });
     await once(server.listen(0, '127.0.0.1'), 'listening');
     onTestFinished(() => void server.close());

@@ -1,6 +1,6 @@
-import { codeOf, messageOf, SetupError } from '../../core/errors.js';
+import { messageOf, SetupError } from '../../core/errors.js';
 import { isObject, parseJson, toJson } from '../../core/json.js';
-import { objectIn } from '../api.js';
+import { callServer } from '../api.js';
 import { printable } from '../terminal.js';
 import { MAX_ROW_BYTES, type OutboxRow, type Settlement } from './outbox.js';
 
@@ -15,6 +15,9 @@ const TIMEOUT_MS = 15_000;
 
 const isFinal = ({ statusCode }: Refusal): boolean => statusCode < 500 && statusCode !== 429 && statusCode !== 408;
 
+/** Arauto cannot serve this report's tenant for now, but can serve others. */
+const isTenantsOwn = ({ statusCode, code }: Refusal): boolean => statusCode === 500 || code === 'BRAND_UNKNOWN';
+
 /** Adds what makes a second sending harmless, and the time of the row, which may have waited long. */
 function reportOf({ report, idempotencyKey, createdAt }: OutboxRow): string {
   if (report === null) throw new Error(`it is larger than ${MAX_ROW_BYTES} bytes`);
@@ -28,8 +31,8 @@ function reportOf({ report, idempotencyKey, createdAt }: OutboxRow): string {
 /** Sends outbox rows to Arauto as batches of reports. */
 export class Reporter {
   constructor(
-    private readonly url: string,
-    private readonly key: string,
+    readonly url: string,
+    readonly key: string,
   ) {}
 
   /** Throws unless the server is Arauto, and lets the key report. */
@@ -53,7 +56,7 @@ export class Reporter {
       const refusal = refusals[at];
       if (!refusal) settlement.acknowledged.push(id);
       else if (isFinal(refusal)) refuse(id, `${refusal.code}: ${refusal.message}`);
-      else if (refusal.statusCode === 500) settlement.postponed.push(id);
+      else if (isTenantsOwn(refusal)) settlement.postponed.push(id);
     }
     // Without this, a server that stores nothing would be asked again at full speed, and in silence.
     const [first] = refusals;
@@ -63,11 +66,8 @@ export class Reporter {
 
   /** Gives each report's refusal, or null if it was acknowledged. */
   private async post(reports: string[]): Promise<(Refusal | null)[]> {
-    const { status, text } = await this.exchange(`{"events":[${reports.join(',')}]}`).catch((error) => {
-      const cause = error.cause ?? error;
-      throw new Error(`Cannot reach ${this.url} (${codeOf(cause) || messageOf(cause)})`);
-    });
-    const answer = objectIn(text);
+    const body = `{"events":[${reports.join(',')}]}`;
+    const { status, answer } = await callServer(this, '/admin/v1/events/batch', body, AbortSignal.timeout(TIMEOUT_MS));
     if (status === 202 && Array.isArray(answer?.results) && answer.results.length === reports.length)
       return answer.results.map(({ error }: { error?: Refusal }) => error ?? null);
     const refusal = answer?.requestId ? (answer as unknown as Refusal) : undefined;
@@ -75,6 +75,8 @@ export class Reporter {
       throw new SetupError(`${this.url} refused ARAUTO_ADMIN_KEY, which must be a publisher key: ${refusal.message}`);
     if (refusal && status === 404)
       throw new SetupError(`${this.url} takes no reports. Check --url: with --admin-port, it must name that port.`);
+    // A batch of which nothing was stored is refused whole.
+    if (refusal?.code === 'BRAND_UNKNOWN') return reports.map(() => refusal);
     // A proxy in front of Arauto may have a lower limit on size than Arauto's own.
     if (status !== 413 && !(refusal && status === 400))
       throw new Error(`${this.url} answered ${status}: ${refusal?.message ?? "that is not an answer of Arauto's API"}`);
@@ -83,16 +85,5 @@ export class Reporter {
     // The batch is too large, or one report spoils it. Halving finds out which.
     const half = Math.ceil(reports.length / 2);
     return [...(await this.post(reports.slice(0, half))), ...(await this.post(reports.slice(half)))];
-  }
-
-  private async exchange(body: string): Promise<{ status: number; text: string }> {
-    const response = await fetch(`${this.url}/admin/v1/events/batch`, {
-      method: 'POST',
-      body,
-      headers: { Authorization: `Bearer ${this.key}`, 'Content-Type': 'application/json' },
-      redirect: 'manual',
-      signal: AbortSignal.timeout(TIMEOUT_MS),
-    });
-    return { status: response.status, text: await response.text() };
   }
 }
