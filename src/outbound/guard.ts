@@ -32,6 +32,9 @@ function parseRange(text: string): Range {
   return ipaddr.parseCIDR(`${address}/${bits}`);
 }
 
+export const hiddenPassword = (field: string) =>
+  invalid(field, 'has *** in place of its password: type the password again');
+
 /** Decides where deliveries may go. Pure: it looks nothing up and connects to nothing. */
 export class TargetGuard {
   readonly httpsOnly: boolean;
@@ -50,7 +53,7 @@ export class TargetGuard {
   }
 
   /** The URL as it is to be saved. A name's addresses are checked later, at every connection. */
-  checkUrl(text: string, field: string): string {
+  checkUrl(text: string, field: string, { mayHidePassword = false } = {}): string {
     const { urlLength } = this.options;
     const tooLong = () => pastLimit(field, `is longer than the limit of ${urlLength} characters`);
     if (text.length > urlLength) throw tooLong();
@@ -61,7 +64,7 @@ export class TargetGuard {
     }
     if (url.protocol === 'http:' && this.httpsOnly)
       throw fieldError(400, 'HTTPS_REQUIRED', field, 'must start with https://');
-    if (hasHiddenPassword(url)) throw invalid(field, 'has *** in place of its password: type the password again');
+    if (!mayHidePassword && hasHiddenPassword(url)) throw hiddenPassword(field);
     const host = hostOf(url);
     if (isIP(host) && !this.allowsAddress(host)) {
       throw fieldError(400, 'TARGET_NOT_ALLOWED', field, `must be at a public address, and ${host} is not one`);

@@ -22,6 +22,7 @@ import { type Command, liveCharge, type ReportResult, resourceName } from './com
 import { ledgerSourceOf, NotLoaded } from './ledger-snapshot.js';
 import { ignored, type PlanContext } from './plan-context.js';
 import { keepPixAndLinks } from './plan-pix.js';
+import { refuseUnknownPassword } from './report.js';
 import { namedChargeOf } from './snapshot.js';
 
 // Plans the commands about payments and Pix. Each runs the rules on a draft, and then keeps all of it or nothing.
@@ -88,6 +89,7 @@ export function planPaymentReport(
 ): ReportResult {
   const { snapshot, keys } = context;
   const before = snapshot.resources.get(resourceName(ref));
+  refuseUnknownPassword(sent, before?.payment);
   const disputedRef = namedChargeOf(ref, sent);
   const disputedName = disputedRef && resourceName(disputedRef);
   const disputed = disputedName === undefined ? undefined : snapshot.resources.get(disputedName);

@@ -7,10 +7,11 @@ import { sealUrl } from '../core/url-password.js';
 import { validator } from '../core/validation.js';
 import { OPERATOR_TENANT } from '../core/vocabulary.js';
 import type { TenantCache } from '../delivery/tenant-cache.js';
-import type { TargetGuard } from '../outbound/guard.js';
+import { hiddenPassword, type TargetGuard } from '../outbound/guard.js';
+import { hasHiddenPassword } from '../outbound/target.js';
 import { takeExtraFields } from '../payments/extra-fields.js';
 import { ACCOUNT_TYPES } from '../payments/facts.js';
-import { PAYMENT_KINDS, type PaymentContent, RESOURCE_KINDS } from '../payments/kinds.js';
+import { PAYMENT_KINDS, type Payment, type PaymentContent, RESOURCE_KINDS, summaryOf } from '../payments/kinds.js';
 import { ReportBody } from './report-schema.js';
 
 export interface PassedOnContent {
@@ -78,9 +79,19 @@ function sealWebhookUrl(keyring: Keyring, report: Report): Report {
   const { content } = report;
   if (!isPayment(content) || !('webhook_url' in content.data) || !content.data.webhook_url?.includes('@'))
     return report;
+  if (hasHiddenPassword(new URL(content.data.webhook_url))) return report;
   report.sentHash = contentHash(report);
   content.data.webhook_url = sealUrl(keyring, content.data.webhook_url);
   return report;
+}
+
+/** `***`, as listings show a password, stands for the one in the `webhook_url` that the payment has at that origin. */
+export function refuseUnknownPassword({ data }: PaymentContent, known: Payment | undefined): void {
+  if (!('webhook_url' in data) || !data.webhook_url?.includes('@')) return;
+  const sent = new URL(data.webhook_url);
+  const stored = known && summaryOf(known).webhookUrl;
+  if (hasHiddenPassword(sent) && (!stored || new URL(stored).origin !== sent.origin))
+    throw hiddenPassword('data.webhook_url');
 }
 
 /** Checks a report as it was sent, and keeps the fields on the allowlist. */
@@ -94,7 +105,9 @@ export async function readReport(context: ReportParts, sent: unknown): Promise<R
   if (isPayment(content) && 'webhook_url' in content.data && content.data.webhook_url) {
     if (test)
       throw invalid('data.webhook_url', 'is refused for a test resource, which must not be signed with a live secret');
-    content.data.webhook_url = context.guard.checkUrl(content.data.webhook_url, 'data.webhook_url');
+    content.data.webhook_url = context.guard.checkUrl(content.data.webhook_url, 'data.webhook_url', {
+      mayHidePassword: true,
+    });
   }
   if (body.tenant === OPERATOR_TENANT) throw invalid('tenant', 'is reserved for alerts');
   const tenant = await context.tenantCache.keyOf(body.tenant);

@@ -68,6 +68,25 @@ withArauto('secrets of a URL', (arauto) => {
     expect((await storedText(arauto)) + arauto.logs).not.toContain('s3cret');
   });
 
+  it("takes a webhook_url's *** for the password that the payment has, at the same origin", async () => {
+    const shop = await arauto.shop();
+    const receiver = await startReceiver();
+    const urlWith = (password) => receiver.url.replace('//', `//shop:${password}@`);
+    await shop.publish('charge.created', { id: 'ch_1', amount: 1, webhook_url: urlWith('s3cret') });
+    for (const [id, webhook_url] of [
+      ['ch_new', urlWith('***')],
+      ['ch_1', 'http://shop:***@127.0.0.1:1/hooks'],
+    ]) {
+      const { body } = await shop.report('charge.paid', { id, amount: 1, webhook_url });
+      expect(body).toMatchObject({ statusCode: 400, message: expect.stringMatching(/data.webhook_url has \*\*\*/) });
+    }
+    await shop.publish('charge.paid', { id: 'ch_1', webhook_url: urlWith('***') });
+    await arauto.idle();
+    expect(receiver.requests.map(({ headers }) => atob(headers.authorization.slice(6)))).toEqual(
+      Array(2).fill('shop:s3cret'),
+    );
+  });
+
   it('masks query values for whoever may only read, wherever the URL shows', async () => {
     const shop = await arauto.shop();
     const receiver = await startReceiver((response, { url }) =>
