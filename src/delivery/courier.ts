@@ -2,6 +2,7 @@ import { StoreUnavailable } from '../core/errors.js';
 import { reportError, reportSetAside } from '../core/report-error.js';
 import { SECOND_MS } from '../core/time.js';
 import { SendFailure } from '../outbound/failures.js';
+import { MAX_FETCH_MS } from '../outbound/oauth2.js';
 import { type AttemptParts, attempt, type Claim } from './attempt.js';
 import { isRecent, VersionCheck } from './claim-age.js';
 import { claimTimeOf, type Lease } from './claimer.js';
@@ -66,7 +67,9 @@ export class Courier {
     const { tenant, delivery, slot } = lease;
     const startedAt = clock.monotonic();
     const limit = tenant.endpoints.get(delivery.lane)?.options.rateLimit;
-    const awaitTurn = limit ? turnsFrom(this.parts, delivery, limit, claimTimeOf(lease)) : undefined;
+    // Waiting for `rateLimit` does not count against the timeout, so it must fit in the rest of the lease.
+    const spareMs = lease.endsAt - startedAt - tenant.brand.timeoutSeconds * SECOND_MS - MAX_FETCH_MS;
+    const awaitTurn = limit ? turnsFrom(this.parts, delivery, limit, claimTimeOf(lease), spareMs) : undefined;
     const made = await attempt(this.parts, lease, awaitTurn);
     const { answer } = made;
     const pauseMs = lanePauseMs(tenant.brand, answer, clock.now());

@@ -14,7 +14,7 @@ export interface Post {
   headers: Record<string, string>;
   body: string;
   timeoutMs: number;
-  /** Called each time that the request is about to be written, which then waits for it. */
+  /** Called each time that the request is about to be written, which then waits for it. The timeout stands still meanwhile. */
   awaitTurn?(): Promise<void>;
 }
 
@@ -27,6 +27,8 @@ export interface Answer {
   retryAfter?: string;
   /** Until the status line. */
   durationMs: number;
+  /** The part of that which it spent in `awaitTurn`, if any. */
+  waitedMs?: number;
 }
 
 export interface ExchangeParts {
@@ -77,7 +79,7 @@ function requestText({ target, headers, body }: Post): string {
   return `${text}Connection: keep-alive\r\nContent-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`;
 }
 
-/** One POST and its answer. Whatever happens, `resolve` is called once, by the deadline. */
+/** One POST and its answer. Whatever happens, `resolve` is called once, by the deadline plus its waits for a turn. */
 export class Exchange implements ConnectionUser {
   placeInBag = -1;
   private readonly startedAt: number;
@@ -89,6 +91,9 @@ export class Exchange implements ConnectionUser {
   /** The request went on a kept connection, and no byte has come back. */
   private mayResend = false;
   private statusAfterMs: number | undefined;
+  /** Set while it waits for its turn. */
+  private waitingAfterMs: number | undefined;
+  private waitedMs = 0;
   private ended = false;
 
   constructor(
@@ -99,7 +104,7 @@ export class Exchange implements ConnectionUser {
   ) {
     this.startedAt = parts.clock.monotonic();
     this.response = new ResponseReader(maxBodyBytes);
-    this.cancelTimer = parts.clock.after(post.timeoutMs, () => this.cutShort(timedOut(post.timeoutMs)));
+    this.cancelTimer = this.timeOutAfter(post.timeoutMs);
   }
 
   start(): void {
@@ -119,13 +124,14 @@ export class Exchange implements ConnectionUser {
     else if (response.statusCode !== null && this.statusAfterMs === undefined) {
       this.statusAfterMs = this.elapsedMs();
       this.cancelTimer();
-      const waitMs = Math.min(BODY_WAIT_MS, this.post.timeoutMs - this.statusAfterMs);
+      const waitMs = Math.min(BODY_WAIT_MS, this.post.timeoutMs + this.waitedMs - this.statusAfterMs);
       this.cancelTimer = this.parts.clock.after(waitMs, () => this.cutShort());
     }
   }
 
   onBreak(error: Error): void {
     this.connection = undefined;
+    this.stopWaiting();
     if (this.mayResend) {
       // The server closed the idle connection just as the request left.
       this.mayResend = false;
@@ -145,13 +151,34 @@ export class Exchange implements ConnectionUser {
     this.connection = connection;
     connection.user = this;
     const turn = this.post.awaitTurn?.();
-    if (!turn) this.write(connection);
-    else
-      turn.then(
+    if (turn) this.writeAfter(turn, connection);
+    else this.write(connection);
+  }
+
+  private writeAfter(turn: Promise<void>, connection: Connection): void {
+    this.cancelTimer();
+    this.waitingAfterMs = this.elapsedMs();
+    turn.then(
+      () => {
         // The server may have closed the connection meanwhile.
-        () => !this.ended && this.connection === connection && this.write(connection),
-        (error) => this.cutShort(ownFault(messageOf(error))),
-      );
+        if (this.ended || this.connection !== connection) return;
+        this.stopWaiting();
+        this.write(connection);
+      },
+      (error) => this.cutShort(ownFault(messageOf(error))),
+    );
+  }
+
+  private stopWaiting(): void {
+    if (this.waitingAfterMs === undefined) return;
+    this.cancelTimer();
+    this.cancelTimer = this.timeOutAfter(this.post.timeoutMs + this.waitedMs - this.waitingAfterMs);
+    this.waitedMs += this.elapsedMs() - this.waitingAfterMs;
+    this.waitingAfterMs = undefined;
+  }
+
+  private timeOutAfter(ms: number): CancelTimer {
+    return this.parts.clock.after(ms, () => this.cutShort(timedOut(this.post.timeoutMs)));
   }
 
   private write(connection: Connection): void {
@@ -199,8 +226,8 @@ export class Exchange implements ConnectionUser {
     if (response.reusable && connection?.socket.writableLength === 0)
       parts.pool.release(connection, response.headers.get('keep-alive'));
     else if (connection) parts.pool.discard(connection);
-    // Idle connections hold the descriptors and the memory that we may be short of.
-    if (failure?.code === 'SENDER_FAULT') parts.pool.discardIdle();
+    // Idle connections hold the descriptors and the memory that we may be short of. A refused turn is no such shortage.
+    if (failure?.code === 'SENDER_FAULT' && this.waitingAfterMs === undefined) parts.pool.discardIdle();
     this.resolve(this.answer(failure));
   }
 
@@ -217,6 +244,7 @@ export class Exchange implements ConnectionUser {
       body: excerptOf(this.response, this.maxBodyBytes),
       retryAfter: headers.get('retry-after'),
       durationMs,
+      waitedMs: this.waitedMs || undefined,
     };
   }
 }

@@ -16,13 +16,18 @@ export type PostForToken = (post: Post) => Promise<Answer>;
 
 const MAX_TOKEN_BYTES = 16 * 1024 * 1024;
 /** A request may join a fetch just before its own deadline, and must still end within its delivery's lease. */
-const MAX_FETCH_MS = 10_000;
+export const MAX_FETCH_MS = 10_000;
 /** For a token that comes without `expires_in`. A 401 ends it sooner. */
 const DEFAULT_LIFE_MS = HOUR_MS;
 /** A token is renewed a little early, so that it does not expire on its way. */
 const MAX_EARLY_MS = 30_000;
 /** The codes of RFC 6749. Nothing else of the server's answer is shown, because it could repeat the secret. */
 const ERROR_CODE = /^(invalid_(request|client|grant|scope)|unauthorized_client|unsupported_grant_type|access_denied)$/;
+/** Sending the credentials in another way would not mend these. */
+const NOT_ABOUT_CREDENTIALS: unknown[] = ['invalid_scope', 'unsupported_grant_type'];
+
+/** RFC 6749 (7.1) forbids using a token of an unknown type. Some servers name no type, and Apigee writes `BearerToken`. */
+const isBearer = (type: unknown): boolean => !type || (typeof type === 'string' && /^bearer(token)?$/i.test(type));
 
 function fieldsOf({ body }: Answer): JsonObject {
   try {
@@ -35,11 +40,12 @@ function fieldsOf({ body }: Answer): JsonObject {
 
 function explain(answer: Answer, host: string): SendFailure {
   const { statusCode, failure } = answer;
-  const { error } = fieldsOf(answer);
-  const intro = `No OAuth2 token came from ${host}, so nothing was sent.`;
+  const { error, token_type: type } = fieldsOf(answer);
+  const intro = `No OAuth2 token came from ${host}.`;
   if (failure?.code === 'SENDER_FAULT' || failure?.code === 'TARGET_NOT_ALLOWED')
     return new SendFailure(failure.code, `${intro} ${failure.message}`);
   const because = (reason: string) => new SendFailure('OAUTH2_FAILURE', `${intro} ${reason}`);
+  if (!failure && !isBearer(type)) return because('Its token_type is not Bearer, the only one that can be sent.');
   if (!failure) return because('Its answer has no usable access_token. Check the tokenUrl.');
   if (failure.code !== 'HTTP_STATUS' && failure.code !== 'RATE_LIMITED') return because(failure.message);
   const code = typeof error === 'string' && ERROR_CODE.test(error) ? ` (${error})` : '';
@@ -81,8 +87,9 @@ export class AccessTokens {
     // The endpoint's private authority may vouch for the receiver only, and a public one for the token server.
     if (tls?.ca && (answer.failure?.code === 'TLS_UNTRUSTED' || answer.failure?.code === 'TLS_INCOMPLETE_CHAIN'))
       answer = await this.ask({ ...server, tls: { ...tls, ca: undefined }, scope: `${scope}+` }, settings, deadline);
-    const { access_token: value, expires_in: seconds } = fieldsOf(answer);
-    if (answer.failure || typeof value !== 'string' || !/^[ -~]+$/.test(value)) throw explain(answer, server.host);
+    const { access_token: value, token_type: type, expires_in: seconds } = fieldsOf(answer);
+    if (answer.failure || !isBearer(type) || typeof value !== 'string' || !/^[ -~]+$/.test(value))
+      throw explain(answer, server.host);
     const lifeMs = Number(seconds ?? Number.NaN) >= 0 ? Number(seconds) * 1000 : DEFAULT_LIFE_MS;
     const token = { value, expiresAt: startedAt + lifeMs - Math.min(MAX_EARLY_MS, lifeMs / 10) };
     this.tokens.set(scope, token);
@@ -107,6 +114,7 @@ export class AccessTokens {
     const basic = btoa(`${encodeURIComponent(clientId)}:${encodeURIComponent(clientSecret)}`);
     const answer = await post({ Authorization: `Basic ${basic}` }, {});
     if (answer.statusCode !== 400 && answer.statusCode !== 401) return answer;
+    if (NOT_ABOUT_CREDENTIALS.includes(fieldsOf(answer).error)) return answer;
     return post({}, { client_id: clientId, client_secret: clientSecret });
   }
 }

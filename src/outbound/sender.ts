@@ -1,7 +1,7 @@
 import { Bag } from '../core/bag.js';
 import { Connector, type ConnectorOptions } from './connector.js';
 import { type Answer, Exchange, type ExchangeParts, type Post } from './exchange.js';
-import { explainFailure, ownFault } from './failures.js';
+import { explainFailure, ownFault, SendFailure } from './failures.js';
 import { AccessTokens } from './oauth2.js';
 import { ConnectionPool } from './pool.js';
 import { withoutRepeats } from './target.js';
@@ -14,7 +14,7 @@ export interface SenderOptions extends ConnectorOptions {
   maxSockets?: number;
 }
 
-const DEFAULT_MAX_SOCKETS = 512;
+export const DEFAULT_MAX_SOCKETS = 512;
 const MAX_TOKEN_ANSWER_BYTES = 64 * 1024;
 
 /** A receiver's error page or redirect may repeat its credentials, and answers are stored and shown. */
@@ -64,9 +64,11 @@ export class Sender {
     const { target } = post;
     const startedAt = clock.monotonic();
     const elapsedMs = () => Math.round(clock.monotonic() - startedAt);
+    let refused: Answer | undefined;
+    const leftMs = (spentMs: number) => post.timeoutMs - spentMs + (refused?.waitedMs ?? 0);
     const sendWith = async (authorization: string | undefined, spentMs: number) => {
       const secret = { ...target.headers, ...(authorization && { Authorization: authorization }) };
-      const request = { ...post, headers: { ...post.headers, ...secret }, timeoutMs: post.timeoutMs - spentMs };
+      const request = { ...post, headers: { ...post.headers, ...secret }, timeoutMs: leftMs(spentMs) };
       const answer = await this.exchange(request, responseBodyBytes);
       return withoutSecrets(
         { ...answer, durationMs: spentMs + answer.durationMs },
@@ -78,10 +80,16 @@ export class Sender {
       const token = await this.tokens.get(target, target.oauth2, post.timeoutMs);
       const answer = await sendWith(`Bearer ${token}`, elapsedMs());
       if (answer.statusCode !== 401) return answer;
-      const renewed = await this.tokens.get(target, target.oauth2, post.timeoutMs - elapsedMs(), token);
+      refused = answer;
+      const renewed = await this.tokens.get(target, target.oauth2, leftMs(elapsedMs()), token);
       return await sendWith(`Bearer ${renewed}`, elapsedMs());
     } catch (error) {
-      return { statusCode: null, failure: explainFailure(error), body: null, durationMs: elapsedMs() };
+      const { code, message } = explainFailure(error);
+      const failure = new SendFailure(
+        code,
+        `${refused ? 'The receiver answered 401.' : 'Nothing was sent.'} ${message}`,
+      );
+      return { statusCode: null, body: null, ...refused, failure, durationMs: elapsedMs() };
     }
   }
 }

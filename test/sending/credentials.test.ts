@@ -173,6 +173,41 @@ describeWith({ openssl: 'apt-get install openssl' }, "an endpoint's credentials"
       expect(receiver.requests).toEqual([]);
     });
 
+    it('report a refused scope, which other credentials would not mend', async () => {
+      const [receiver, tokens] = [await startReceiver(), await startTokenServer()];
+      const shop = await shopAt(receiver, { oauth2: tokens.oauth2 });
+      tokens.answer = (response, { headers }) =>
+        response
+          .writeHead(400)
+          .end(JSON.stringify({ error: headers.authorization ? 'invalid_scope' : 'invalid_client' }));
+      expect((await shop.post('test')).error).toContain('400 (invalid_scope)');
+      expect(tokens.requests).toHaveLength(1);
+    });
+
+    it.each([
+      ['bEARER', true],
+      ['BearerToken', true],
+      ['DPoP', false],
+      ['mac', false],
+    ])('use a token of the type %s: %s', async (token_type, success) => {
+      const [receiver, tokens] = [await startReceiver(), await startTokenServer()];
+      const shop = await shopAt(receiver, { oauth2: tokens.oauth2 });
+      tokens.answer = (response) => response.end(JSON.stringify({ access_token: 'token-1', token_type }));
+      expect(await shop.post('test')).toMatchObject(success ? { success } : { error: says('token_type') });
+      expect(receiver.requests).toHaveLength(Number(success));
+    });
+
+    it("keep the receiver's 401 when no other token comes", async () => {
+      const [receiver, tokens] = [await startReceiver(), await startTokenServer()];
+      const shop = await shopAt(receiver, { oauth2: tokens.oauth2 });
+      await shop.post('test');
+      tokens.answer = 503;
+      receiver.answer = (response) => response.writeHead(401).end('expired');
+      const result = await shop.post('test');
+      expect(result).toMatchObject({ statusCode: 401, errorCode: 'OAUTH2_FAILURE', responseBody: 'expired' });
+      expect(result.error).toMatch(/^The receiver answered 401.*token server answered 503/);
+    });
+
     it('reach a public token server beside a receiver with a private authority', async () => {
       const tokens = await startTokenServer({ tls: demandingMtls(pem.leaf + pem.intermediate) });
       const receiver = await startReceiver(200, { tls: { key: pem.key, cert: pem.privateChain } });

@@ -1,7 +1,7 @@
 import type { Clock } from '../../core/clock.js';
 import { groupBy } from '../../core/collections.js';
 import { RateLimited } from '../../core/rate-limiter.js';
-import { MINUTE_MS, SECOND_MS } from '../../core/time.js';
+import { SECOND_MS } from '../../core/time.js';
 import type { LaneRef } from '../../store/counters.js';
 import { type DueDelivery, TRACK } from '../../store/queue.js';
 import { addRecentSends, recentSendsOf, shortenRecentSends, timeBelowLimit } from '../../store/recent-sends.js';
@@ -18,6 +18,10 @@ import type { Gate } from './gate.js';
 const LEAVE_WITHIN_MS = MAX_CLAIM_AGE_MS;
 const HELD_FOR_MS = LEAVE_WITHIN_MS + SECOND_MS;
 const MAX_WAIT_MS = 30_000;
+/** No place is reserved this far ahead, so one that ends later is from before the clock was set back. */
+const FURTHEST_END_MS = 2 * MAX_WAIT_MS;
+/** In place of a delivery's key, for a place that no answer frees early. */
+const NO_DELIVERY = 0;
 
 interface Parts {
   store: Store;
@@ -25,23 +29,28 @@ interface Parts {
 }
 
 const heldPlaces = (transaction: Transaction, lane: LaneRef) =>
-  recentSendsOf(transaction, lane, transaction.now + MINUTE_MS);
+  recentSendsOf(transaction, lane, transaction.now + FURTHEST_END_MS);
 
 /**
  * For a request that has no place from a claim. It reserves the next one that comes free, so that a backlog cannot keep
  * it out, and waits for it. Gives the time from which it has the place.
  */
-export async function awaitPlace({ store, clock }: Parts, lane: LaneRef, limit: number): Promise<number> {
+export async function awaitPlace(
+  { store, clock }: Parts,
+  lane: LaneRef,
+  limit: number,
+  maxWaitMs = MAX_WAIT_MS,
+): Promise<number> {
   const freeAt = await store.write(async (transaction) => {
     await transaction.lockTenants([lane.tenant]);
     const { now } = transaction;
     const isFull = (await heldPlaces(transaction, lane)).count >= limit;
     const freeAt = isFull ? ((await timeBelowLimit(transaction, lane, limit)) ?? now) : now;
-    if (freeAt - now > MAX_WAIT_MS) {
-      const seconds = Math.ceil((freeAt - now - MAX_WAIT_MS) / SECOND_MS);
+    if (freeAt - now > maxWaitMs) {
+      const seconds = Math.ceil((freeAt - now - maxWaitMs) / SECOND_MS);
       throw new RateLimited(`Too many requests wait for the endpoint's rateLimit of ${limit} a second`, seconds);
     }
-    addRecentSends(transaction, lane, [0], freeAt + HELD_FOR_MS);
+    addRecentSends(transaction, lane, [NO_DELIVERY], freeAt + HELD_FOR_MS);
     return freeAt;
   });
   if (freeAt > clock.now()) await new Promise<void>((resolve) => clock.after(freeAt - clock.now(), resolve));
@@ -50,12 +59,26 @@ export async function awaitPlace({ store, clock }: Parts, lane: LaneRef, limit: 
 
 /**
  * A Post's `awaitTurn`, for one that got its place at `placedAt`. It needs another place if a slow
- * connection or token server has made it late, or if it is sent a second time, as after a 401.
+ * connection or token server has made it late, or if it is sent a second time, as after a 401. It rejects if its waits
+ * would pass `spareMs` in all. Those who wait ahead of it go first then, and no claim gets a place until they have.
  */
-export function turnsFrom(parts: Parts, lane: LaneRef, limit: number, placedAt: number): () => Promise<void> {
+export function turnsFrom(
+  parts: Parts,
+  lane: LaneRef,
+  limit: number,
+  placedAt: number,
+  spareMs = MAX_WAIT_MS,
+): () => Promise<void> {
+  const { clock } = parts;
   let leaveBy = placedAt + LEAVE_WITHIN_MS;
+  let leftMs = spareMs;
   return async () => {
-    if (parts.clock.now() > leaveBy) await awaitPlace(parts, lane, limit);
+    if (clock.now() > leaveBy) {
+      const askedAt = clock.monotonic();
+      await awaitPlace(parts, lane, limit, leftMs);
+      leftMs -= clock.monotonic() - askedAt;
+      if (leftMs < -LEAVE_WITHIN_MS) throw new Error("its place within the endpoint's rateLimit came too late");
+    }
     leaveBy = -Infinity;
   };
 }
