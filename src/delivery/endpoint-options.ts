@@ -9,6 +9,8 @@ import type { SendOptions } from '../outbound/target.js';
 export interface EndpointOptions extends SendOptions {
   /** By path, such as `metadata.store`, the values that pass. */
   filter?: Record<string, string[]>;
+  /** When `filter` got its value. It is no option, and is not shown. */
+  filterSince?: number;
   rateLimit?: number;
   paused?: boolean;
   ordered?: boolean;

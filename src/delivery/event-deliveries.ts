@@ -4,7 +4,7 @@ import { eventsByKey, type StoredEvent } from '../store/events.js';
 import { TRACK } from '../store/queue.js';
 import type { Transaction } from '../store/transaction.js';
 import { deliveriesTo, isSubscribed, namesFor } from './fan-out.js';
-import { type FilterSubjects, filterSubjects, passesFilter } from './options/filter.js';
+import { type FilterSubjects, filterSubjects, hasPassedFilter, passesFilter } from './options/filter.js';
 import type { Endpoint, Tenant } from './tenant-cache.js';
 
 const MAX_AT_ONCE = 1000;
@@ -57,7 +57,8 @@ export class EventDeliveries {
   /** Whether the delivery's own endpoint takes it as it is. */
   isStillWanted(delivery: Delivery): boolean {
     const own = this.tenant.endpoints.get(delivery.lane);
-    return isSubscribed(own, delivery) && passesFilter(own, this.subjects.get(delivery.event));
+    if (!isSubscribed(own, delivery)) return false;
+    return hasPassedFilter(own, delivery) || passesFilter(own, this.subjects.get(delivery.event));
   }
 
   /** The event's other deliveries that are queued or in flight, or else delivered. */

@@ -51,7 +51,8 @@ function follow(tenant: Tenant, delivery: Delivery, eventDeliveries: EventDelive
   if (hasNewUrl(own, delivery)) return requeued(delivery, now, tenant.version);
   // Nothing is adopted from a paused endpoint. The new version keeps that from happening when the pause ends.
   const successor = successorAmong(own.options.paused ? [] : adopters(tenant, own, delivery));
-  return successor
+  // An `ordered` endpoint keeps its own delivery too, or the payment's later events would pass it.
+  return successor && !own.options.ordered
     ? cancelled(delivery, now, 'ENDPOINT_REPLACED', successor)
     : { ...delivery, version: tenant.version };
 }

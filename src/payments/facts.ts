@@ -66,6 +66,15 @@ export interface PassedOnFact {
 export type PaymentFact = ChargeFact | PayoutFact | MedCaseFact;
 export type Fact = PaymentFact | PassedOnFact;
 
+/** By a fact's key, the status that its event nearly always shows. Only another is stored with the event. */
+export const USUAL_STATUS: Partial<Record<string, string>> = {
+  'charge.created': 'pending',
+  'charge.paid': 'paid',
+  'charge.expired': 'expired',
+  'payout.created': 'pending',
+  'payout.paid': 'paid',
+};
+
 export const isPassedOn = (fact: Fact): fact is PassedOnFact => fact.kind === 'account' || fact.kind === 'custom';
 
 export interface Decision<State> {

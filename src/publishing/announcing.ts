@@ -7,7 +7,7 @@ import { requireTenant, type Tenant } from '../delivery/tenant-cache.js';
 import { renderEvent } from '../dialects/brand.js';
 import type { Rendering } from '../dialects/dialect.js';
 import { mergedExtraFields, withExtraFields } from '../payments/extra-fields.js';
-import type { Decision, PaymentFact } from '../payments/facts.js';
+import { type Decision, type PaymentFact, USUAL_STATUS } from '../payments/facts.js';
 import { type Payment, searchTermsOf, summaryOf } from '../payments/kinds.js';
 import { documentTermsIn } from '../payments/search-terms.js';
 import type { Resource, ResourceRef } from '../store/resources.js';
@@ -107,7 +107,11 @@ function announce(
     webhookUrl: summaryOf(resource.payment).webhookUrl,
     isExpiry: fact.type === 'charge.expired',
   });
-  resource.events[fact.key] = { id, type, key: event.key };
+  const { status } = fact.resource;
+  resource.events[fact.key] =
+    status === USUAL_STATUS[fact.key] ? { id, type, key: event.key } : { id, type, key: event.key, status };
+  if (tenant.hasFilters && fact.kind !== 'med_case')
+    context.changes.shownPayments.set(event, withExtraFields(fact.resource, resource.payment.extra));
   if (legacyData)
     context.changes.firstTerms.push({ tenant: tenant.key, key: event.key, terms: documentTermsIn(legacyData) });
   getOrAdd(context.snapshot.earlierEvents, name, () => []).push(event);

@@ -1,5 +1,5 @@
 import { groupBy } from '../core/collections.js';
-import { filterSubjects, passesFilter } from '../delivery/options/filter.js';
+import { filterSubjects, passesFilter, subjectOf } from '../delivery/options/filter.js';
 import type { Delivery } from '../store/deliveries.js';
 import type { Reader } from '../store/driver.js';
 import type { Changes } from './changes.js';
@@ -11,7 +11,9 @@ export async function applyFilters(reader: Reader, changes: Changes): Promise<vo
   for (const [tenant, offers] of groupBy(filtered, (offer) => offer.tenant)) {
     const isOwn = (row: { tenant: number }) => row.tenant === tenant.key;
     const unsaved = [...changes.newResources.values(), ...changes.resources.values()].filter(isOwn);
-    const subjects = await filterSubjects(reader, tenant, changes.events.filter(isOwn), unsaved);
+    const others = changes.events.filter((event) => isOwn(event) && !changes.shownPayments.has(event));
+    const subjects = await filterSubjects(reader, tenant, others, unsaved);
+    for (const [event, payment] of changes.shownPayments) if (isOwn(event)) subjects.set(event.key, subjectOf(payment));
     for (const { delivery } of offers) {
       const endpoint = tenant.endpoints.get(delivery.lane);
       if (endpoint && !passesFilter(endpoint, subjects.get(delivery.event))) declined.add(delivery);

@@ -25,6 +25,8 @@ export class Changes {
   readonly events: StoredEvent[] = [];
   /** What the answer says of each event. */
   readonly published = new Map<StoredEvent, PublishedEvent>();
+  /** For a tenant with filters, the charge or payout as each event shows it. */
+  readonly shownPayments = new Map<StoredEvent, object>();
   deliveries: Delivery[] = [];
   /** The deliveries of new events, with what it takes to send them. */
   offers: Claim[] = [];

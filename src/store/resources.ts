@@ -32,6 +32,8 @@ export interface AnnouncedEvent {
   type: string;
   /** Absent for one that was announced before a cut-over. */
   key?: number;
+  /** The status that it showed, unless that is its fact's usual one. */
+  status?: string;
 }
 
 /** A payment's state, with what has been announced of it. Kept for good, so that a repeat is always known. */

@@ -1,11 +1,16 @@
 import { expect, it } from 'vitest';
 import { API, eventsAt, refused, withArauto } from '../merchant/shop.js';
 import { ok } from '../support/arauto.js';
+import { startReceiver } from '../support/receiver.js';
 
 const typesAt = (endpoint) => endpoint.requests.map(({ headers }) => headers['x-moonip-event-type']);
 const CHARGE = ['charge.*'];
 const config = {
-  brands: { strict: { dialect: 'moonip', disableOnGone: true }, brief: { dialect: 'moonip', retryDelaysSeconds: [1] } },
+  brands: {
+    strict: { dialect: 'moonip', disableOnGone: true },
+    standard: { dialect: 'standard', disableOnGone: true },
+    brief: { dialect: 'moonip', retryDelaysSeconds: [1] },
+  },
   extraFields: { charge: ['branch'] },
   eventTypes: { 'charge.audited': 'A charge was audited' },
 };
@@ -83,6 +88,53 @@ withArauto(
       expect([eventsAt(adopter), eventsAt(heir), failing.requests.length]).toEqual([[seven], [eight], 3]);
       const [left] = await shop.deliveries(`eventId=${nine}`);
       await refused(shop.live('POST', `${API}/deliveries/${left.id}/replay`), 400, 'NOWHERE_TO_REPLAY');
+    });
+
+    const refundOf = (id, amount) => ({ id: 'ch_1', refund: { id, amount } });
+
+    it('filter judges each event of one batch by the payment as it was then', async () => {
+      const shop = await arauto.shop();
+      const endpoint = await shop.listen(200, CHARGE, { filter: { status: ['paid'], amount_refunded: [0] } });
+      const events = [
+        { tenant: shop.id, type: 'charge.created', data: { id: 'ch_1', amount: 1000 } },
+        { tenant: shop.id, type: 'charge.paid', data: { id: 'ch_1' } },
+        { tenant: shop.id, type: 'charge.refunded', data: refundOf('rf_1', 1000) },
+      ];
+      await ok(arauto.admin('POST', '/admin/v1/events/batch', { events }));
+      await arauto.idle();
+      expect(typesAt(endpoint)).toEqual(['charge.paid']);
+    });
+
+    it('filter keeps a delivery that has passed, whatever becomes of its payment', async () => {
+      const shop = await arauto.shop();
+      const filter = { status: ['paid'], amount_refunded: [0], 'metadata.store': ['7'] };
+      const endpoint = await shop.listen(500, CHARGE, { filter });
+      await arauto.advance(1);
+      await shop.pay();
+      await shop.publish('charge.refunded', { ...refundOf('rf_1', 1000), metadata: { store: 8 } });
+      await arauto.advance(1);
+      await shop.change(endpoint, { description: 'ERP', filter });
+      const [delivery] = await shop.deliveries();
+      expect(delivery.status).toBe('FAILED');
+      await shop.change(endpoint, { status: 'INACTIVE' });
+      await shop.change(endpoint, { status: 'ACTIVE' });
+      endpoint.answer = 200;
+      await shop.post(`/deliveries/${delivery.id}/replay`);
+      await arauto.idle();
+      expect(await shop.deliveries()).toMatchObject([{ id: delivery.id, status: 'DELIVERED' }]);
+    });
+
+    it('filter that is set later sees the status that each event had', async () => {
+      const shop = await arauto.shop();
+      await shop.listen(500, CHARGE);
+      await shop.publish('charge.created', { id: 'ch_1', amount: 1000 });
+      await shop.pay();
+      await shop.publish('charge.refunded', refundOf('rf_1', 400));
+      await shop.publish('charge.refunded', refundOf('rf_2', 600));
+      await arauto.idle();
+      const adopter = await shop.listen(200, CHARGE, { filter: { status: ['paid'] } });
+      await arauto.idle();
+      expect(typesAt(adopter).sort()).toEqual(['charge.paid', 'charge.refunded']);
     });
 
     it.each([
@@ -187,6 +239,19 @@ withArauto(
       expect(typesAt(heir)).toEqual(['charge.paid', ...STORY]);
     });
 
+    it('ordered holds when another endpoint adopts the failing event', async () => {
+      const shop = await arauto.shop();
+      const endpoint = await shop.listen(503, CHARGE, { ordered: true });
+      await shop.pay();
+      await shop.publish('charge.refunded', refundOf('rf_1', 1000));
+      await arauto.idle();
+      const logger = await shop.listen(200, CHARGE);
+      endpoint.answer = 200;
+      for (const ms of [6000, 1000]) await arauto.advance(ms);
+      expect(typesAt(endpoint)).toEqual(['charge.paid', 'charge.paid', 'charge.refunded']);
+      expect(typesAt(logger)).toEqual(['charge.paid']);
+    });
+
     it('secretGraceUntil says when the previous secret stops signing', async () => {
       const shop = await arauto.shop();
       const { id, secretGraceUntil } = await shop.listen();
@@ -213,6 +278,19 @@ withArauto(
         ({ type, payload }) => type === 'endpoint.disabled' && payload.data.tenant === shop.id,
       );
       expect(alerts.map(({ payload }) => payload.data.endpointId)).toEqual(Array(alertCount).fill(endpoint.id));
+    });
+
+    it("a 410 never switches off the operator's own alerts", async () => {
+      const asOperator = (method, path, body) =>
+        ok(arauto.admin(method, API + path, body, { 'x-arauto-tenant': 'operator' }));
+      const [shop, pager] = [await arauto.shop({ brand: 'strict' }), await startReceiver(410)];
+      const { id } = await asOperator('POST', '/endpoints', { url: pager.url, events: ['endpoint.disabled'] });
+      await shop.listen(410);
+      await shop.pay();
+      await pager.received(1);
+      await arauto.idle();
+      expect(await asOperator('GET', `/endpoints/${id}`)).toMatchObject({ status: 'ACTIVE' });
+      await asOperator('DELETE', `/endpoints/${id}`);
     });
   },
   { config },

@@ -58,6 +58,19 @@ withArauto('the audit trail', (arauto) => {
     expect(created).toMatchObject({ actor: { kind: 'key' }, changes: { description: { old: null, new: 'ERP' } } });
   });
 
+  it("holds a filter's paths without their values, also when only those change", async () => {
+    const shop = await arauto.shop();
+    const endpoint = await shop.addEndpoint(url, PAID, { filter: { 'customer.document': ['11144477735'] } });
+    for (const document of ['52998224725', '52998224725'])
+      await shop.change(endpoint, { filter: { 'customer.document': [document] } });
+    const shown = { 'customer.document': '***' };
+    const entries = await auditOf(arauto, `tenant=${shop.id}`);
+    expect(entries.flatMap(({ changes }) => changes.filter ?? [])).toEqual([
+      { old: shown, new: shown },
+      { old: null, new: shown },
+    ]);
+  });
+
   it('gets nothing from a refused change or a repeated import', async () => {
     const shop = await arauto.shop();
     const imported = { id: 'old-1', url, events: PAID, secret: 'an-imported-secret' };

@@ -1,6 +1,9 @@
 import { unique } from '../../core/collections.js';
+import { timeOfKey } from '../../core/ids.js';
 import { isObject, type JsonObject, parseJson, RawJson, toJson } from '../../core/json.js';
+import { USUAL_STATUS } from '../../payments/facts.js';
 import { summaryOf, viewOf } from '../../payments/kinds.js';
+import type { Delivery } from '../../store/deliveries.js';
 import type { Reader } from '../../store/driver.js';
 import type { StoredEvent } from '../../store/events.js';
 import { findResources, type Resource, resourcesByKey } from '../../store/resources.js';
@@ -30,7 +33,22 @@ export function passesFilter({ options }: Endpoint, fields: JsonObject | undefin
   });
 }
 
-/** What filters see of these events. A MED case follows its charge. `unsaved` are payments that this transaction has changed. */
+/** A delivery that was made under its endpoint's present filter has passed it, whatever has become of its payment since. */
+export const hasPassedFilter = ({ options }: Endpoint, { key }: Delivery): boolean =>
+  timeOfKey(key) > (options.filterSince ?? Infinity);
+
+/** A view holds `metadata` as text, which paths could not reach into. */
+export const subjectOf = (view: object): JsonObject => parseJson(toJson(view)) as JsonObject;
+
+function statusAtEvent({ events }: Resource, eventKey: number): string | undefined {
+  const [fact = '', announced] = Object.entries(events).find(([, { key }]) => key === eventKey) ?? [];
+  return announced?.status ?? USUAL_STATUS[fact];
+}
+
+/**
+ * What filters see of these events: each one's payment as it is now, with the status that it had then. A MED case
+ * follows its charge. `unsaved` are payments that this transaction has changed.
+ */
 export async function filterSubjects(
   reader: Reader,
   tenant: Tenant,
@@ -57,8 +75,9 @@ export async function filterSubjects(
     const own = payments.get(resource ?? 0);
     const subject =
       own?.payment.kind === 'med_case' ? charges.get(`${own.test}:${summaryOf(own.payment).chargeId}`) : own;
-    // A view holds `metadata` as text, which paths could not reach into.
-    if (subject) subjects.set(key, parseJson(toJson(viewOf(subject.payment))) as JsonObject);
+    if (!subject) continue;
+    const view = viewOf(subject.payment);
+    subjects.set(key, subjectOf({ ...view, status: statusAtEvent(subject, key) ?? view.status }));
   }
   return subjects;
 }

@@ -2,13 +2,13 @@ import { type AuditAction, type AuditChanges, changesBetween, SECRET_CHANGED } f
 import type { Caller } from '../../core/caller.js';
 import type { Keyring } from '../../core/keyring.js';
 import { isoTime } from '../../core/time.js';
-import { parseEvents } from '../../delivery/endpoint-options.js';
+import { parseEvents, parseOptions } from '../../delivery/endpoint-options.js';
 import type { EndpointSecrets } from '../../delivery/secrets.js';
 import { withoutQueryValues } from '../../outbound/target.js';
 import { recordAudit } from '../../store/audit.js';
 import type { EndpointRow } from '../../store/endpoints.js';
 import type { Transaction } from '../../store/transaction.js';
-import { auditedOptions, changedSecretOptions } from './options/table.js';
+import { auditedOptions, changedSecretOptions, isSameFilter } from './options/table.js';
 
 const settingsOf = ({ url, events, status, mode, description, options }: EndpointRow) => ({
   url: withoutQueryValues(url),
@@ -25,6 +25,8 @@ function changesOf(keyring: Keyring, before: EndpointRow, after: EndpointRow): A
     keyring.tryOpen<EndpointSecrets>(after.sealed),
   ];
   const changes = changesBetween(settingsOf(before), settingsOf(after));
+  if (!isSameFilter(parseOptions(before.options), parseOptions(after.options)))
+    changes.filter ??= { old: auditedOptions(before.options).filter, new: auditedOptions(after.options).filter };
   if (!old || !current) return changes;
   // The two may look the same, if only a password or a query's value changed.
   if (old.url !== current.url) changes.url = { old: settingsOf(before).url, new: settingsOf(after).url };

@@ -11,6 +11,8 @@ export async function disableGone(context: Context, { tenant, delivery }: Claim)
   const { store, tenantCache } = context;
   const answered = tenant.endpoints.get(delivery.lane);
   const operator = await operatorKey(tenantCache);
+  // Nobody would hear that the endpoint for alerts had been switched off.
+  if (tenant.key === operator) return;
   // A test key can make test events, and must not be able to switch off an endpoint that takes live ones.
   if (!answered || (delivery.test && answered.mode !== 'test')) return;
   await store.write(async (transaction) => {

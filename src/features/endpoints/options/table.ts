@@ -12,7 +12,7 @@ import type { EndpointOption, OptionParts } from './option.js';
 import { ordered, paused, rateLimit } from './queue.js';
 import { tls } from './tls.js';
 
-type Name = keyof EndpointOptions;
+type Name = Exclude<keyof EndpointOptions, 'filterSince'>;
 type Values = Required<EndpointOptions>;
 
 /** To add an option, add its field to EndpointOptions and its module here. */
@@ -51,8 +51,13 @@ export function shownOptions(stored: string | null): OptionsView {
 /** The options that are on. A secret one is only named, since even its shown parts can be long or hold a token. */
 export function auditedOptions(stored: string | null): Record<string, unknown> {
   const options = parseOptions(stored);
-  return mapOptions(({ hide }, name) => (hide && options[name] ? HIDDEN : options[name]));
+  // A filter's values may be a customer's document or e-mail address.
+  const paths = options.filter && Object.fromEntries(Object.keys(options.filter).map((path) => [path, HIDDEN]));
+  return { ...mapOptions<object>(({ hide }, name) => (hide && options[name] ? HIDDEN : options[name])), filter: paths };
 }
+
+export const isSameFilter = (one: EndpointOptions, other: EndpointOptions): boolean =>
+  JSON.stringify(one.filter) === JSON.stringify(other.filter);
 
 export const changedSecretOptions = (before: EndpointSecrets, after: EndpointSecrets): string[] =>
   Object.keys(changesBetween(before.options ?? {}, after.options ?? {}));
@@ -89,6 +94,7 @@ export function applyOptions(parts: OptionParts, before: StoredOptions, url: str
     shown[name] = hide ? hide(value) : value;
     if (hide) secret[name] = value;
   }
+  if (shown.filter) shown.filterSince = isSameFilter(shown, storedPlain) ? storedPlain.filterSince : parts.now;
   const secrets = { ...before.secrets, url, options: Object.keys(secret).length > 0 ? secret : undefined };
   refuseTwoAuthorizations(secrets);
   return { options: Object.keys(shown).length > 0 ? JSON.stringify(shown) : null, secrets };

@@ -1,6 +1,6 @@
 import { groupBy } from '../../../core/collections.js';
 import { deliveriesTo, namesFor } from '../../../delivery/fan-out.js';
-import { filterSubjects, passesFilter } from '../../../delivery/options/filter.js';
+import { filterSubjects, hasPassedFilter, passesFilter } from '../../../delivery/options/filter.js';
 import type { Endpoint, Tenant } from '../../../delivery/tenant-cache.js';
 import { requeued } from '../../../delivery/transitions.js';
 import { addDeliveries, changeDeliveries, type Delivery, deliveriesOfEvents } from '../../../store/deliveries.js';
@@ -34,11 +34,14 @@ export async function missingEvents(
   const subscribed = unsent.filter((event) => namesFor(endpoint, event).length > 0);
   const subjects = await filterSubjects(reader, tenant, subscribed);
   return subscribed
-    .filter(({ key }) => passesFilter(endpoint, subjects.get(key)))
     .map((event) => ({
       event,
       cancelled: deliveriesOf.get(event.key)?.filter(({ lane }) => lane === endpoint.key) ?? [],
-    }));
+    }))
+    .filter(
+      ({ event, cancelled }) =>
+        cancelled.some((each) => hasPassedFilter(endpoint, each)) || passesFilter(endpoint, subjects.get(event.key)),
+    );
 }
 
 /** Queues the events that are still missing, under the tenant's lock, and gives how many those were. */
