@@ -26,10 +26,11 @@ CREATE INDEX pix_to_check ON pix (check_at, key) WHERE check_at IS NOT NULL;
 
 -- The next step fills it from each charge's state, which lists its txids too.
 DROP TABLE txids;
+-- Names come in no order. With a rowid only their narrow index is written at random, and the records are appended.
 CREATE TABLE links (
   name text PRIMARY KEY,
   record text NOT NULL
-) WITHOUT ROWID;
+);
 
 CREATE TABLE operator_outbox (
   key bigint NOT NULL,
