@@ -100,11 +100,16 @@ describe('a Pix that only an announced refund names', () => {
     });
   });
 
-  it('opens if it then comes for the txid of another charge', () => {
-    inEveryOrder({ ...steps, other: (ledger) => ledger.report('created', { id: 'ch_2' }) }, (ledger) => {
-      ledger.pix('E1', { txid: 'ch_2' });
-      expect([ledger.verdicts, ledger.open]).toEqual([['pays_two_charges'], ['E1']]);
-    });
+  it('opens if it then comes for the txid of another charge, and pays that charge too', () => {
+    const others = {
+      created: (ledger) => ledger.report('created', { id: 'ch_2' }),
+      pix: (ledger) => ledger.pix('E1', { txid: 'ch_2' }),
+    };
+    for (const order of [Object.values(others), Object.values(others).reverse()])
+      inEveryOrder(steps, (ledger) => {
+        expect(order.flatMap((step) => step(ledger))).toContain('paid');
+        expect([ledger.verdicts, ledger.open]).toEqual([['pays_two_charges'], ['E1']]);
+      });
   });
 });
 
@@ -245,34 +250,28 @@ describe("a provider's refund", () => {
     });
   });
 
-  it.each([
-    ['a report', (ledger) => ledger.refund('r1', 300)],
-    ['a report with the total', (ledger) => ledger.refund('r1', 300, {}, { amount_refunded: 700 })],
-    ['a higher total', (ledger) => ledger.pix('E1', { refundedTotal: 700 })],
-  ])('that a total announced is not listed again by %s, after a later refund', (_, tell) => {
+  it('that is reported after a lower total gets one event of its own', () => {
     const ledger = ledgerAfter('created');
     ledger.pix('E1', { refundedTotal: 300 });
-    ledger.refund('r2', 400);
-    tell(ledger);
-    const { resource } = ledger.facts.at(-1);
-    expect([resource.amount_refunded, resource.refunds.map(({ amount }) => amount)]).toEqual([700, [300, 400]]);
-    expect([ledger.refund('r1', 300), ledger.pix('E1', { refundedTotal: 700 })]).toEqual([[], []]);
+    ledger.refund('r1', 500);
+    ledger.refund('r2', 200);
+    const events = ledger.facts.filter(({ refund }) => refund);
+    expect(events.map(({ refund, resource }) => [refund.id, resource.amount_refunded])).toEqual([
+      ['total_300', 300],
+      ['r1', 500],
+      ['r2', 700],
+    ]);
   });
 
   it.each([
-    [600, undefined, [], 300],
-    [600, 900, ['refunded'], 300],
-    [0, undefined, ['refunded'], 1000],
-  ])(
-    'that leaves %i before its Pix waits, unless amount_paid (%s) or nothing is left',
-    (remainder, paid, told, total) => {
-      const ledger = new Ledger();
-      ledger.report('paid', { amount_paid: paid });
-      expect(ledger.observe([{ kind: 'refund', txid: 'ch_1', remainder }])).toEqual(told);
-      ledger.pix('E1', { amount: 900, components: { original: 1000, desconto: 100 } });
-      expect(ledger.facts.slice(1).map(({ resource }) => resource.amount_refunded)).toEqual([total]);
-    },
-  );
+    [undefined, 400],
+    [900, 300],
+  ])('that leaves 600 before its Pix is announced at once, with amount_paid %s', (paid, total) => {
+    const ledger = new Ledger();
+    ledger.report('paid', { amount_paid: paid });
+    expect(ledger.observe([{ kind: 'refund', txid: 'ch_1', remainder: 600 }])).toEqual(['refunded']);
+    expect(ledger.charge.amount_refunded).toBe(total);
+  });
 
   it('is announced once when its callback also gives a total that includes it', () => {
     expect(ledgerAfter('paid').pix('E1', { refunds: [returned('r', 300)], refundedTotal: 300 })).toEqual(['refunded']);

@@ -292,6 +292,8 @@ onBothDatabases('an erasure', (database) => {
     const charge = (id, data) => tenant.publish('charge.created', { id, amount: 100, customer: { document }, ...data });
     await charge('ch_1', { pix: { txid: own }, provider_reference: reference });
     await charge('ch_2', { pix: { txid: shared } });
+    const unpaid = newId('unpaid');
+    await charge('ch_3', { pix: { txid: unpaid } });
     const pixOf = (txid, nome, cpf) => ({
       endToEndId: newId('E'),
       txid,
@@ -300,7 +302,8 @@ onBothDatabases('an erasure', (database) => {
     });
     await provider.send(pixOf(own, name, bare), pixOf(shared, other.name, other.bare));
     const notices = [{ about: own }, { about: reference }];
-    for (const body of [...notices, { about: shared, nome: other.name }]) await ok(provider.call('POST', '', body));
+    const ofOther = [shared, unpaid].map((about) => ({ about, nome: other.name }));
+    for (const body of [...notices, ...ofOther]) await ok(provider.call('POST', '', body));
 
     const { data } = await ok(arauto.admin('POST', '/admin/v1/exports', { document }));
     const contents = (wanted) => data.filter(({ kind }) => kind === wanted).map(({ content }) => content);

@@ -86,8 +86,9 @@ async function* itemsOf(
         // Whoever else paid the person's charge is another person. A masked payer may be either.
         const own = all.filter(({ payerDocument }) => !payerDocument || !definitelyDiffer(document, payerDocument));
         for (const pix of own) yield pixItem(pix);
-        // A txid that others have paid, as a static code's, is in their callbacks too.
-        if (own.length === all.length) for (const id of idsKnownToProviders([payment], [])) words.add(id);
+        // A txid is also in the callback of whoever paid it, so it counts only once that is known to be the person alone.
+        if (own.length > 0 && own.length === all.length)
+          for (const id of idsKnownToProviders([payment], [])) words.add(id);
       }
     }
   }

@@ -85,15 +85,13 @@ export function accountOf(charge: ChargeState, reports: ReportedRefund[], id?: s
   const amount = pix?.amount ?? charge.reportedAmountPaid ?? charge.amount;
   const seen = pix !== undefined && pix.amount !== null && pix.linked;
   const hasWrongPayer = reports.some(isWrongPayerRefund) || (seen && namesAnotherPayer(charge, pix));
-  // What remains tells how much went back only once it is known what was paid, or if nothing remains.
-  const mustWait = pix?.amount === null && !charge.reportedAmountPaid && pix.remainders?.at(-1);
   return {
     id,
     pix,
     seen,
     reports,
     purchase: purchaseOf(amount, pix?.components),
-    returns: returnsOf(mustWait ? { ...pix, remainders: [] } : pix, amount, reports),
+    returns: returnsOf(pix, amount, reports),
     misfit: seen ? misfitOf(charge, pix, hasWrongPayer) : undefined,
     hasWrongPayer,
   };

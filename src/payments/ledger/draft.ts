@@ -160,7 +160,7 @@ export class LedgerDraft {
       'A role',
     );
     const disputed = (hasMed(pix) && this.source.hasMedCase(charge)) || undefined;
-    const role = { ...known, ...verdict, linked: known.linked || verdict.pays, disputed };
+    const role = { ...known, ...verdict, disputed };
     if (isSameJson(role, known)) return;
     this.changedPix.set(pix.id, { ...pix, roles: pix.roles.map((each) => (each === known ? role : each)) });
     if (isSameJson(role.reported, known.reported)) return;

@@ -78,7 +78,8 @@ export function rolesOf(pix: Pix, findLink: FindLink): PixRole[] {
   const claims = ownNamesOf(pix).flatMap((name) => findLink(name)?.claims ?? []);
   const named = claims.filter(({ as }) => as === 'payment');
   // A Pix stays with a charge that it pays. Otherwise one that is named for a charge is linked to no other.
-  const paid = pix.roles.filter(({ pays }) => pays);
+  // A refund that names it is no such link, so its own txid's charge is still found.
+  const paid = pix.roles.filter(({ pays, linked }) => pays && linked);
   const linked = [...paid, ...named];
   const match = linked.length === 0 && matchOf(pix, findLink);
   if (match) linked.push(match);

@@ -35,7 +35,7 @@ export interface Verdict {
 
 /** A Pix usually concerns one charge. It concerns more only when reports name it for several. */
 export interface PixRole extends ChargeId, Verdict {
-  /** False if only a refund names it, and it does not pay. Such a Pix stays unmatched. */
+  /** False if only a refund names it. Such a Pix stays unmatched, unless that refund has been announced. */
   linked: boolean;
   /** A MED case has been reported for the charge. */
   disputed?: boolean;

@@ -105,8 +105,7 @@ export function refundLinesOf(
   const addLine = ({ key, id }: AnnouncedRefund, amount: number, isNew: boolean, refund?: Refund<ReportedRefund>) =>
     lines.push({ key, refund: publicRefund(id, amount, refund ?? {}), total: running.value, isNew });
 
-  const isRise = (each: AnnouncedRefund) => each.rise && each.pix === pix;
-  const rises = announced.list.filter(isRise);
+  const rises = announced.list.filter((each) => each.rise && each.pix === pix);
   for (const each of rises) {
     running.byProvider = each.rise?.to ?? 0;
     addLine(each, each.rise?.by ?? 0, false);
@@ -120,20 +119,16 @@ export function refundLinesOf(
       return { refund, amount, position };
     })
     .sort((a, b) => a.position - b.position);
-  const lastRiseAt = announced.list.findLastIndex(isRise);
-  // A refund that got its own event after the last rise is no part of that total.
-  let sinceRise = 0;
-  for (const { refund, amount, position } of ordered) {
+  for (const { refund, amount } of ordered) {
     running.add(refund);
     const known = announced.find(pix, refund);
-    const covering = known ? undefined : rises.find(({ rise }) => running.listed - sinceRise <= (rise?.to ?? 0));
+    const covering = known ? undefined : rises.find(({ rise }) => running.listed <= (rise?.to ?? 0));
     if (covering) announced.add(pix, refund, { key: covering.key, covered: true });
-    if (covering || known?.covered || amount <= 0) continue;
-    addLine(known ?? announced.add(pix, refund), amount, !known, refund);
-    if (position > lastRiseAt) sinceRise += refund.amount;
+    if (!covering && !known?.covered && amount > 0)
+      addLine(known ?? announced.add(pix, refund), amount, !known, refund);
   }
 
-  const unlisted = returns.providerTotal - Math.max(running.listed, running.byProvider + sinceRise);
+  const unlisted = returns.providerTotal - Math.max(running.listed, running.byProvider);
   running.byProvider = returns.providerTotal;
   const rise = { to: returns.providerTotal, by: Math.min(unlisted, returns.providerTotal - running.excess) };
   if (rise.by > 0) addLine(announced.add(pix, { amount: rise.by }, { id: `total_${rise.to}`, rise }), rise.by, true);

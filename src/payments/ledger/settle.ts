@@ -40,20 +40,10 @@ function withRefunds(charge: ChargeState, lines: RefundLine[], count: number): C
   return { ...charge, amount_refunded: total, refunds, status: isWhole(charge, total ?? 0) ? 'refunded' : 'paid' };
 }
 
-/**
- * The total can rise without any new refund: by another paying Pix, by the news of what this one paid, or when a
- * provider's running total turns out not to include a reported refund.
- */
-function raisedTotalFact(
-  charge: ChargeState,
-  paying: PayingPix,
-  lines: RefundLine[],
-  announced: AnnouncedRefunds,
-): ChargeFact[] {
+/** Another paying Pix, or the news of what this one paid, can raise the total without any new refund. */
+function raisedTotalFact(charge: ChargeState, paying: PayingPix, lines: RefundLine[]): ChargeFact[] {
   const last = lines.at(-1);
-  // The total that a report stated went out with that report's event, if it had one.
-  const told = paying.reports.filter((report) => !announced.find(paying.id, { report })?.covered);
-  const stated = Math.max(charge.statedTotal ?? 0, ...told.map(({ statedTotal = 0 }) => statedTotal));
+  const stated = Math.max(charge.statedTotal ?? 0, ...paying.reports.map(({ statedTotal = 0 }) => statedTotal));
   if (!last || (charge.amount_refunded ?? 0) <= Math.max(charge.announcedTotal ?? 0, stated)) return [];
   const key = `${last.key}/counted-${charge.amount_refunded}`;
   return [chargeFact(charge, 'charge.refunded', key, last.refund)];
@@ -89,7 +79,7 @@ function settlePayment(
   for (const [at, { key, refund, isNew }] of lines.entries()) {
     if (isNew) facts.push(chargeFact(withRefunds(charge, lines, at + 1), 'charge.refunded', key, refund));
   }
-  if (wasPaid && facts.length === 0) facts.push(...raisedTotalFact(charge, paying, lines, announced));
+  if (wasPaid && facts.length === 0) facts.push(...raisedTotalFact(charge, paying, lines));
   if (facts.length > 0) charge.announcedTotal = charge.amount_refunded;
   if (lines.length > 0 && (paying.chosenAs !== 'presumed' || wasPaid || isPaidNow)) charge.fixedPix = paying.id;
   return facts;
