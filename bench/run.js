@@ -8,7 +8,7 @@ import { growth } from './measures/growth.js';
 import { isolation } from './measures/isolation.js';
 import { DESK_CONFIG, desk, staticCode } from './measures/ledger.js';
 import { deletion, neighbours, slowEndpoint } from './measures/neighbours.js';
-import { COLD, callbacks, cold, https, race, SINGLE, shapes } from './measures/race.js';
+import { bursts, COLD, callbacks, cold, https, race, SINGLE, shapes } from './measures/race.js';
 import { replayJob } from './measures/replay.js';
 import { blockedVacuum, erasure, idle, LEVELLING_CONFIG, levelling, retention } from './measures/upkeep.js';
 import { chart, shown, table } from './report.js';
@@ -23,6 +23,7 @@ const onArauto = (measure, config) => async (run) => {
 
 const MEASURES = {
   race,
+  bursts,
   shapes,
   https,
   cold,

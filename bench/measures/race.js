@@ -1,4 +1,5 @@
-import { withContender } from '../contenders/index.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CONTENDERS, withContender } from '../contenders/index.js';
 import { busySeconds, peakMemoryMb } from '../harness/servers.js';
 
 export const SINGLE = 'Deliveries a second, 1 report a request';
@@ -32,6 +33,27 @@ export const race = inRounds(async ({ rig, sized, note }, contender) => {
   note('Processor seconds for 1,000 of them, whole machine', ((busySeconds() - busyBefore) * 1000) / count);
   if (contender.pid) note('Peak memory of the server, MB', peakMemoryMb(contender.pid()));
 });
+
+/** All contenders run at once and take turns at short bursts, so that a change in the machine's speed meets them alike. */
+export async function bursts({ rig, contenders, sized, record }) {
+  const [turns, count] = [20, sized(2000)];
+  const running = [];
+  try {
+    for (const name of contenders) running.push({ name, contender: await CONTENDERS[name].start(rig), seconds: 0 });
+    for (const { contender } of running) await rig.deliver(contender, { count: sized(8000) });
+    for (let turn = 0; turn < turns; turn++) {
+      for (const each of running) {
+        // Lets the one before record its last outcomes.
+        await sleep(150);
+        each.seconds += count / (await rig.deliver(each.contender, { count })).perSecond;
+      }
+    }
+    for (const { name, seconds } of running)
+      record('Deliveries a second, in alternating bursts', name, (turns * count) / seconds);
+  } finally {
+    for (const { contender } of running) await contender.stop();
+  }
+}
 
 export const shapes = inRounds(async ({ rig, sized, note }, contender) => {
   await rig.deliver(contender, { count: sized(8000) });
