@@ -22,7 +22,7 @@ import { dialectAlerts, laneScan, metricsKeysRefresh, workerJobs } from './jobs/
 import { Scheduler } from './jobs/scheduler.js';
 import { TargetGuard } from './outbound/guard.js';
 import { type Resolve, systemResolver } from './outbound/resolver.js';
-import { DEFAULT_MAX_SOCKETS, Sender } from './outbound/sender.js';
+import { DEFAULT_MAX_IDLE, Sender } from './outbound/sender.js';
 import type { Target } from './outbound/target.js';
 import { Publisher } from './publishing/publisher.js';
 import type { Driver } from './store/driver.js';
@@ -117,7 +117,7 @@ async function serve(
     proxy,
     clock,
     responseBodyBytes,
-    maxSockets: Math.min(DEFAULT_MAX_SOCKETS, openFiles / 4),
+    maxIdle: Math.min(DEFAULT_MAX_IDLE, openFiles / 4),
   });
   const metrics = createMetrics();
   const tenantCache = new TenantCache(store.quickReader, config, keyring, { log, metrics });

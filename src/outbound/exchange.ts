@@ -222,8 +222,9 @@ export class Exchange implements ConnectionUser {
     this.cancelTimer();
     this.abandonOpening();
     parts.running.delete(this);
-    // A server may answer before it has read the whole request. The rest would then pass for the next one.
-    if (response.reusable && connection?.socket.writableLength === 0)
+    // A server may answer before it has read a large request, and the rest would then pass for the next one.
+    // `writableLength` cannot tell: TLS confirms a write a turn later, which a quick answer overtakes.
+    if (response.reusable && connection && !connection.socket.writableNeedDrain)
       parts.pool.release(connection, response.headers.get('keep-alive'));
     else if (connection) parts.pool.discard(connection);
     // Idle connections hold the descriptors and the memory that we may be short of. A refused turn is no such shortage.

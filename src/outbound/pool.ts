@@ -29,11 +29,11 @@ function idleMsOf(keepAlive: string | undefined): number {
 }
 
 /**
- * The open connections. Idle ones are kept only while there are at most `maxSockets` in all, and the longest idle goes
- * first, so thousands of origins cost no more memory or descriptors than a few hundred.
+ * Keeps at most `maxIdle` connections for later requests, and the longest idle goes first, so thousands of origins cost
+ * no more memory or descriptors than a few hundred. Those in use do not count, or one tenant's hanging requests would
+ * leave every other with a new handshake for each delivery.
  */
 export class ConnectionPool {
-  private readonly open = new Set<Connection>();
   /** The longest idle first. */
   private readonly idle = new Set<Connection>();
   private readonly idleByKey = new Map<string, Connection[]>();
@@ -41,7 +41,7 @@ export class ConnectionPool {
 
   constructor(
     private readonly clock: Clock,
-    private readonly maxSockets: number,
+    private readonly maxIdle: number,
   ) {}
 
   add(socket: Socket, key: string): Connection {
@@ -55,8 +55,6 @@ export class ConnectionPool {
     socket.on('data', (bytes) => (connection.user ? connection.user.onData(bytes) : this.discard(connection)));
     socket.on('error', onBreak);
     socket.on('end', () => onBreak(CLOSED));
-    this.open.add(connection);
-    this.trim();
     return connection;
   }
 
@@ -82,7 +80,6 @@ export class ConnectionPool {
   discard(connection: Connection): void {
     connection.user = undefined;
     this.leaveIdle(connection);
-    this.open.delete(connection);
     connection.socket.destroy();
   }
 
@@ -100,10 +97,9 @@ export class ConnectionPool {
   }
 
   private trim(): void {
-    if (this.open.size <= this.maxSockets) return;
     for (const connection of this.idle) {
+      if (this.idle.size <= this.maxIdle) return;
       this.discard(connection);
-      if (this.open.size <= this.maxSockets) return;
     }
   }
 

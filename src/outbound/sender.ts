@@ -10,11 +10,11 @@ export type { Answer, Post };
 
 export interface SenderOptions extends ConnectorOptions {
   responseBodyBytes: number;
-  /** Idle connections are closed while more than this many are open in all. */
-  maxSockets?: number;
+  /** How many idle connections are kept. */
+  maxIdle?: number;
 }
 
-export const DEFAULT_MAX_SOCKETS = 512;
+export const DEFAULT_MAX_IDLE = 512;
 const MAX_TOKEN_ANSWER_BYTES = 64 * 1024;
 
 /** A receiver's error page or redirect may repeat its credentials, and answers are stored and shown. */
@@ -37,8 +37,8 @@ export class Sender {
   private readonly tokens: AccessTokens;
 
   constructor(private readonly options: SenderOptions) {
-    const { clock, maxSockets = DEFAULT_MAX_SOCKETS } = options;
-    const pool = new ConnectionPool(clock, maxSockets);
+    const { clock, maxIdle = DEFAULT_MAX_IDLE } = options;
+    const pool = new ConnectionPool(clock, maxIdle);
     this.parts = { clock, connector: new Connector(options), pool, running: new Bag() };
     this.tokens = new AccessTokens(clock, (post) => this.exchange(post, MAX_TOKEN_ANSWER_BYTES));
   }

@@ -1,8 +1,11 @@
 import { execFile } from 'node:child_process';
 import { X509Certificate } from 'node:crypto';
+import { once } from 'node:events';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { Worker } from 'node:worker_threads';
 import fc from 'fast-check';
-import { beforeAll, describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { ResponseReader } from '../../src/outbound/response-reader.js';
 import { makeCertificates } from '../support/certificates.js';
 import { describeWith } from '../support/programs.js';
@@ -79,12 +82,21 @@ describe('a connection', () => {
 
   it('is closed when too many are idle, the oldest first, and when it has been idle for long', async () => {
     const { url, sockets } = await startRawServer(OK + BODY);
-    const { post, clock } = senderForTest({ maxSockets: 5 });
+    const { post, clock } = senderForTest({ maxIdle: 5 });
     for (const shop of [...Array(20).keys(), 19, 15]) await post(url.replace('shop', `shop${shop}`));
     expect(sockets).toHaveLength(20);
     await expect.poll(() => openAmong(sockets)).toBe(5);
     clock.advance(4000);
     await expect.poll(() => openAmong(sockets)).toBe(0);
+  });
+
+  it("is kept however many of another receiver's requests hang", async () => {
+    const [{ url, sockets }, hanging] = [await startRawServer(OK + BODY), await startRawServer('')];
+    const { post } = senderForTest({ maxIdle: 2 });
+    for (let at = 0; at < 5; at++) void post(hanging.url);
+    await expect.poll(() => hanging.sockets.length).toBe(5);
+    for (let at = 0; at < 3; at++) await post(url);
+    expect(sockets).toHaveLength(1);
   });
 
   it('that finds no file descriptor is a fault of our own, at the lookup too', async () => {
@@ -128,6 +140,26 @@ describeWith({ openssl: 'apt-get install openssl' }, 'a TLS session', () => {
       expect((await post(url.replace('shop.example', '127.0.0.1'))).failure.code).toBe('TLS_WRONG_HOST');
       expect((await post(impostor.url)).failure.code).toBe('TLS_UNTRUSTED');
     }
+  });
+
+  it('keeps its connection when the answer comes before Node has confirmed the write', async () => {
+    // On a thread of its own, the shop can answer while this one stands still. It answers with the sender's port.
+    const answered = new Int32Array(new SharedArrayBuffer(4));
+    const script = `const { parentPort, workerData: { tls, answered } } = require('node:worker_threads');
+      const server = require('node:https').createServer(tls, (request, response) =>
+        response.end(String(request.socket.remotePort), () => { Atomics.add(answered, 0, 1); Atomics.notify(answered, 0); }));
+      server.listen(0, '127.0.0.1', () => parentPort.postMessage(server.address().port));`;
+    const tls = { key: pem.key, cert: pem.leaf + pem.intermediate };
+    const shop = new Worker(script, { eval: true, workerData: { tls, answered } });
+    onTestFinished(() => shop.terminate());
+    const url = `https://shop.example:${(await once(shop, 'message'))[0]}/`;
+    const { post } = senderForTest({ ca: pem.root });
+    const first = await post(url);
+    await nextTurn();
+    const second = post(url);
+    for (let count = 0; count < 2; count = Atomics.load(answered, 0))
+      expect(Atomics.wait(answered, 0, count, 30_000)).not.toBe('timed-out');
+    expect([(await second).body, (await post(url)).body]).toEqual([first.body, first.body]);
   });
 
   it('is checked in full again after an hour, however often it was resumed', async () => {
