@@ -59,7 +59,7 @@ function retention(context: Context): Job {
 export function workerJobs(context: Context): Job[] {
   const everyMs = SECOND_MS;
   const always: Job[] = [
-    { name: 'settling', everyMs, step: () => settleInBackground(context) },
+    { name: 'settling', everyMs, pauseFactor: 0.5, step: () => settleInBackground(context) },
     { name: 'withheld', everyMs: 5 * SECOND_MS, restFactor: 10, step: stepThrough(() => renderWithheld(context)) },
     { name: 'callbacks', everyMs, step: () => retryDueCallbacks(context) },
     { name: 'alerts', everyMs, step: () => alertAboutCallbacks(context).then(() => false) },
