@@ -156,6 +156,6 @@ describeInChromium("the operator's console", () => {
     expect(await stored()).toEqual([false, false]);
     await click(page, 'Preview');
     await see(page, 'Nothing is stored about this person');
-    expect(page.url()).not.toContain('444');
+    expect(page.url()).toMatch(/\/portal\/console\/privacy$/);
   });
 });
